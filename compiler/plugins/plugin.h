@@ -1,0 +1,87 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "compiler/diagnostics/diagnostic.h"
+#include "model/instance.h"
+#include "model/schema.h"
+#include "model/value.h"
+#include "model/value_arena.h"
+
+namespace floe {
+
+struct Keyword {
+  std::string_view name;
+  Value value;
+};
+
+// One try at one call of a plugin: its arguments, and all that it may ask of the compiler.
+class PluginCall {
+ public:
+  // Every argument is ready, but may be unknown. Keywords are distinct.
+  [[nodiscard]] virtual std::span<const Value> positional() const = 0;
+  [[nodiscard]] virtual std::span<const Keyword> keywords() const = 0;
+
+  [[nodiscard]] virtual ValueArena& values() = 0;
+  [[nodiscard]] virtual const Schema& schema() const = 0;
+  [[nodiscard]] virtual Span span() const = 0;
+  // The namespace that the call is written in.
+  [[nodiscard]] virtual std::string_view caller() const = 0;
+  // In a typedef's constraint nothing can wait, and there is no scope to look in.
+  [[nodiscard]] virtual bool is_in_constraint() const = 0;
+
+  // The value of an attribute: a list for a many-valued relation, and null for an empty optional
+  // one. If the result is not ready, pass it to wait_for().
+  virtual Value read(Instance& instance, const Field& field) = 0;
+  // The same for a name in the scope of the call. Empty if there is none, or it is an empty
+  // optional relation.
+  virtual std::optional<Value> lookup(std::string_view name) = 0;
+  // Has the plugin called again once this and every other value passed here is ready. Return the
+  // result. Name all missing values in one try, or a plugin that reads n of them runs n times.
+  virtual Value wait_for(Value missing) = 0;
+
+  // Why an attribute of this type would refuse the value. Empty if it would not.
+  virtual std::optional<std::string> mismatch(const Type& type, Value value) = 0;
+  // Makes an instance as a constructor at the call would. The result is failed after an error.
+  virtual Value construct(const Entity& entity, std::span<const Keyword> attributes) = 0;
+
+  // Output and warnings reach the user only from the last attempt.
+  virtual void print(std::string_view text) = 0;
+  virtual void warn(Fault fault, std::string message) = 0;
+  // Reports an error, at the call unless it has a span of its own. Return the result.
+  virtual Value fail(Diagnostic error) = 0;
+  Value fail(std::string message) {
+    return fail(Diagnostic::error(Fault::kPlugin, {}, std::move(message)));
+  }
+
+ protected:
+  ~PluginCall() = default;
+};
+
+// A function that models can call. It checks its own arguments. It lives for one compile, and a
+// restart calls it again.
+class Plugin {
+ public:
+  virtual ~Plugin() = default;
+
+  // Returns a value, or the result of wait_for() or fail().
+  virtual Value call(PluginCall& call) = 0;
+};
+
+// By full name, such as "std::count".
+using Plugins = absl::flat_hash_map<std::string, std::unique_ptr<Plugin>>;
+
+// Thrown by a stand-in for a plugin that only Python can run. The compile ends with no output, so
+// the caller can start it again under the Python host.
+struct PythonRequired {
+  std::string reason;  // Such as "`std::template` is a Python plugin".
+  Span span;
+};
+
+}  // namespace floe

@@ -1,0 +1,265 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "compiler/source/span.h"
+
+// The syntax of one file. No tree is deeper than the nesting limit: what may be long (a sum, a run
+// of `elif`) is a flat list.
+namespace floe::ast {
+
+// An identifier, or a path such as `std::Host`.
+struct Name {
+  std::string text;
+  Span span;
+};
+
+struct Expression;
+using ExpressionPtr = const Expression*;  // Owned by the File.
+
+enum class Operator : uint8_t {
+  kAdd,
+  kSubtract,
+  kMultiply,
+  kDivide,
+  kModulo,
+  kPower,
+  kEqual,
+  kNotEqual,
+  kLess,
+  kLessOrEqual,
+  kGreater,
+  kGreaterOrEqual,
+  kIn,
+  kNotIn,
+  kAnd,
+  kOr,
+};
+
+struct Null {};
+struct Boolean {
+  bool value;
+};
+struct Integer {
+  std::string_view digits;  // Decimal, perhaps after a minus sign.
+};
+struct Float {
+  double value;
+};
+struct String {
+  std::string text;  // With its escapes decoded.
+};
+
+// `matching /pattern/`: a test of the variable `self`.
+struct Regex {
+  std::string_view pattern;
+};
+
+// A string with `{{ x }}`, or any f-string.
+struct Interpolation {
+  struct Part {
+    std::string text;               // Comes before the value.
+    ExpressionPtr value = nullptr;  // A Variable or Attribute. Null in a part that is only text.
+    char conversion = 0;            // The `r` of `{x!r}`.
+    ExpressionPtr spec = nullptr;   // A String or Interpolation: what follows the colon.
+  };
+  std::vector<Part> parts;
+};
+
+// An f-string that inmanta-core parses but cannot evaluate, such as f"{}". It fails only if it runs.
+struct Malformed {
+  std::string message;
+};
+
+struct Variable {
+  Name name;
+};
+struct Attribute {
+  ExpressionPtr object;
+  Name name;
+};
+struct List {
+  std::vector<ExpressionPtr> items;
+};
+struct Dict {
+  struct Entry {
+    Name key;
+    ExpressionPtr value;
+  };
+  std::vector<Entry> entries;  // The keys are distinct.
+};
+struct Subscript {
+  ExpressionPtr dict;
+  ExpressionPtr key;
+};
+
+struct Arguments {
+  struct Keyword {
+    Name name;
+    ExpressionPtr value;
+  };
+  std::vector<ExpressionPtr> positional;  // Only in a Call.
+  std::vector<Keyword> keywords;          // The names are distinct, except in lookups.
+  std::vector<ExpressionPtr> spreads;     // `**dict`.
+};
+struct Call {
+  Name function;
+  Arguments arguments;
+};
+struct Construct {
+  Name entity;
+  Arguments arguments;
+};
+// `Entity[key=value]`.
+struct Lookup {
+  Name entity;
+  Arguments arguments;
+};
+// `object.relation[key=value]`.
+struct RelationLookup {
+  ExpressionPtr object;
+  Name relation;
+  Arguments arguments;
+};
+
+// `((first op a) op b) ...`. Either all operators are `and`, or all are `or`, or none is.
+struct Chain {
+  struct Link {
+    Operator op;
+    Span span;  // Of the operator.
+    ExpressionPtr operand;
+  };
+  ExpressionPtr first;
+  std::vector<Link> links;
+};
+struct Not {
+  ExpressionPtr operand;
+};
+struct IsDefined {
+  ExpressionPtr operand;  // A Variable, Attribute or Subscript.
+};
+struct Conditional {
+  ExpressionPtr condition;
+  ExpressionPtr then;
+  ExpressionPtr otherwise;
+};
+// A second `for` clause nests in `value`, and several guards are joined by `and` in the innermost.
+struct Comprehension {
+  ExpressionPtr value;
+  Name variable;
+  ExpressionPtr iterable;
+  ExpressionPtr guard;  // May be null.
+};
+
+struct Expression {
+  Span span;
+  std::variant<Null, Boolean, Integer, Float, String, Regex, Interpolation, Malformed, Variable,
+               Attribute, List, Dict, Subscript, Call, Construct, Lookup, RelationLookup, Chain, Not,
+               IsDefined, Conditional, Comprehension>
+      node;
+};
+
+struct Statement;
+using Block = std::vector<Statement>;
+
+struct Assign {
+  ExpressionPtr target;  // A Variable or Attribute.
+  ExpressionPtr value;
+  bool extends;  // `+=`, which only an Attribute may have.
+};
+struct For {
+  Name variable;
+  ExpressionPtr iterable;
+  Block body;
+};
+struct If {
+  struct Arm {
+    ExpressionPtr condition;  // Null for `else`.
+    Block body;
+  };
+  std::vector<Arm> arms;
+};
+struct Statement {
+  Span span;  // For `for` and `if`, of the first line alone.
+  std::variant<Assign, For, If, ExpressionPtr> node;
+};
+
+struct Import {
+  Span span;
+  Name module;
+  Name alias;  // The module's own name without `as`.
+};
+
+struct AttributeDefinition {
+  Name type;
+  bool is_list = false;
+  bool is_nullable = false;
+  Name name;
+  ExpressionPtr default_value = nullptr;  // Null for `undef` too, which means the same as none.
+};
+struct EntityDefinition {
+  Name name;
+  std::vector<Name> parents;
+  std::vector<AttributeDefinition> attributes;
+};
+
+struct RelationDefinition {
+  struct End {
+    Name name;
+    int64_t lower = 0;
+    std::optional<int64_t> upper;
+  };
+  Span span;
+  Name left;
+  End left_end;  // The attribute that `left` gains.
+  Name right;
+  std::optional<End> right_end;
+  std::vector<ExpressionPtr> annotations;
+};
+
+struct TypeDefinition {
+  Name name;
+  Name base;
+  ExpressionPtr constraint;
+};
+
+struct IndexDefinition {
+  Span span;
+  Name entity;
+  std::vector<Name> attributes;
+};
+
+struct Implementation {
+  Name name;
+  Name entity;
+  Block body;
+};
+
+struct Implement {
+  Span span;
+  Name entity;
+  std::vector<Name> implementations;
+  bool uses_parents = false;
+  ExpressionPtr condition = nullptr;
+};
+
+// Moving a file keeps its expressions in place.
+struct File {
+  std::vector<Import> imports;
+  std::vector<TypeDefinition> typedefs;
+  std::vector<EntityDefinition> entities;
+  std::vector<RelationDefinition> relations;
+  std::vector<IndexDefinition> indexes;
+  std::vector<Implementation> implementations;
+  std::vector<Implement> implements;
+  Block statements;
+  std::deque<Expression> expressions;
+};
+
+}  // namespace floe::ast

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <new>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace floe {
+
+// Hands out zeroed memory that is all freed at once. It runs no destructors.
+class Arena {
+ public:
+  // Growing past `limit_mib` throws LimitExceeded.
+  explicit Arena(uint64_t limit_mib) : limit_mib_(limit_mib) {}
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena();
+
+  void* allocate(size_t bytes) {
+    bytes = (bytes + kAlignment - 1) & ~(kAlignment - 1);
+    if (bytes > static_cast<size_t>(end_ - next_)) [[unlikely]] {
+      grow(bytes);
+    }
+    return std::exchange(next_, next_ + bytes);
+  }
+
+  // Makes a T with `extra_bytes` of room behind it.
+  template <typename T>
+  T* make(T object, size_t extra_bytes = 0) {
+    static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= kAlignment);
+    return new (allocate(sizeof(T) + extra_bytes)) T(std::move(object));
+  }
+
+  template <typename Range>
+  auto copy(const Range& items) {
+    using T = typename Range::value_type;
+    static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= kAlignment);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may well be a pointer.
+    T* first = static_cast<T*>(allocate(sizeof(T) * items.size()));
+    std::uninitialized_copy(items.begin(), items.end(), first);
+    return std::span<T>(first, items.size());
+  }
+
+  // Throws LimitExceeded unless `count` more items of `item_bytes` each would fit. Call it before
+  // building something large outside the arena.
+  void require_room(uint64_t count, uint64_t item_bytes = 1) const;
+
+  [[nodiscard]] size_t bytes() const { return bytes_ - static_cast<size_t>(end_ - next_); }
+
+ private:
+  static constexpr size_t kAlignment = 8;
+
+  void grow(size_t bytes);
+
+  std::byte* next_ = nullptr;
+  std::byte* end_ = nullptr;
+  size_t bytes_ = 0;
+  uint64_t limit_mib_;
+  std::vector<std::span<std::byte>> chunks_;
+};
+
+// The items that were allocated right behind `header`.
+template <typename Item, typename Header>
+Item* trailing(Header* header) {
+  return reinterpret_cast<Item*>(header + 1);
+}
+
+}  // namespace floe

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/value.h"
+#include "scheduler/ids.h"
+
+namespace floe {
+
+struct Entity;
+struct Typedef;
+
+// The type of an attribute, or of a relation's members.
+struct Type {
+  enum class Base : uint8_t { kString, kInt, kFloat, kNumber, kBool, kList, kDict, kTypedef, kEntity };
+
+  Base base = Base::kString;
+  bool is_list = false;
+  bool is_nullable = false;
+  const Typedef* named = nullptr;  // For kTypedef.
+  const Entity* entity = nullptr;  // For kEntity.
+
+  bool operator==(const Type&) const = default;
+  // As a model spells it, such as `std::port[]?`.
+  [[nodiscard]] std::string name() const;
+};
+
+// A type with a constraint. The compiler keeps the constraint, under `id`.
+struct Typedef {
+  uint32_t id = 0;
+  std::string name;  // With its namespace.
+  Site site{};
+  Type base;
+};
+
+// An attribute or one end of a relation, as an entity declares it.
+struct Attribute {
+  enum class Shape : uint8_t {
+    kValue,     // No relation.
+    kOne,       // [1]: written once.
+    kOptional,  // [0:1]
+    kMany,
+  };
+
+  std::string name;
+  Site site{};
+  const Entity* owner = nullptr;
+  Type type;
+  Shape shape = Shape::kValue;
+  Value default_value;  // Unset if there is none.
+
+  // Of a relation.
+  RelationId relation{};
+  uint32_t lower = 0;
+  uint32_t upper = 0;
+  const Attribute* inverse = nullptr;
+
+  [[nodiscard]] bool is_relation() const { return shape != Shape::kValue; }
+  // Whether the scheduler may have to freeze it.
+  [[nodiscard]] bool is_delayed() const { return shape >= Shape::kOptional; }
+  // Such as `std::Host.os`.
+  [[nodiscard]] std::string full_name() const;
+};
+
+// An attribute as an entity has it, declared or inherited. With several parents, one attribute has
+// different slots in different entities.
+struct Field {
+  const Attribute* attribute = nullptr;
+  uint32_t slot = 0;
+  Value default_value;  // Unset if there is none.
+};
+
+// Instances of `owner` and its descendants are unique in these attributes.
+struct Index {
+  uint32_t id = 0;
+  Site site{};
+  const Entity* owner = nullptr;
+  std::vector<std::string_view> attributes;  // Sorted.
+};
+
+struct Entity {
+  struct IndexUse {
+    const Index* index;
+    std::vector<uint32_t> slots;  // Of the index's attributes.
+  };
+
+  uint32_t id = 0;
+  std::string name;  // With its namespace.
+  Site site{};
+  std::vector<const Entity*> parents;
+  std::vector<const Attribute*> attributes;  // Only those it declares.
+  std::vector<const Index*> own_indexes;
+
+  // Derived by Schema::inherit_fields() and Schema::inherit_indexes().
+  std::vector<bool> ancestry;  // By id: itself and all that it extends.
+  std::vector<Field> fields;   // By slot.
+  absl::flat_hash_map<std::string_view, uint32_t> slot_by_name;
+  std::vector<IndexUse> indexes;
+
+  [[nodiscard]] bool is_a(const Entity& other) const { return ancestry[other.id]; }
+  // Null if it has no such attribute.
+  [[nodiscard]] const Field* find(std::string_view attribute) const;
+  [[nodiscard]] std::vector<std::string_view> field_names() const;
+};
+
+// All the types of one compile. They stay in place as more are added.
+struct Schema {
+  std::deque<Typedef> typedefs;
+  std::deque<Entity> entities;
+  std::deque<Attribute> attributes;
+  std::deque<Index> indexes;
+  std::vector<const Attribute*> relations;  // By RelationId.
+
+  // Each needs to have been called on the entity's parents. The first parent wins a clash.
+  void inherit_fields(Entity& entity) const;
+  static void inherit_indexes(Entity& entity);
+};
+
+}  // namespace floe

@@ -1,0 +1,187 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "model/arena.h"
+#include "scheduler/ids.h"
+
+namespace floe {
+
+struct BigInteger;
+struct Dict;
+struct Instance;
+struct List;
+struct Members;
+class Opaque;
+
+// A value of the language, or the state of one that is not there yet, in one word: a tag in the
+// low byte, and above it a number or a pointer into an arena. Values never change.
+class Value {
+ public:
+  enum class Tag : uint8_t {
+    // What a slot holds before it has a value.
+    kUnset,    // Zero, so that fresh arena memory needs no initialising.
+    kAwaited,  // Unset, and something waits for it.
+    kMembers,  // A relation that collects members.
+    // What an evaluation gives in place of a value.
+    kPending,  // The value will be in this slot.
+    kFailed,   // An error was reported.
+    // The values.
+    kNull,
+    kBool,
+    kInteger,
+    kBigInteger,  // Only outside the range of kInteger.
+    kFloat,
+    kString,
+    kList,
+    kDict,
+    kInstance,
+    kUnknown,  // Not known until deployment. Equal only to itself.
+    kOpaque,   // An object of a plugin's own.
+  };
+
+  static constexpr int64_t kMaxInteger = (int64_t{1} << 55) - 1;
+  static constexpr int64_t kMinInteger = -kMaxInteger - 1;
+  static constexpr bool fits_inline(int64_t number) {
+    return number >= kMinInteger && number <= kMaxInteger;
+  }
+
+  constexpr Value() = default;
+
+  // The values that need memory come from a ValueArena.
+  static constexpr Value null() { return {Tag::kNull, 0}; }
+  static constexpr Value boolean(bool truth) { return {Tag::kBool, truth ? 1U : 0U}; }
+  // `number` must fit inline.
+  static constexpr Value integer(int64_t number) {
+    return {Tag::kInteger, static_cast<uint64_t>(number)};
+  }
+  static Value of(Instance* instance) { return pointing(Tag::kInstance, instance); }
+  static Value of(const Opaque* opaque) { return pointing(Tag::kOpaque, opaque); }
+  static Value of(Members* members) { return pointing(Tag::kMembers, members); }
+  static Value pending(Value* slot) { return pointing(Tag::kPending, slot); }
+  static constexpr Value failed() { return {Tag::kFailed, 0}; }
+  static constexpr Value awaited(VariableId variable) {
+    return {Tag::kAwaited, static_cast<uint64_t>(variable)};
+  }
+
+  [[nodiscard]] constexpr Tag tag() const { return static_cast<Tag>(bits_ & 0xff); }
+  [[nodiscard]] constexpr bool is(Tag wanted) const { return tag() == wanted; }
+  // Whether it is a value of the language.
+  [[nodiscard]] constexpr bool is_ready() const { return tag() >= Tag::kNull; }
+  [[nodiscard]] constexpr bool is_unset() const { return tag() <= Tag::kAwaited; }
+  // As in Python, a boolean is an integer.
+  [[nodiscard]] constexpr bool is_integral() const {
+    return tag() >= Tag::kBool && tag() <= Tag::kBigInteger;
+  }
+  [[nodiscard]] constexpr bool is_number() const {
+    return tag() >= Tag::kBool && tag() <= Tag::kFloat;
+  }
+  // The same object or inline number. For the language's `==`, see equality.h.
+  [[nodiscard]] constexpr bool is_same(Value other) const { return bits_ == other.bits_; }
+  [[nodiscard]] constexpr uint64_t bits() const { return bits_; }
+
+  [[nodiscard]] constexpr bool as_bool() const { return (bits_ >> 8) != 0; }
+  // Of a kInteger or a kBool, or the serial number of a kUnknown.
+  [[nodiscard]] constexpr int64_t as_integer() const { return static_cast<int64_t>(bits_) >> 8; }
+  [[nodiscard]] const BigInteger& as_big_integer() const { return *pointer<const BigInteger>(); }
+  [[nodiscard]] double as_float() const { return *pointer<const double>(); }
+  // UTF-8.
+  [[nodiscard]] std::string_view as_string() const {
+    const auto* size = pointer<const uint64_t>();
+    return {trailing<const char>(size), *size};
+  }
+  [[nodiscard]] inline std::span<const Value> as_list() const;
+  [[nodiscard]] const Dict& as_dict() const { return *pointer<const Dict>(); }
+  [[nodiscard]] Instance& as_instance() const { return *pointer<Instance>(); }
+  [[nodiscard]] const Opaque& as_opaque() const { return *pointer<const Opaque>(); }
+  [[nodiscard]] Members& as_members() const { return *pointer<Members>(); }
+  [[nodiscard]] Value& as_pending() const { return *pointer<Value>(); }
+  [[nodiscard]] VariableId as_awaited() const { return static_cast<VariableId>(bits_ >> 8); }
+
+  // Whether `list` and `dict` attributes accept it: it holds no instance and no opaque value.
+  [[nodiscard]] inline bool is_plain() const;
+
+ private:
+  friend class ValueArena;
+
+  constexpr Value(Tag tag, uint64_t payload) : bits_(payload << 8 | static_cast<uint64_t>(tag)) {}
+  static Value pointing(Tag tag, const void* target) {
+    return {tag, reinterpret_cast<uintptr_t>(target)};
+  }
+  template <typename T>
+  [[nodiscard]] T* pointer() const {
+    return reinterpret_cast<T*>(bits_ >> 8);  // NOLINT(performance-no-int-to-ptr)
+  }
+
+  uint64_t bits_ = 0;
+};
+
+struct BigInteger {
+  uint32_t size;
+  bool is_negative;
+
+  // The magnitude, least significant word first.
+  [[nodiscard]] std::span<const uint64_t> words() const {
+    return {trailing<const uint64_t>(this), size};
+  }
+};
+
+// What lists and dicts know of their contents. Depth and weight are limited when one is made, so
+// code may recurse over any value.
+struct Container {
+  uint32_t size;
+  uint32_t depth : 31;
+  uint32_t is_plain : 1;
+  uint64_t weight;  // The bytes it would take if it shared nothing.
+};
+
+struct List : Container {};
+
+struct Dict : Container {
+  struct Entry {
+    Value key;  // A string.
+    Value value;
+  };
+
+  // In the order of insertion.
+  [[nodiscard]] std::span<const Entry> entries() const {
+    return {trailing<const Entry>(this), size};
+  }
+  // Null if the key is absent. O(log n).
+  [[nodiscard]] const Value* find(std::string_view key) const;
+};
+
+std::span<const Value> Value::as_list() const {
+  const auto* list = pointer<const List>();
+  return {trailing<const Value>(list), list->size};
+}
+
+bool Value::is_plain() const {
+  if (is(Tag::kList) || is(Tag::kDict)) {
+    return pointer<const Container>()->is_plain;
+  }
+  return !is(Tag::kInstance) && !is(Tag::kOpaque);
+}
+
+struct Type;
+
+// A value that only a plugin host understands. The host owns it, for as long as the model lives.
+class Opaque {
+ public:
+  virtual ~Opaque() = default;
+
+  [[nodiscard]] virtual std::string type_name() const = 0;
+  [[nodiscard]] virtual std::string str() const = 0;
+  [[nodiscard]] virtual std::string repr() const = 0;
+  [[nodiscard]] virtual bool equals(const Opaque& other) const = 0;
+  // A reference stands for a value that is resolved at deployment. It cannot go into a string or
+  // an index.
+  [[nodiscard]] virtual bool is_reference() const = 0;
+  // Whether an attribute of this type accepts it.
+  [[nodiscard]] virtual bool conforms_to(const Type& type) const = 0;
+};
+
+}  // namespace floe
