@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "compiler/source/span.h"
+#include "model/instance.h"
+#include "scheduler/observer.h"
+
+namespace floe {
+
+// Watches a compile in detail, for profiles and traces. Without one, a compile pays a null check.
+// Names and instances are valid only during the call.
+class Monitor {
+ public:
+  enum class Activity : uint8_t {
+    kPhase,           // "parse", "plan", "evaluate" (once an attempt) or "check".
+    kImplementation,  // Running or resuming its statements. The name is full, or a namespace's.
+    kStatement,       // Running or resuming one. It has a span but no name.
+    kPlugin,
+  };
+
+  virtual ~Monitor() = default;
+
+  // These nest, except that a limit ends an attempt without leaving what it had entered.
+  virtual void enter(Activity activity, std::string_view name, Span span) = 0;
+  virtual void leave(Activity activity) = 0;
+  virtual void on_instance(const Instance& instance) = 0;
+  // `read` is what needed the list complete, and `implementation` is where that stands. Both are
+  // empty for a list that only a precedence rule made a candidate.
+  virtual void on_freeze(const FreezeEvent& event, const Attribute& relation, Span read,
+                         std::string_view implementation) = 0;
+};
+
+// How far a compile is.
+struct Progress {
+  uint64_t statements = 0;  // Over all attempts.
+  uint64_t instances = 0;   // In this attempt.
+  uint64_t freezes = 0;
+  uint64_t restarts = 0;
+};
+
+}  // namespace floe

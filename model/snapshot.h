@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "model/instance.h"
+#include "model/schema.h"
+#include "model/value.h"
+
+namespace floe {
+
+// A finished model. Every attribute is set and every relation is complete. It owns no value.
+struct Snapshot {
+  struct Variable {
+    std::string_view name;
+    Value value;
+  };
+  struct Namespace {
+    std::string_view name;
+    std::vector<Variable> variables;
+  };
+
+  std::span<Instance* const> instances;  // By id.
+  std::vector<Namespace> namespaces;     // The main file's comes first.
+};
+
+}  // namespace floe
