@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# Installs the developer tools that are missing. It needs micromamba, and apt for some sets.
+# Usage: tools/install.sh SET...
+#   linters     the formatters, the linters and pytest, in ~/.cache/floe/lint
+#   sanitizers  clang with ASan, UBSan and libFuzzer
+#   reference   inmanta-core 19.x, in ~/.cache/floe-reference
+#   newest      the newest inmanta-core, in ~/.cache/floe-newest
+#   benchmarks  GNU time, and matplotlib in ~/.cache/floe/plot
+set -euo pipefail
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}
+
+debian() {
+  local package missing=()
+  for package; do
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>&1) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "installing Debian packages: ${missing[*]}" >&2
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  "${apt[@]}" update >&2
+  "${apt[@]}" install --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# conda PREFIX NAME[=VERSION]...
+conda() {
+  local prefix=$1 spec verb=create
+  shift
+  [[ ! -d $prefix/conda-meta ]] || verb=install
+  for spec; do
+    compgen -G "$prefix/conda-meta/${spec/=/-}[-.]*" >/dev/null && continue
+    echo "installing into $prefix: $*" >&2
+    micromamba "$verb" -qy -p "$prefix" --override-channels -c conda-forge "$@" >&2
+    return
+  done
+}
+
+# inmanta PREFIX PYTHON_VERSION REQUIREMENT
+inmanta() {
+  conda "$1" "python=$2" pip
+  [[ -x $1/bin/inmanta ]] || "$1/bin/pip" install -q --root-user-action=ignore "$3" inmanta-module-std >&2
+}
+
+for set in "${@:?name a set; the top of this script lists them}"; do
+  case $set in
+    linters)
+      debian clang-format-19
+      # From 22 on, clang-tidy skips system headers, which makes it four times as fast.
+      conda "$cache/floe/lint" python=3.11 buildifier=8 clang-22 clang-tools=22 mypy=2.3 pytest ruff=0.16 shellcheck
+      ;;
+    sanitizers) debian clang-19 libclang-rt-19-dev llvm-19 ;;
+    reference) inmanta "$cache/floe-reference" 3.13 'inmanta-core~=19.0' ;;
+    newest) inmanta "$cache/floe-newest" 3.14 inmanta-core ;;
+    benchmarks)
+      debian time
+      conda "$cache/floe/plot" matplotlib-base
+      ;;
+    *) echo "install.sh: there is no set named $set" >&2 && exit 2 ;;
+  esac
+done
