@@ -1,0 +1,211 @@
+#pragma once
+
+#include <cassert>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "scheduler/freeze_order.h"
+#include "scheduler/ids.h"
+#include "scheduler/internal/journal.h"
+#include "scheduler/internal/list.h"
+#include "scheduler/internal/store.h"
+#include "scheduler/internal/wait_queues.h"
+#include "scheduler/observer.h"
+
+namespace floe {
+
+namespace scheduling {
+class FreezeHeap;
+class Holds;
+}  // namespace scheduling
+
+inline constexpr uint32_t kUnbounded = UINT32_MAX;
+
+struct ListSpec {
+  RelationId relation{};
+  uint32_t lower = 0;  // With fewer members, it is frozen only to break a wait cycle.
+  uint32_t upper = kUnbounded;
+  uint64_t arrival = 0;   // Breaks ties between candidates: the lowest first, then the oldest.
+  Identity identity = 0;  // Learning can only tell lists apart by this.
+};
+
+enum class Write : uint8_t {
+  kTimely,
+  kLate,     // Added, but the scheduler had frozen the list: this attempt is void.
+  kRefused,  // Not added: the list is full, or the host closed it.
+};
+
+// Whether a gradual reader needs an answer even if no member comes, as "is it empty?" does.
+enum class Demand : bool { kNo, kYes };
+
+// Owns the values and the code. The scheduler only says what to run, and when a list is complete.
+class Host {
+ public:
+  virtual ~Host() = default;
+  // May call any method of the scheduler but run(). What it throws passes through Scheduler::run.
+  virtual void run(WaiterId waiter) = 0;
+};
+
+enum class RunResult : uint8_t {
+  kFinished,
+  kStalled,  // Some waiters can never run: see Scheduler::stall().
+  kStopped,
+};
+
+struct StalledRead {
+  WaiterId waiter;
+  VariableId variable;
+  Site site;
+
+  bool operator==(const StalledRead&) const = default;
+};
+
+// One attempt at running a program. Each event costs O(1), plus the waiters it wakes, plus
+// O(log candidates) if it moves a list in the heap. Not thread-safe.
+class Scheduler {
+ public:
+  // `order` and `observer` must outlive the scheduler.
+  explicit Scheduler(FreezeOrder& order, Observer* observer = nullptr);
+  Scheduler(const Scheduler&) = delete;
+  Scheduler& operator=(const Scheduler&) = delete;
+  ~Scheduler();
+
+  // A waiter is idle until it is scheduled or made to wait, and again once it has run.
+  WaiterId add_waiter() { return waiters_.add({}); }
+  // Queues an idle waiter. Waiters run first in, first out.
+  void schedule(WaiterId waiter);
+
+  // A write-once variable.
+  VariableId add_variable() { return variables_.add({}); }
+  // Completes a write-once variable. Doing so again changes nothing.
+  void set(VariableId variable);
+
+  // A variable that collects members until it is complete.
+  VariableId add_list(const ListSpec& spec);
+  // Counts a new member; the host drops repeats. Reaching the upper bound completes the list.
+  Write add_member(VariableId list, Site site);
+  // The host knows that no member will come. Changes nothing if the list is complete.
+  void close(VariableId list);
+
+  // Says that some statement may still write the list. It need not.
+  void promise(VariableId list);
+  // Ends one promise. Promises are counted on a complete list too, but have no effect there.
+  void keep_promise(VariableId list);
+  [[nodiscard]] uint32_t open_promises(VariableId list) const {
+    return lists_[list_id(list)].promises;
+  }
+
+  // A blocking read: the waiter runs once every variable that it waits for is complete. Call it
+  // from the waiter's own run, or while it is idle.
+  void wait_for(WaiterId waiter, VariableId variable, Site site);
+  // A gradual read, as the waiter's only wait: it runs at the next member, or when the list
+  // completes. It keeps its own place in the list, and calls this again to hear more. On a
+  // complete list only a late member wakes it, and to wait there is no stall.
+  void wait_for_member(WaiterId waiter, VariableId list, Demand demand, Site site);
+
+  // Set, frozen or closed.
+  [[nodiscard]] bool is_complete(VariableId variable) const {
+    return variables_[variable].complete;
+  }
+  // The list that would be frozen if nothing could run now. O(1).
+  [[nodiscard]] std::optional<VariableId> find_wait_cycle() const;
+
+  // Runs waiters, and freezes a candidate whenever none can run. With no candidate left it closes
+  // the other lists, except one below its lower bound on which a waiter is blocked.
+  RunResult run(Host& host);
+  // From Host::run: run() returns after this waiter, and the attempt is over.
+  void stop() { stopped_ = true; }
+  // The blocking reads that still wait, by variable. O(variables).
+  [[nodiscard]] std::vector<StalledRead> stall() const;
+
+  // What this attempt holds on the heap, roughly. O(1).
+  [[nodiscard]] size_t memory_bytes() const;
+
+ private:
+  friend class FreezeOrder;
+  friend class SchedulerTestPeer;
+  using List = scheduling::List;
+  using ListId = scheduling::ListId;
+  using Queue = scheduling::WaitQueues::Queue;
+
+  struct Waiter {
+    uint32_t waits : 31 = 0;
+    bool queued : 1 = false;
+  };
+  struct Variable {
+    static constexpr uint32_t kNoList = (1U << 31) - 1;
+    Queue blocked_readers = Queue::kEmpty;
+    uint32_t list : 31 = kNoList;
+    bool complete : 1 = false;
+  };
+
+  [[nodiscard]] ListId list_id(VariableId variable) const {
+    assert(variables_[variable].list != Variable::kNoList);
+    return static_cast<ListId>(variables_[variable].list);
+  }
+
+  // Every event on a list ends here, which keeps the heap's invariant.
+  void reconsider(ListId id, List& list) {
+    if (list.due_tier() != list.tier) update_heap(id, list);
+  }
+  void update_heap(ListId id, List& list);
+  [[nodiscard]] FreezeKey key(const List& list, Tier tier) const;
+
+  void wake(Queue& readers);
+  void mark_complete(Variable& variable);
+  void complete(ListId id, List& list, List::State state);
+  void freeze(ListId id, Tier tier);
+  void freeze_candidate(ListId id);
+  void close_watched_lists(Host& host);
+  void close_unread_lists();
+  void drain(Host& host);
+
+  FreezeOrder& order_;
+  Observer* observer_;
+
+  scheduling::Store<WaiterId, Waiter> waiters_;
+  scheduling::Store<VariableId, Variable> variables_;
+  scheduling::Lists lists_;
+  scheduling::WaitQueues queues_;
+  std::deque<WaiterId> runnable_;
+  uint64_t blocked_reads_ = 0;
+
+  std::unique_ptr<scheduling::FreezeHeap> heap_;
+  std::vector<ListId> watched_;    // Lists with gradual readers, to close once the heap is empty.
+  std::vector<ListId> postponed_;  // Those that were held when their turn came.
+
+  std::unique_ptr<scheduling::Holds> holds_;  // Null in the first attempt.
+  scheduling::Journal journal_;
+  bool stopped_ = false;
+};
+
+inline void Scheduler::schedule(WaiterId waiter) {
+  Waiter& state = waiters_[waiter];
+  if (state.queued) return;
+  state.queued = true;
+  runnable_.push_back(waiter);
+}
+
+inline void Scheduler::set(VariableId variable) {
+  assert(variables_[variable].list == Variable::kNoList);
+  mark_complete(variables_[variable]);
+}
+
+inline void Scheduler::promise(VariableId list) {
+  const ListId id = list_id(list);
+  List& state = lists_[id];
+  if (state.promises++ == 0) reconsider(id, state);
+}
+
+inline void Scheduler::keep_promise(VariableId list) {
+  const ListId id = list_id(list);
+  List& state = lists_[id];
+  assert(state.promises > 0);
+  if (--state.promises == 0) reconsider(id, state);
+}
+
+}  // namespace floe
