@@ -19,4 +19,7 @@ absl::StatusOr<Value> compute(Arithmetic op, Value left, Value right, ValueArena
 // Exact, also between a large integer and a float. Both must be numbers.
 std::partial_ordering compare_numbers(Value left, Value right);
 
+// Python's float() of a number. It fails for an integer beyond the range of floats.
+absl::StatusOr<double> to_float(Value number);
+
 }  // namespace floe

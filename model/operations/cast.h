@@ -16,4 +16,7 @@ absl::StatusOr<Value> cast(Type::Base target, Value value, ValueArena& values);
 // Python's int(text).
 absl::StatusOr<Value> parse_integer(std::string_view text, ValueArena& values);
 
+// Python's float(text).
+absl::StatusOr<double> parse_float(std::string_view text);
+
 }  // namespace floe

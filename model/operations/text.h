@@ -13,6 +13,13 @@ namespace floe {
 void append_str(std::string& out, Value value);
 void append_repr(std::string& out, Value value);
 
+// Python's repr() of a string and of a float.
+void append_quoted(std::string& out, std::string_view text);
+void append_float(std::string& out, double number);
+
+// Python's ascii() of a value, given its repr().
+void append_ascii(std::string& out, std::string_view repr);
+
 // Appends one field of an f-string, or with no conversion and no spec one `{{ }}`. A whole float
 // shows as an integer. The value is neither unknown nor a reference.
 absl::Status append_interpolated(std::string& out, Value value, char conversion,
@@ -21,6 +28,7 @@ absl::Status append_interpolated(std::string& out, Value value, char conversion,
 // For messages: the value as a model would spell it, cut short if it is long. An instance shows as
 // its entity and index key, such as `Host[name="web"]`, or else as `Host(name="web", ...)`.
 std::string describe(Value value);
+std::string describe_string(std::string_view text);
 
 // For messages: "a string", "an int", "null", "an instance of `std::Host`".
 std::string describe_type(Value value);

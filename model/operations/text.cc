@@ -1,0 +1,187 @@
+#include "model/operations/text.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdint>
+#include <utility>
+
+#include "model/instance.h"
+#include "model/operations/format_spec.h"
+#include "model/operations/unicode.h"
+#include "model/operations/wide_integer.h"
+
+namespace floe {
+namespace {
+
+using Tag = Value::Tag;
+
+void append_integer(std::string& out, int64_t number) {
+  std::array<char, 20> digits;
+  const char* end = std::to_chars(digits.begin(), digits.end(), number).ptr;
+  out.append(digits.data(), end - digits.data());
+}
+
+void append_escape(std::string& out, char32_t code_point) {
+  const auto number = static_cast<uint32_t>(code_point);
+  if (number <= 0xff) {
+    absl::StrAppend(&out, "\\x", absl::Hex(number, absl::kZeroPad2));
+  } else if (number <= 0xffff) {
+    absl::StrAppend(&out, "\\u", absl::Hex(number, absl::kZeroPad4));
+  } else {
+    absl::StrAppend(&out, "\\U", absl::Hex(number, absl::kZeroPad8));
+  }
+}
+
+void append_list(std::string& out, std::span<const Value> items) {
+  out += '[';
+  for (const char* separator = ""; const Value item : items) {
+    out += std::exchange(separator, ", ");
+    append_repr(out, item);
+  }
+  out += ']';
+}
+
+void append_dict(std::string& out, const Dict& dict) {
+  out += '{';
+  for (const char* separator = ""; const auto& [key, item] : dict.entries()) {
+    out += std::exchange(separator, ", ");
+    append_repr(out, key);
+    out += ": ";
+    append_repr(out, item);
+  }
+  out += '}';
+}
+
+// A field's value after its conversion, as a string, takes the spec.
+absl::Status append_converted(std::string& out, std::string_view text, char conversion,
+                              std::string_view spec) {
+  if (conversion != 'a') {
+    return format_string(out, text, spec);
+  }
+  std::string ascii;
+  append_ascii(ascii, text);
+  return format_string(out, ascii, spec);
+}
+
+}  // namespace
+
+void append_str(std::string& out, Value value) {
+  if (value.is(Tag::kString)) {
+    out += value.as_string();
+  } else if (value.is(Tag::kOpaque)) {
+    out += value.as_opaque().str();
+  } else {
+    append_repr(out, value);
+  }
+}
+
+void append_repr(std::string& out, Value value) {
+  switch (value.tag()) {
+    case Tag::kNull:
+      out += "null";
+      break;
+    case Tag::kBool:
+      out += value.as_bool() ? "True" : "False";
+      break;
+    case Tag::kInteger:
+      append_integer(out, value.as_integer());
+      break;
+    case Tag::kBigInteger:
+      out += value.as_big_integer().is_negative ? "-" : "";
+      out += WideInteger(value).digits(10);
+      break;
+    case Tag::kFloat:
+      append_float(out, value.as_float());
+      break;
+    case Tag::kString:
+      append_quoted(out, value.as_string());
+      break;
+    case Tag::kList:
+      append_list(out, value.as_list());
+      break;
+    case Tag::kDict:
+      append_dict(out, value.as_dict());
+      break;
+    case Tag::kInstance:
+      absl::StrAppend(&out, value.as_instance().entity->name, " ",
+                      absl::Hex(value.as_instance().id, absl::kZeroPad2));
+      break;
+    case Tag::kOpaque:
+      out += value.as_opaque().repr();
+      break;
+    default:
+      out += value.is(Tag::kUnknown) ? "<unknown>" : "<unset>";
+  }
+}
+
+void append_quoted(std::string& out, std::string_view text) {
+  const bool has_only_apostrophes =
+      text.find('\'') != std::string_view::npos && text.find('"') == std::string_view::npos;
+  const char quote = has_only_apostrophes ? '"' : '\'';
+  out += quote;
+  while (!text.empty()) {
+    const char32_t next = take_code_point(text);
+    if (next == static_cast<char32_t>(quote) || next == '\\') {
+      out += {'\\', static_cast<char>(next)};
+    } else if (next == '\n') {
+      out += "\\n";
+    } else if (next == '\r') {
+      out += "\\r";
+    } else if (next == '\t') {
+      out += "\\t";
+    } else if (is_printable(next)) {
+      append_code_point(out, next);
+    } else {
+      append_escape(out, next);
+    }
+  }
+  out += quote;
+}
+
+void append_float(std::string& out, double number) { format_float(out, number, {}).IgnoreError(); }
+
+void append_ascii(std::string& out, std::string_view repr) {
+  while (!repr.empty()) {
+    if (const char32_t next = take_code_point(repr); next < 0x80) {
+      out += static_cast<char>(next);
+    } else {
+      append_escape(out, next);
+    }
+  }
+}
+
+absl::Status append_interpolated(std::string& out, Value value, char conversion,
+                                 std::string_view spec) {
+  if (conversion == '\0' && spec.empty() && (value.is(Tag::kString) || value.is(Tag::kInteger))) {
+    append_str(out, value);
+    return absl::OkStatus();
+  }
+  if (value.is(Tag::kFloat) && !std::isfinite(value.as_float())) {
+    return absl::OutOfRangeError("cannot put " + describe(value) + " into a string");
+  }
+  const bool is_whole = value.is(Tag::kBigInteger) ||
+                        (value.is(Tag::kFloat) && value.as_float() == std::trunc(value.as_float()));
+  if (conversion == '\0') {
+    return is_whole ? format_integer(out, WideInteger(value), spec)
+                    : format_value(out, value, spec);
+  }
+  std::string text;
+  if (conversion != 's' && conversion != 'r' && conversion != 'a') {
+    return absl::InvalidArgumentError("the conversion after `!` must be `s`, `r` or `a`");
+  }
+  if (is_whole) {
+    if (absl::Status status = format_integer(text, WideInteger(value), {}); !status.ok()) {
+      return status;
+    }
+  } else if (conversion == 's') {
+    append_str(text, value);
+  } else {
+    append_repr(text, value);
+  }
+  return append_converted(out, text, conversion, spec);
+}
+
+}  // namespace floe
