@@ -1,0 +1,223 @@
+#include "compiler/cli/arguments.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <limits>
+#include <map>
+#include <sstream>
+
+#include "compiler/cli/exit_status.h"
+#include "compiler/cli/stack.h"
+
+namespace floe {
+namespace {
+
+constexpr const char* kVersion = "floe 0.1.0";
+constexpr uint64_t kAny32 = std::numeric_limits<uint32_t>::max();
+constexpr uint64_t kAny64 = std::numeric_limits<uint64_t>::max();
+
+// CLI11 on its own would read 010 as octal, and -1 as a huge number.
+template <typename Target>
+CLI::Option* add_number(CLI::App& app, const std::string& flag, Target& target, uint64_t least,
+                        uint64_t most, const std::string& description) {
+  const auto store = [=, &target](const std::string& text) {
+    uint64_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size() || number < least ||
+        number > most) {
+      throw CLI::ValidationError(flag, "expected a whole number from " + std::to_string(least) +
+                                           " to " + std::to_string(most) + ", not `" + text + "`");
+    }
+    target = number;
+  };
+  std::string help = description;
+  if constexpr (std::is_integral_v<Target>) {
+    help += " (default " + std::to_string(target) + ")";
+  }
+  return app.add_option_function<std::string>(flag, store, help)->type_name("N");
+}
+
+CLI::Option* add_file(CLI::App& app, const std::string& flag, std::string& target,
+                      const std::string& description) {
+  return app.add_option(flag, target, description)
+      ->type_name("FILE")
+      ->check([](const std::string& path) { return path.empty() ? "the name is empty" : ""; });
+}
+
+// These may come before the command too.
+void add_message_flags(CLI::App& app, HostSettings& settings) {
+  app.add_flag_function(
+         "-v,--verbose", [&](int64_t count) { settings.verbosity += static_cast<int>(count); },
+         "Say more: -vv adds a summary and plugins' logs")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  app.add_flag("-X,--extended-errors", settings.extended_errors,
+               "Show every error and warning, not only the first 20");
+  const auto store_warnings = [&](const std::string& name) {
+    settings.warnings = name == "warn"     ? Warnings::kWarn
+                        : name == "ignore" ? Warnings::kIgnore
+                                           : Warnings::kError;
+  };
+  app.add_option_function<std::string>("--warnings", store_warnings,
+                                       "Show warnings (the default), hide them, or fail on them")
+      ->check(CLI::IsMember({"warn", "ignore", "error"}))
+      ->option_text("{warn,ignore,error}");
+}
+
+void add_project_flags(CLI::App& app, Options& options) {
+  app.add_option_function<std::string>(
+         "-f", [&](const std::string& path) { options.compilation.project.main_file = path; },
+         "The main file, relative to the project (default main.cf)")
+      ->type_name("FILE");
+  app.add_option_function<std::string>(
+         "-e", [&](const std::string& id) { options.settings.environment = id; },
+         "The environment to compile for")
+      ->type_name("ID");
+  add_message_flags(app, options.settings);
+}
+
+void add_limit_flags(CLI::App& app, Limits& limits) {
+  app.option_defaults()->group("Limits");
+  add_number(app, "--max-memory", limits.memory_mib, 1, kAny32, "MiB for the model's data");
+  add_number(app, "--max-steps", limits.steps, 1, kAny64 / 2, "Statements run and items visited");
+  add_number(app, "--max-depth", limits.depth, 1, kAny32,
+             "Instances made by one another's implementations");
+  add_number(app, "--max-nesting", limits.nesting, 1, kMostNesting,
+             "Nested brackets, blocks, lists and dicts");
+  add_number(app, "--max-integer-bits", limits.integer_bits, 64, kAny32, "Bits in one integer");
+  add_number(app, "--max-regex-steps", limits.regex_steps, 1, kAny32,
+             "Backtracking in one regular expression match");
+}
+
+void add_inmanta_flags(CLI::App& app, std::map<std::string, std::string>& server) {
+  app.option_defaults()->group("As in inmanta compile");
+  const auto add = [&](const char* name, const char* type, const char* description) {
+    app.add_option_function<std::string>(
+           std::string("--") + name,
+           [&server, name](const std::string& text) { server[name] = text; }, description)
+        ->type_name(type);
+  };
+  add("server_address", "HOST", "The orchestrator that Python plugins ask");
+  add("server_port", "PORT", "Its port");
+  add("username", "NAME", "The user to log in as");
+  add("password", "TEXT", "That user's password");
+  app.add_flag_callback("--ssl", [&] { server["ssl"] = "true"; }, "Connect with TLS");
+  add("ssl-ca-cert", "FILE", "The certificate authority to trust");
+  app.add_flag("--no-cache")->description("Ignored: floe keeps no cache");
+  app.add_flag("--strict-deps-check,--no-strict-deps-check")->description("Ignored");
+}
+
+CLI::App& add_compiling_command(CLI::App& app, const std::string& name,
+                                const std::string& description, Options& options) {
+  CLI::App& command = *app.add_subcommand(name, description);
+  command
+      .add_option_function<std::string>(
+          "PATH", [&](const std::string& path) { options.compilation.project.path = path; },
+          "A project folder or a .cf file (default: the current folder)")
+      ->type_name("");
+  add_project_flags(command, options);
+  add_number(command, "--max-restarts", options.compilation.max_restarts, 0, kAny32,
+             "Restarts to learn a freeze order; 0 makes a late write an error");
+  add_limit_flags(command, options.compilation.limits);
+  add_inmanta_flags(command, options.settings.server);
+  command.option_defaults()->group("Options");
+  return command;
+}
+
+void add_compile(CLI::App& app, Options& options) {
+  CLI::App& command = add_compiling_command(app, "compile", "Compile a project", options);
+  add_number(command, "--shuffle", options.compilation.shuffle_seed, 0, kAny64,
+             "Permute the order of statements and of ties")
+      ->type_name("SEED");
+
+  Outputs& outputs = options.outputs;
+  command.option_defaults()->group("Output (a FILE of - is standard output)");
+  add_file(command, "--dump", outputs.dump, "Write the model as JSON");
+  command.add_flag("--stats", outputs.stats, "Show time by phase, peak memory and the counters");
+  add_file(command, "--stats-json", outputs.stats_json, "Write the same as JSON");
+  command.add_flag("--profile", outputs.profile,
+                   "Show time, instances and freezes by implementation, line and plugin");
+  add_file(command, "--trace", outputs.trace, "Write a timeline that Perfetto opens");
+  command.add_flag("--suggest-policy", outputs.suggest_policy,
+                   "Print the relation_precedence_policy that avoids the restarts");
+  const CLI::Option* exports = command.add_flag("--export-compile-data")
+                                   ->description("Write the errors in inmanta-core's JSON");
+  outputs.compile_data = "compile_data.json";
+  add_file(command, "--export-compile-data-file", outputs.compile_data,
+           "Where to write them (default compile_data.json)");
+
+  command.callback([&outputs, exports] {
+    if (exports->empty()) {
+      outputs.compile_data.clear();
+    }
+    const std::array files = {outputs.dump, outputs.stats_json, outputs.trace,
+                              outputs.compile_data};
+    for (const std::string& file : files) {
+      if (!file.empty() && file != "/dev/null" && std::ranges::count(files, file) > 1) {
+        throw CLI::ValidationError("two outputs go to `" + file + "`");
+      }
+    }
+  });
+}
+
+void add_check_order(CLI::App& app, Options& options) {
+  CLI::App& command = add_compiling_command(
+      app, "check-order", "Show where a model's result depends on the order of evaluation",
+      options);
+  add_number(command, "--seeds", options.seeds, 1, kAny32,
+             "Shuffled compiles to compare with the plain one");
+  command.callback([&] { options.command = Command::kCheckOrder; });
+}
+
+// Python parses the rest of the line, --help included.
+void add_python_command(CLI::App& app, const std::string& name, const std::string& description,
+                        Options& options) {
+  CLI::App& command = *app.add_subcommand(name, description);
+  command.prefix_command()->set_help_flag();
+  command.callback([&] { options.command = Command::kPythonOnly; });
+}
+
+void describe(CLI::App& app, Options& options) {
+  app.get_formatter()->column_width(36);
+  app.option_defaults()->take_last();
+  app.require_subcommand(0, 1);
+  app.set_help_flag("-h,--help", "Show this help");
+  app.set_version_flag("--version", kVersion, "Show the version");
+  add_project_flags(app, options);
+  add_compile(app, options);
+  add_check_order(app, options);
+  add_python_command(app, "export", "Export as inmanta export does (needs floe-inmanta)", options);
+  add_python_command(app, "crosscheck", "Compare floe with inmanta-core (needs floe-inmanta)",
+                     options);
+  app.footer(
+      "Run `floe COMMAND --help` for the flags of a command.\n"
+      "Exit status: 0 on success, 1 for a fault in the model or project, 2 for a wrong call.");
+}
+
+}  // namespace
+
+std::variant<Options, Reply> parse_arguments(const std::vector<std::string>& arguments) {
+  Options options;
+  CLI::App app("A fast compiler for the Inmanta language.", "floe");
+  describe(app, options);
+  try {
+    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text, text);
+    return Reply{kExitSuccess, text.str()};
+  } catch (const CLI::ParseError& error) {
+    const auto commands = app.get_subcommands();
+    const std::string command = commands.empty() ? "" : commands.front()->get_name() + " ";
+    return Reply{kExitWrongCall, std::string("error: ") + error.what() + "\nhelp: run `floe " +
+                                     command + "--help`\n"};
+  }
+  if (app.get_subcommands().empty()) {
+    return Reply{kExitWrongCall, app.help()};
+  }
+  options.command_name = app.get_subcommands().front()->get_name();
+  return options;
+}
+
+}  // namespace floe

@@ -1,0 +1,126 @@
+#include "compiler/cli/check_order_command.h"
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "compiler/cli/exit_status.h"
+#include "compiler/cli/output_file.h"
+#include "compiler/cli/run.h"
+#include "compiler/report/differences.h"
+#include "compiler/report/wording.h"
+
+namespace floe {
+namespace {
+
+// Compares shuffled compiles with the plain one, and keeps the first difference of each kind.
+class OrderCheck {
+ public:
+  OrderCheck(const Options& options, const Process& process)
+      : options_(options), process_(process), plain_(options, process) {
+    plain_.compile();
+    findings_ = plain_.diagnostics();
+  }
+
+  int run() {
+    for (uint64_t seed = 1; seed <= options_.seeds; ++seed) {
+      try_seed(seed);
+    }
+    print_message(plain_.render(findings_));
+    if (depends_on_order_) {
+      print_output("The result depends on the order of evaluation.\n");
+    } else if (plain_.model() != nullptr) {
+      print_output(fmt::format("The result is the same under {}.\n",
+                               counted(options_.seeds, "shuffled order")));
+    }
+    return depends_on_order_ || plain_.model() == nullptr ? kExitFault : kExitSuccess;
+  }
+
+ private:
+  void try_seed(uint64_t seed) {
+    Options options = options_;
+    options.compilation.shuffle_seed = seed;
+    Run shuffled(options, process_);
+    shuffled.compile();
+    if (plain_.model() != nullptr && shuffled.model() != nullptr) {
+      compare_models(shuffled, seed);
+    } else if (plain_.model() != shuffled.model() && seen_.insert("outcome").second) {
+      report_outcome(shuffled, seed);
+    }
+  }
+
+  void compare_models(const Run& shuffled, uint64_t seed) {
+    std::vector<Difference> differences =
+        find_differences(plain_.compilation(), shuffled.compilation());
+    std::erase_if(differences, [&](const Difference& found) { return seen_.contains(found.kind); });
+    if (differences.empty()) {
+      return;
+    }
+    report_unrepeatable();
+    for (const Difference& difference : differences) {
+      if (seen_.insert(difference.kind).second) {
+        report(difference, seed);
+      }
+    }
+  }
+
+  // A clock or a random number makes two compiles differ in any order.
+  void report_unrepeatable() {
+    Run again(options_, process_);
+    again.compile();
+    if (again.model() == nullptr) {
+      return;
+    }
+    for (const Difference& found : find_differences(plain_.compilation(), again.compilation())) {
+      if (seen_.insert(found.kind).second) {
+        findings_.push_back(Diagnostic::warning(
+            Fault::kFreezeOrder, found.span,
+            found.subject + " changes from one compile to the next, so it is not compared"));
+      }
+    }
+  }
+
+  void report(const Difference& difference, uint64_t seed) {
+    Diagnostic& error = add_error(difference.span, difference.subject + " depends on the order");
+    error.with_note("without `--shuffle` it " + difference.left);
+    error.with_note(fmt::format("with `--shuffle {}` it {}", seed, difference.right));
+    error.repeats = difference.repeats;
+  }
+
+  void report_outcome(const Run& shuffled, uint64_t seed) {
+    const bool fails = shuffled.model() == nullptr;
+    add_error({}, "whether the model compiles depends on the order")
+        .with_note(fmt::format("it {} without `--shuffle`, but {} with `--shuffle {}`",
+                               fails ? "compiles" : "fails", fails ? "fails" : "compiles", seed));
+    // Both compiles read the same files, so the spans of one hold in the other.
+    for (const Diagnostic& diagnostic : shuffled.diagnostics()) {
+      if (diagnostic.severity == Severity::kError) {
+        findings_.push_back(diagnostic);
+      }
+    }
+  }
+
+  Diagnostic& add_error(Span span, std::string message) {
+    depends_on_order_ = true;
+    return findings_.emplace_back(Diagnostic::error(Fault::kFreezeOrder, span, std::move(message)));
+  }
+
+  const Options& options_;
+  const Process& process_;
+  Run plain_;
+  std::vector<Diagnostic> findings_;
+  std::set<std::string> seen_;
+  bool depends_on_order_ = false;
+};
+
+}  // namespace
+
+int check_order_command(const Options& options, const Process& process) {
+  return OrderCheck(options, process).run();
+}
+
+}  // namespace floe

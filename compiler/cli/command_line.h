@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/cli/host_settings.h"
+#include "compiler/driver/compilation.h"
+#include "compiler/plugins/plugin_host.h"
+
+namespace floe {
+
+// What a process with a Python interpreter adds to the command.
+struct PythonRuntime {
+  // The folders that may hold `inmanta_plugins/`, in order.
+  std::vector<std::filesystem::path> python_path;
+  // Called once for each compile. The host comes after that of `std`, and may change the working
+  // directory.
+  std::function<std::unique_ptr<PluginHost>(const Compilation&, const HostSettings&)> make_host;
+  // Called every few thousand steps, if set. It may throw, as after Ctrl-C.
+  std::function<void()> poll;
+};
+
+struct Process {
+  // Without it, a project that needs Python replaces this process with an interpreter.
+  std::optional<PythonRuntime> python;
+  // The process is about to end, so the last model and its hosts are never destroyed.
+  bool exits_afterwards = false;
+};
+
+// Runs `floe ARGUMENTS...` on file descriptors 1 and 2, and returns its exit status. What a host or
+// `poll` throws passes through. Only signals that have their default action get a handler.
+int run_command_line(const std::vector<std::string>& arguments, const Process& process);
+
+}  // namespace floe

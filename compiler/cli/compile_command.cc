@@ -1,0 +1,124 @@
+#include "compiler/cli/compile_command.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <memory>
+#include <tuple>
+
+#include "compiler/cli/exit_status.h"
+#include "compiler/cli/output_file.h"
+#include "compiler/cli/run.h"
+#include "compiler/report/compile_data.h"
+#include "compiler/report/monitor_list.h"
+#include "compiler/report/policy.h"
+#include "compiler/report/profiler.h"
+#include "compiler/report/stats.h"
+#include "compiler/report/tracer.h"
+#include "compiler/report/wording.h"
+#include "model/dump/dump.h"
+
+namespace floe {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+template <typename Write>
+void write_if_asked(const std::string& path, const Write& write) {
+  if (!path.empty()) {
+    OutputFile file(path);
+    write(file.sink());
+    file.commit();
+  }
+}
+
+// Text gives way to JSON on standard output.
+Sink text_sink(const Outputs& outputs) {
+  const bool is_taken = is_standard_output(outputs.dump) || is_standard_output(outputs.trace) ||
+                        is_standard_output(outputs.stats_json) ||
+                        is_standard_output(outputs.compile_data);
+  return is_taken ? Sink(print_message) : Sink(print_output);
+}
+
+// Writes the trace and returns the profile, as far as they are asked for.
+std::string compile_and_watch(Run& run, const Outputs& outputs) {
+  const SourceMap& sources = run.compilation().sources();
+  MonitorList monitors;
+  Profiler profiler;
+  if (outputs.profile) {
+    monitors.add(profiler);
+  }
+  if (outputs.trace.empty()) {
+    run.compile(monitors.empty() ? nullptr : &monitors);
+  } else {
+    OutputFile file(outputs.trace);
+    const std::unique_ptr<Tracer> tracer = make_tracer(sources, file.sink());
+    monitors.add(*tracer);
+    run.compile(&monitors);
+    tracer->finish();
+    file.commit();
+  }
+  return outputs.profile ? profiler.render(sources) : "";
+}
+
+void write_results(const Run& run, const Outputs& outputs) {
+  const Compilation& compilation = run.compilation();
+  const Sink print = text_sink(outputs);
+  print(compilation.output());
+  print_message(run.render(run.diagnostics()));
+  if (outputs.suggest_policy && run.model() != nullptr) {
+    print(render_policy(compilation.suggest_policy(), compilation.stats().scheduler));
+  }
+  write_if_asked(outputs.compile_data, [&](const Sink& sink) {
+    write_compile_data(run.diagnostics(), compilation.sources(), sink);
+  });
+}
+
+void write_stats(RunStats stats, const Options& options) {
+  if (options.settings.verbosity >= 2) {
+    const CompilationStats& counts = stats.compilation;
+    print_message(fmt::format("info: {}, {} and {} in {:.3f} s\n",
+                              counted(counts.instances, "instance"),
+                              counted(counts.scheduler.freezes, "freeze"),
+                              counted(counts.scheduler.restarts, "restart"), stats.total_seconds));
+  }
+  const Outputs& outputs = options.outputs;
+  if (outputs.stats || !outputs.stats_json.empty()) {
+    stats.peak_memory_bytes = peak_memory_bytes();
+  }
+  if (outputs.stats) {
+    print_message(render_stats(stats));
+  }
+  write_if_asked(outputs.stats_json, [&](const Sink& sink) { write_stats_json(stats, sink); });
+}
+
+}  // namespace
+
+int compile_command(const Options& options, const Process& process) {
+  const Clock::time_point start = Clock::now();
+  auto run = std::make_unique<Run>(options, process);
+  const std::string profile = compile_and_watch(*run, options.outputs);
+  write_results(*run, options.outputs);
+  print_message(profile);
+
+  const Snapshot* model = run->model();
+  const Clock::time_point dump_start = Clock::now();
+  if (model != nullptr) {
+    write_if_asked(options.outputs.dump, [&](const Sink& sink) { write_dump(*model, sink); });
+  }
+  write_stats({.compilation = run->compilation().stats(),
+               .dump_seconds = seconds_since(dump_start),
+               .total_seconds = seconds_since(start)},
+              options);
+
+  if (process.exits_afterwards) {
+    std::ignore = run.release();  // The system frees a model faster than its destructors do.
+  }
+  return model != nullptr ? kExitSuccess : kExitFault;
+}
+
+}  // namespace floe

@@ -1,0 +1,69 @@
+#include "compiler/cli/hand_over.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+
+#include "compiler/cli/exit_status.h"
+
+namespace floe {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kPackage = "floe_inmanta";
+
+bool has_wheel(const PythonEnvironment& environment) {
+  return std::ranges::any_of(environment.python_path, [](const fs::path& folder) {
+    std::error_code error;
+    return fs::is_directory(folder / kPackage, error);
+  });
+}
+
+std::string shell_word(const std::string& text) {
+  if (text.find_first_of(" \t\n!\"#$&'()*;<>?[\\]`{|}~") == std::string::npos) {
+    return text;
+  }
+  std::string word = "'";
+  for (const char character : text) {
+    word += character == '\'' ? "'\\''" : std::string(1, character);
+  }
+  return word + "'";
+}
+
+}  // namespace
+
+std::optional<PythonEnvironment> own_python_environment() {
+  std::error_code error;
+  return find_python_environment(fs::read_symlink("/proc/self/exe", error));
+}
+
+void hand_over_to_python(const std::vector<std::string>& arguments, const std::string& need) {
+  const std::optional<PythonEnvironment> environment = own_python_environment();
+  if (!environment) {
+    throw CommandError(need + ", but no Python environment is active",
+                       "activate the project's virtual environment, and run "
+                       "`pip install floe-inmanta` in it");
+  }
+  const std::string& interpreter = environment->interpreter.native();
+  if (!has_wheel(*environment)) {
+    throw CommandError(
+        need + ", but the Python environment lacks floe-inmanta",
+        fmt::format("run `{} -m pip install floe-inmanta`", shell_word(interpreter)));
+  }
+
+  // -P keeps the project's folder off sys.path, where its files could stand in for modules.
+  std::vector<std::string> words = {interpreter, "-P", "-m", kPackage};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  execv(interpreter.c_str(), pointers.data());
+  throw CommandError(
+      fmt::format("{}, but `{}` does not start: {}", need, interpreter, std::strerror(errno)));
+}
+
+}  // namespace floe

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/project/python_environment.h"
+
+namespace floe {
+
+// The Python environment that this executable uses.
+std::optional<PythonEnvironment> own_python_environment();
+
+// Replaces this process with `python -m floe_inmanta ARGUMENTS...`. If it cannot, it throws a
+// CommandError that starts with `need`, such as "`floe export` needs Python".
+[[noreturn]] void hand_over_to_python(const std::vector<std::string>& arguments,
+                                      const std::string& need);
+
+}  // namespace floe

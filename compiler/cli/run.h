@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compiler/cli/command_line.h"
+#include "compiler/cli/options.h"
+#include "compiler/driver/compilation.h"
+
+namespace floe {
+
+// Thrown so that all outputs are abandoned before the process is replaced.
+struct NeedsPython {
+  std::string need;
+};
+
+// One compile as the command line asks for it, with the hosts that own some of its values.
+class Run {
+ public:
+  // Both arguments must outlive the run.
+  Run(const Options& options, const Process& process) : options_(options), process_(process) {}
+
+  // Call it once. Throws NeedsPython if the project does and this process has no interpreter.
+  void compile(Monitor* monitor = nullptr);
+
+  [[nodiscard]] const Compilation& compilation() const { return compilation_; }
+  // Null if the compile failed, which --warnings has a say in.
+  [[nodiscard]] const Snapshot* model() const { return model_; }
+  // After --warnings is applied.
+  [[nodiscard]] const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
+  // Draws diagnostics on the files of this compile, for standard error.
+  [[nodiscard]] std::string render(std::span<const Diagnostic> diagnostics) const;
+
+ private:
+  CompilationOptions add_hosts(CompilationOptions request);
+  void apply_warnings();
+
+  const Options& options_;
+  const Process& process_;
+  std::vector<std::unique_ptr<PluginHost>> hosts_;
+  Compilation compilation_;
+  const Snapshot* model_ = nullptr;
+  std::vector<Diagnostic> diagnostics_;
+};
+
+}  // namespace floe

@@ -1,0 +1,64 @@
+#include "compiler/cli/terminal.h"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+#include "compiler/cli/output_file.h"
+#include "compiler/report/wording.h"
+
+namespace floe {
+namespace {
+
+constexpr const char* kEraseLine = "\r\033[K";
+constexpr std::chrono::milliseconds kDrawInterval(100);
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+bool has_terminal() { return isatty(STDERR_FILENO) != 0 && variable("TERM") != "dumb"; }
+
+// A line that wraps cannot be erased.
+size_t usable_columns() {
+  winsize size{};
+  ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+  return size.ws_col == 0 ? std::string::npos : size.ws_col - 1;
+}
+
+}  // namespace
+
+Colour message_colour() {
+  return has_terminal() && variable("NO_COLOR").empty() ? Colour::kOn : Colour::kOff;
+}
+
+ProgressLine::ProgressLine() : is_enabled_(has_terminal()) {}
+
+ProgressLine::~ProgressLine() {
+  if (erase_on_signal_) {
+    print_message(kEraseLine);
+  }
+}
+
+void ProgressLine::update(const Progress& progress) {
+  if (!is_enabled_ || Clock::now() < next_draw_) {
+    return;
+  }
+  next_draw_ = Clock::now() + kDrawInterval;
+  if (!erase_on_signal_) {
+    erase_on_signal_.emplace(SignalCleanup::Action::kWriteToTerminal, kEraseLine);
+  }
+  const std::string line = fmt::format(
+      "compiling for {:.1f} s: {}, {}, {}, {}",
+      std::chrono::duration<double>(Clock::now() - start_).count(),
+      counted(progress.statements, "statement"), counted(progress.instances, "instance"),
+      counted(progress.freezes, "freeze"), counted(progress.restarts, "restart"));
+  print_message(kEraseLine + line.substr(0, usable_columns()));
+}
+
+}  // namespace floe

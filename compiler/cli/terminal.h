@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include "compiler/cli/signal_cleanup.h"
+#include "compiler/diagnostics/render.h"
+#include "compiler/eval/monitor.h"
+
+namespace floe {
+
+// Colour is on if standard error is a terminal, unless NO_COLOR is set.
+Colour message_colour();
+
+// Shows how far a compile is once it has run for a second, if standard error is a terminal. The
+// line is gone afterwards.
+class ProgressLine {
+ public:
+  ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  void update(const Progress& progress);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  bool is_enabled_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point next_draw_ = start_ + std::chrono::seconds(1);
+  std::optional<SignalCleanup> erase_on_signal_;  // Set once the line is drawn.
+};
+
+}  // namespace floe

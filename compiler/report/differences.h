@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "compiler/driver/compilation.h"
+#include "compiler/source/span.h"
+
+namespace floe {
+
+// One thing that two compiles of the same files disagree on.
+struct Difference {
+  // Differences of one kind have the same cause, such as one attribute set by one statement.
+  std::string kind;
+  std::string subject;  // Such as "`Host[name=\"web\"].role`".
+  Span span;
+  std::string left;  // Such as "is \"primary\"".
+  std::string right;
+  uint64_t repeats = 0;  // How many more of its kind there are.
+};
+
+// Compares two models and what they printed, regardless of instance ids, the order of members and
+// the order of lines. Returns the first difference of each kind.
+std::vector<Difference> find_differences(const Compilation& left, const Compilation& right);
+
+}  // namespace floe
