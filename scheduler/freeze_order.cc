@@ -2,20 +2,77 @@
 
 #include <utility>
 
+#include "scheduler/internal/attempt.h"
+#include "scheduler/internal/conflicts.h"
+#include "scheduler/internal/guidance.h"
+#include "scheduler/internal/learner.h"
+#include "scheduler/internal/policy.h"
+#include "scheduler/internal/search.h"
 #include "scheduler/scheduler.h"
 
 namespace floe {
+namespace {
 
-struct FreezeOrder::Learning {};
+// Learning has stopped making progress after this many attempts in a row with no new late edge.
+constexpr uint32_t kFruitlessAttempts = 3;
+
+}  // namespace
+
+struct FreezeOrder::Learning {
+  scheduling::Guidance guidance;
+  scheduling::Learner learner;
+  scheduling::Conflicts conflicts;
+  uint32_t fruitless_attempts = 0;
+
+  // Set when the search begins, as its shaken orders would tell a less natural story.
+  std::optional<OrderFailure> explanation;
+  scheduling::Search search;
+  uint64_t search_work = 0;
+};
 
 FreezeOrder::FreezeOrder(FreezeOrderOptions options) : options_(std::move(options)) {}
 FreezeOrder::~FreezeOrder() = default;
 
 bool FreezeOrder::retry(const Scheduler& attempt) {
-  if (attempt.journal_.has_late_write) failure_ = {OrderFailure::Reason::kGaveUp, {{}}, {}, {}, 0};
-  return false;
+  const bool is_valid = !attempt.journal_.has_late_write;
+  if (is_valid && !learning_) return false;
+  if (!learning_) learning_ = std::make_unique<Learning>();
+  auto& [guidance, learner, conflicts, fruitless_attempts, explanation, search, search_work] =
+      *learning_;
+  const scheduling::Attempt record(attempt.journal_, attempt.lists_, guidance.nodes);
+  if (is_valid) {
+    const auto nodes = static_cast<scheduling::Node>(guidance.nodes.size());
+    suggestion_ = scheduling::suggest_policy(record, conflicts.written_late(nodes), precedence());
+    return false;
+  }
+
+  fruitless_attempts = conflicts.add(record) ? 0 : fruitless_attempts + 1;
+  learner.learn(record);
+  if (!explanation && fruitless_attempts == kFruitlessAttempts) {
+    explanation = conflicts.explain(record);
+  }
+
+  if (explanation) {
+    if (stats_.search_attempts >= options_.max_search_attempts ||
+        search_work >= options_.max_search_work || !search.step(record, learner)) {
+      failure_ = explanation;
+      return false;
+    }
+    search_work += attempt.journal_.work + attempt.lists_.size();
+    guidance.delays = search.delays();
+    ++stats_.search_attempts;
+  } else if (stats_.restarts >= options_.max_restarts) {
+    failure_ = conflicts.explain(record);
+    return false;
+  } else {
+    ++stats_.restarts;
+  }
+  learner.guide(guidance);
+  return true;
 }
 
-const scheduling::Guidance* FreezeOrder::guidance() const { return nullptr; }
+const scheduling::Guidance* FreezeOrder::guidance() const {
+  return learning_ ? &learning_->guidance : nullptr;
+}
 
 }  // namespace floe

@@ -8,7 +8,7 @@
 
 namespace floe {
 
-using Effect = ConflictStep::Effect;
+using Effect = scheduling::Journal::Effect::Kind;
 
 Scheduler::Scheduler(FreezeOrder& order, Observer* observer)
     : order_(order),
@@ -152,14 +152,17 @@ size_t Scheduler::memory_bytes() const {
 
 void Scheduler::update_heap(ListId id, List& list) {
   const std::optional<Tier> tier = list.due_tier();
-  std::optional<FreezeKey> new_key;
-  if (!tier) {
+  const std::optional<FreezeKey> new_key = tier ? std::optional(key(list, *tier)) : std::nullopt;
+  if (!new_key) {
     heap_->remove(id);
-  } else if (new_key = key(list, *tier); list.tier) {
+  } else if (list.tier) {
     heap_->move(id, *new_key);
   } else {
     heap_->insert(id, *new_key);
-    if (journal_.freezes.size() > 0) journal_.effects.add({id, {}, Effect::kMadeCandidate, false});
+  }
+  if (tier && journal_.freezes.size() > 0) {
+    const Effect effect = list.tier ? Effect::kMovedInHeap : Effect::kEnteredHeap;
+    journal_.effects.add({id, {}, effect, list.tier == Tier::kSettled});
   }
   list.tier = tier;
   if (observer_ != nullptr) observer_->on_candidate(list.variable, new_key);
@@ -169,7 +172,7 @@ FreezeKey Scheduler::key(const List& list, Tier tier) const {
   const std::optional<uint64_t>& seed = order_.options_.shuffle_seed;
   return {
       .held = list.held,
-      .blame = holds_ ? holds_->blame(list.relation) : uint8_t{0},
+      .blame = holds_ ? holds_->blame(list) : uint8_t{0},
       .tier = tier,
       .rank = order_.precedence().rank(list.relation),
       // By identity, so that every attempt breaks a tie the same way.

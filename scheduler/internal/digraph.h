@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace floe::scheduling {
@@ -11,6 +12,12 @@ using Node = uint32_t;
 struct Arc {
   Node from;
   Node to;
+
+  bool operator==(const Arc&) const = default;
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const Arc& arc) {
+    return Hash::combine(std::move(hash), arc.from, arc.to);
+  }
 };
 
 // An immutable directed graph in two arrays. Every operation is linear and none recurses.

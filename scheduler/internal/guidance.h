@@ -19,6 +19,8 @@ struct Guidance {
   std::vector<bool> writes_at_end;
   // By relation. Those past the end have none.
   std::vector<uint8_t> blame;
+  // By node, during a search only: they take the place of blame.
+  std::vector<uint8_t> delays;
 };
 
 }  // namespace floe::scheduling

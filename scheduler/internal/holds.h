@@ -43,9 +43,12 @@ class Holds {
     }
   }
 
-  [[nodiscard]] uint8_t blame(RelationId relation) const {
-    const auto index = static_cast<size_t>(relation);
-    return index < guidance_.blame.size() ? guidance_.blame[index] : 0;
+  [[nodiscard]] uint8_t blame(const List& list) const {
+    if (list.guided && !guidance_.delays.empty()) {
+      return guidance_.delays[guidance_.nodes.at(list.identity)];
+    }
+    const auto relation = static_cast<size_t>(list.relation);
+    return relation < guidance_.blame.size() ? guidance_.blame[relation] : 0;
   }
   [[nodiscard]] size_t memory_bytes() const { return nodes_.size() * sizeof(Counter); }
 

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "scheduler/freeze_order.h"
 #include "scheduler/ids.h"
 #include "scheduler/internal/list.h"
 #include "scheduler/internal/store.h"
@@ -23,9 +22,11 @@ struct Journal {
     uint32_t first_effect;  // Its effects end where those of the next freeze begin.
   };
   struct Effect {
+    enum class Kind : uint8_t { kLateWrite, kWrite, kEnteredHeap, kMovedInHeap };
+
     ListId list;
     Site site;  // Of a write.
-    ConflictStep::Effect kind;
+    Kind kind;
     bool was_settled;  // The list was a candidate in Tier::kSettled just before.
   };
 

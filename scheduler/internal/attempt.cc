@@ -1,0 +1,69 @@
+#include "scheduler/internal/attempt.h"
+
+namespace floe::scheduling {
+namespace {
+
+using Kind = Journal::Effect::Kind;
+
+ConflictStep::Effect effect_of(Kind kind) {
+  if (kind == Kind::kLateWrite) return ConflictStep::Effect::kLateWrite;
+  return kind == Kind::kWrite ? ConflictStep::Effect::kWrite : ConflictStep::Effect::kMadeCandidate;
+}
+
+}  // namespace
+
+Attempt::Attempt(const Journal& journal, const Lists& lists,
+                 absl::flat_hash_map<Identity, Node>& nodes) {
+  const auto node_of = [&](const List& list) {
+    return nodes.try_emplace(list.identity, static_cast<Node>(nodes.size())).first->second;
+  };
+  // A list's first effect after a freeze tells its tier at that freeze.
+  struct FirstEffect {
+    uint32_t freeze = kNotFrozen;
+    bool was_settled = false;
+  };
+  std::vector<FirstEffect> first_effects(lists.size());
+
+  for (uint32_t index = 0; index < journal.freezes.size(); ++index) {
+    const Journal::Freeze& freeze = journal.freezes[index];
+    const List& frozen = lists[freeze.list];
+    const Node from = node_of(frozen);
+    freezes.push_back({from, frozen.relation, freeze.members, freeze.read, freeze.tier});
+
+    const uint32_t end = index + 1 < journal.freezes.size()
+                             ? journal.freezes[index + 1].first_effect
+                             : journal.effects.size();
+    for (uint32_t at = freeze.first_effect; at < end; ++at) {
+      const Journal::Effect& effect = journal.effects[at];
+      FirstEffect& first = first_effects[static_cast<uint32_t>(effect.list)];
+      if (first.freeze != index) first = {index, effect.was_settled};
+      if (effect.kind == Kind::kMovedInHeap) continue;
+      const List& affected = lists[effect.list];
+      edges.push_back({
+          .arc = {from, node_of(affected)},
+          .freeze = index,
+          .affected = affected.relation,
+          .site = effect.site,
+          .effect = effect_of(effect.kind),
+          .was_settled = first.was_settled,
+      });
+    }
+  }
+
+  freeze_by_node.assign(nodes.size(), kNotFrozen);
+  for (uint32_t index = 0; index < freezes.size(); ++index) {
+    freeze_by_node[freezes[index].node] = index;
+  }
+}
+
+ConflictStep Attempt::describe(const Edge& edge) const {
+  const Freeze& freeze = freezes[edge.freeze];
+  std::optional<Site> site = edge.site;
+  if (!edge.is_write()) {
+    const Freeze* next = freeze_of(edge.arc.to);
+    site = next != nullptr ? next->read : std::nullopt;
+  }
+  return {freeze.relation, freeze.members, freeze.read, edge.effect, edge.affected, site};
+}
+
+}  // namespace floe::scheduling

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "scheduler/freeze_order.h"
+#include "scheduler/ids.h"
+#include "scheduler/internal/digraph.h"
+#include "scheduler/internal/journal.h"
+#include "scheduler/internal/list.h"
+#include "scheduler/observer.h"
+
+namespace floe::scheduling {
+
+// An attempt's journal as a graph on identities, which can be compared with other attempts.
+struct Attempt {
+  struct Freeze {
+    Node node;
+    RelationId relation;
+    uint32_t members;
+    std::optional<Site> read;
+    Tier tier;
+  };
+  // From the list that the scheduler froze last to one that was then written or made a candidate.
+  struct Edge {
+    [[nodiscard]] bool is_late() const { return effect == ConflictStep::Effect::kLateWrite; }
+    [[nodiscard]] bool is_write() const { return effect != ConflictStep::Effect::kMadeCandidate; }
+
+    Arc arc;
+    uint32_t freeze;
+    RelationId affected;
+    Site site;  // Of a write.
+    ConflictStep::Effect effect;
+    bool was_settled;  // The affected list was a candidate in Tier::kSettled at the freeze.
+  };
+
+  // Adds the identities that it meets to `nodes`.
+  Attempt(const Journal& journal, const Lists& lists, absl::flat_hash_map<Identity, Node>& nodes);
+
+  // Null if the scheduler did not freeze it.
+  [[nodiscard]] const Freeze* freeze_of(Node node) const {
+    return freeze_by_node[node] == kNotFrozen ? nullptr : &freezes[freeze_by_node[node]];
+  }
+  [[nodiscard]] ConflictStep describe(const Edge& edge) const;
+
+  static constexpr uint32_t kNotFrozen = UINT32_MAX;
+  std::vector<Freeze> freezes;           // In order of time.
+  std::vector<Edge> edges;               // In order of time.
+  std::vector<uint32_t> freeze_by_node;  // For every node known so far.
+};
+
+}  // namespace floe::scheduling
