@@ -5,7 +5,8 @@
 #   sanitizers  clang with ASan, UBSan and libFuzzer
 #   reference   inmanta-core 19.x, in ~/.cache/floe-reference
 #   newest      the newest inmanta-core, in ~/.cache/floe-newest
-#   benchmarks  GNU time, and matplotlib in ~/.cache/floe/plot
+#   time        GNU time, with which the benchmarks measure memory
+#   plot        matplotlib, in ~/.cache/floe/plot
 set -euo pipefail
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}
@@ -47,15 +48,14 @@ for set in "${@:?name a set; the top of this script lists them}"; do
     linters)
       debian clang-format-19
       # From 22 on, clang-tidy skips system headers, which makes it four times as fast.
-      conda "$cache/floe/lint" python=3.11 buildifier=8 clang-22 clang-tools=22 mypy=2.3 pytest ruff=0.16 shellcheck
+      conda "$cache/floe/lint" python=3.11 buildifier=8 clang-22 clang-tools=22 \
+        mypy=2.3 pybind11=3 pytest ruff=0.16 shellcheck
       ;;
     sanitizers) debian clang-19 libclang-rt-19-dev llvm-19 ;;
     reference) inmanta "$cache/floe-reference" 3.13 'inmanta-core~=19.0' ;;
     newest) inmanta "$cache/floe-newest" 3.14 inmanta-core ;;
-    benchmarks)
-      debian time
-      conda "$cache/floe/plot" matplotlib-base
-      ;;
+    time) debian time ;;
+    plot) conda "$cache/floe/plot" matplotlib-base ;;
     *) echo "install.sh: there is no set named $set" >&2 && exit 2 ;;
   esac
 done

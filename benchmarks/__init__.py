@@ -1,0 +1,1 @@
+"""floe's benchmarks. docs/performance.md has the method and the results."""

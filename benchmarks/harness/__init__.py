@@ -1,0 +1,1 @@
+"""What the benchmarks share: projects, compilers, measurement and the comparison of models."""

@@ -1,0 +1,51 @@
+"""Runs a command and measures the whole process."""
+
+import resource
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+Command = Sequence[str | Path]
+
+
+class CommandError(Exception):
+    """A command that had to succeed did not."""
+
+
+@dataclass(frozen=True)
+class Run:
+    status: int
+    stdout: str
+    stderr: str
+    cpu_seconds: float  # User and system, with its children.
+
+
+def run(command: Command, cwd: Path = ROOT, *, check: bool = True) -> Run:
+    before = _children_cpu_seconds()
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, errors="replace")
+    if check and done.returncode != 0:
+        spelled = shlex.join(map(str, command))
+        raise CommandError(f"{spelled} exited with {done.returncode}:\n{done.stderr[-2000:]}")
+    return Run(done.returncode, done.stdout, done.stderr, _children_cpu_seconds() - before)
+
+
+def best_cpu_seconds(command: Command, runs: int) -> float:
+    """Other work on the machine only ever adds time, so the least is the truest."""
+    return min(run(command).cpu_seconds for _ in range(runs))
+
+
+def peak_bytes(command: Command) -> int:
+    """A child's peak includes its parent's, so a small program has to start the command."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        run(["/usr/bin/time", "--format=%M", f"--output={report.name}", *command])
+        return 1024 * int(report.read())
+
+
+def _children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime

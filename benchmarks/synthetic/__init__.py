@@ -1,0 +1,1 @@
+"""A seeded generator of Inmanta projects shaped like a large production one."""
