@@ -1,0 +1,59 @@
+"""Builds the wheel's native parts with Bazel: the `floe` command and the extension.
+
+FLOE_BAZEL_CONFIG names the configuration of both. Empty means the default one, which is quicker to
+build, but slower and with a command that needs this machine's shared libraries.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+# Every Linux system has these. The wheel carries any other library that the extension needs.
+_SYSTEM_LIBRARIES = re.compile(r"lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so")
+
+
+class NativeBuildHook(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version == "editable":
+            raise RuntimeError("floe-inmanta has no editable install; run `pip install .`")
+        command = self._build("//:floe", "static")
+        extension = self._build("//python:_native.so", "release")
+
+        build_data["pure_python"] = False
+        python = f"cp{sys.version_info.major}{sys.version_info.minor}"
+        platform = re.sub(r"[-.]", "_", sysconfig.get_platform())
+        build_data["tag"] = f"{python}-{python}{sys.abiflags}-{platform}"
+        build_data["shared_scripts"][str(command)] = "floe"
+        included = build_data["force_include"]
+        included[str(extension)] = f"floe_inmanta/_native{sysconfig.get_config_var('EXT_SUFFIX')}"
+        for name, path in _needed_libraries(extension).items():
+            included[str(path)] = f"floe_inmanta/libs/{name}"
+
+    def _build(self, target: str, usual_config: str) -> Path:
+        config = os.environ.get("FLOE_BAZEL_CONFIG", usual_config)
+        flags = [f"--config={config}"] if config else []
+        # The links at the top of a checkout stay as they are.
+        self._bazel("build", *flags, "--experimental_convenience_symlinks=ignore", target)
+        folder = self._bazel("info", *flags, "bazel-bin")
+        return Path(folder, target.removeprefix("//").replace(":", "/").lstrip("/"))
+
+    def _bazel(self, *arguments: str) -> str:
+        # A server that this build starts must not outlive pip's temporary checkout by hours.
+        command = ["./bazelw", "--max_idle_secs=60", *arguments]
+        environment = os.environ | {"FLOE_PYTHON": sys.executable}
+        return subprocess.check_output(command, cwd=self.root, env=environment, text=True).strip()
+
+
+def _needed_libraries(binary: Path) -> dict[str, Path]:
+    listing = subprocess.check_output(["ldd", binary], text=True)
+    return {
+        name: Path(path).resolve()
+        for name, path in re.findall(r"(\S+) => (/.*) \(0x", listing)
+        if not _SYSTEM_LIBRARIES.match(name)
+    }

@@ -1,0 +1,1 @@
+"""Runs Inmanta projects on floe, with inmanta-core's plugin loader and exporter."""

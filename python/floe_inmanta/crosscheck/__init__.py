@@ -1,0 +1,1 @@
+"""`floe crosscheck`: compiles a project with both compilers and compares the results."""

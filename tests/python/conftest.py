@@ -1,0 +1,52 @@
+"""These tests run in an environment that has the wheel and requirements.txt: see run.sh."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+collect_ignore = ["probe", "projects"]
+
+# Reading `a.children` as complete adds to `b.children`, which floe has frozen first.
+NEEDS_A_RESTART = """
+b = probe::Node(name="b")
+a = probe::Node(name="a")
+size = std::count(b.children)
+if std::count(a.children) == 0:
+    probe::Node(name="c", parent=b)
+end
+"""
+
+
+@pytest.fixture
+def make_project(tmp_path):
+    """Writes a project that has the module `probe`. The model starts on line 2."""
+
+    def make(model):
+        folder = tmp_path / "project"
+        shutil.copytree(HERE / "probe", folder / "libs/probe", dirs_exist_ok=True)
+        (folder / "project.yml").write_text("name: test\nmodulepath: libs\n")
+        (folder / "main.cf").write_text(f"import probe\n{model}\n")
+        return folder
+
+    return make
+
+
+@pytest.fixture
+def copy_project(tmp_path):
+    return lambda name: shutil.copytree(HERE / "projects" / name, tmp_path / name)
+
+
+def run(program, *arguments, cwd, status=0, **environment):
+    """Runs a command of this environment, which is not activated."""
+    inherited = {k: v for k, v in os.environ.items() if k not in ("VIRTUAL_ENV", "CONDA_PREFIX")}
+    command = [Path(sys.executable).with_name(program), *map(str, arguments)]
+    done = subprocess.run(
+        command, cwd=cwd, env=inherited | environment, capture_output=True, text=True, timeout=600
+    )
+    assert done.returncode == status, done.stdout + done.stderr
+    return done

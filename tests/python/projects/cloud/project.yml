@@ -1,0 +1,3 @@
+name: cloud
+description: OpenStack projects, each with a user, a quota and a network.
+modulepath: libs

@@ -1,0 +1,3 @@
+name: routers
+description: A ring of VyOS routers that run OSPF.
+modulepath: libs

@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# The slow checks of the release wheel, installed from the last commit through git+file://.
+# Usage: tests/python/slow.sh [STEP...]
+#   tests      every test, on the oldest and the newest inmanta-core
+#   published  the compile tests in the source distributions of std and files, on both compilers
+#   speed      time and memory beside inmanta-core, and what floe's time is spent on
+#   soak       five minutes of compiles in one Python process
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+source tests/python/environment.sh
+(($#)) || set -- tests published speed soak
+
+# published MODULE TEST_FILE...: the same tests must pass on both compilers.
+published() {
+  local name=$1 version flag
+  shift
+  version=$("$bin/python" -c "import importlib.metadata as m; print(m.version('inmanta-module-$name'))")
+  "$bin/pip" download -q --no-deps --no-binary "inmanta-module-$name" -d "$work" "inmanta-module-$name==$version"
+  tar -xzf "$work/inmanta_module_$name-$version.tar.gz" -C "$work"
+  for flag in "" --floe; do
+    (cd "$work/inmanta_module_$name-$version" && "$bin/pytest" -q -rp --tb=no $flag "${@/#/tests/test_}") >"$work/log" || true
+    echo "$name $version, pytest $flag: $(tail -n 1 "$work/log")"
+    grep '^PASSED' "$work/log" | sort >"$work/passed$flag"
+  done
+  diff "$work/passed" "$work/passed--floe"
+}
+
+install() { make_environment "$1" "git+file://$PWD" tests/python/requirements.txt; }
+
+install reference
+for step; do
+  case $step in
+    tests)
+      "$bin/pytest" -q -p no:cacheprovider tests/python
+      (install newest && "$bin/pytest" -q -p no:cacheprovider tests/python)
+      ;;
+    published)
+      published std {agent,agentconfig,get_attribute,mutables,plugins,template,types,unknown}.py
+      published files {basics,jinja,json_serialized_entity}.py
+      ;;
+    speed) "$bin/python" tests/python/measure.py ;;
+    soak) "$bin/python" tests/python/soak.py ;;
+    *) echo "slow.sh: there is no step named $step" >&2 && exit 2 ;;
+  esac
+done
