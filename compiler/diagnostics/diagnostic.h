@@ -13,15 +13,15 @@ enum class Severity : uint8_t { kError, kWarning };
 
 // What kind of fault a diagnostic tells. Tools sort by it; people read the message.
 enum class Fault : uint8_t {
-  kProject,      // Files, modules and project.yml.
+  kProject,  // Files, modules and project.yml.
   kSyntax,
-  kNotFound,     // A name, type, attribute, key or index entry.
-  kDuplicate,    // Two definitions or instances that clash.
+  kNotFound,   // A name, type, attribute, key or index entry.
+  kDuplicate,  // Two definitions or instances that clash.
   kType,
-  kValue,        // An operation that has no result for these values.
+  kValue,  // An operation that has no result for these values.
   kSetTwice,
-  kEmpty,        // A read of an optional relation that has no member.
-  kIncomplete,   // An attribute that nothing set, or a relation below its lower bound.
+  kEmpty,       // A read of an optional relation that has no member.
+  kIncomplete,  // An attribute that nothing set, or a relation below its lower bound.
   kCycle,
   kFreezeOrder,
   kPlugin,

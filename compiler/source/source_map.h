@@ -4,6 +4,7 @@
 #include <deque>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "compiler/source/span.h"
 
@@ -28,13 +29,28 @@ class SourceMap {
   // The result lives as long as the map.
   const SourceFile& add(std::string path, std::string bytes);
 
+  // Whether a file of this size still fits: offsets have 32 bits.
+  [[nodiscard]] bool has_room(uint64_t bytes) const;
+
+  // `offset` is in a file or at its end. The cost is logarithmic, however long the line.
   [[nodiscard]] Position position(uint32_t offset) const;
   [[nodiscard]] std::string_view text(Span span) const;
   // "FILE:LINE:COLUMN".
   [[nodiscard]] std::string location(Span span) const;
 
  private:
-  std::deque<SourceFile> files_;
+  struct IndexedFile {
+    SourceFile file;
+    std::vector<uint32_t> line_starts;
+    std::vector<uint32_t> code_points_before_block;
+
+    [[nodiscard]] uint32_t code_points_before(uint32_t index) const;
+  };
+
+  [[nodiscard]] const IndexedFile& file_at(uint32_t offset) const;
+
+  std::deque<IndexedFile> files_;
+  uint32_t next_base_ = 1;
 };
 
 }  // namespace floe

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <forward_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -47,7 +48,7 @@ struct Boolean {
   bool value;
 };
 struct Integer {
-  std::string_view digits;  // Decimal, perhaps after a minus sign.
+  std::string_view digits;  // Decimal, with no leading zero, perhaps after a minus sign.
 };
 struct Float {
   double value;
@@ -72,7 +73,8 @@ struct Interpolation {
   std::vector<Part> parts;
 };
 
-// An f-string that inmanta-core parses but cannot evaluate, such as f"{}". It fails only if it runs.
+// An f-string that inmanta-core parses but cannot evaluate, such as f"{}". It fails only if it
+// runs.
 struct Malformed {
   std::string message;
 };
@@ -160,8 +162,8 @@ struct Comprehension {
 struct Expression {
   Span span;
   std::variant<Null, Boolean, Integer, Float, String, Regex, Interpolation, Malformed, Variable,
-               Attribute, List, Dict, Subscript, Call, Construct, Lookup, RelationLookup, Chain, Not,
-               IsDefined, Conditional, Comprehension>
+               Attribute, List, Dict, Subscript, Call, Construct, Lookup, RelationLookup, Chain,
+               Not, IsDefined, Conditional, Comprehension>
       node;
 };
 
@@ -260,6 +262,7 @@ struct File {
   std::vector<Implement> implements;
   Block statements;
   std::deque<Expression> expressions;
+  std::forward_list<std::string> respelled;  // Owns the Integer digits that are not in the source.
 };
 
 }  // namespace floe::ast

@@ -1,0 +1,151 @@
+#include "compiler/project/module_finder.h"
+
+#include <algorithm>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+#include "compiler/diagnostics/suggest.h"
+#include "compiler/project/python_code.h"
+
+namespace floe {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kPluginsPackage = "inmanta_plugins";
+
+std::string install_command(std::string module) {
+  std::ranges::replace(module, '_', '-');
+  return "`pip install inmanta-module-" + module + "`";
+}
+
+// The file that makes a folder a Python package, with links followed, if there is one.
+std::optional<fs::path> find_init(const fs::path& package) {
+  for (const char* name : {"__init__.py", "__init__.pyc"}) {
+    std::error_code error;
+    if (is_present(package / name)) return fs::canonical(package / name, error);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+ModuleFinder::ModuleFinder(ModuleSearchPath path, FileReader& reader, Diagnostics& diagnostics)
+    : path_(std::move(path)), reader_(reader), diagnostics_(diagnostics) {}
+
+std::optional<Module> ModuleFinder::find(const std::string& name, Span import) {
+  const auto v1 = std::ranges::find_if(
+      path_.v1, [&](const fs::path& folder) { return is_present(folder / name); });
+  for (const fs::path& folder : path_.python) {
+    const std::optional<fs::path> init = find_init(folder / kPluginsPackage / name);
+    if (!init) continue;
+    if (v1 != path_.v1.end()) {
+      diagnostics_.warning(Fault::kProject, import,
+                           "`" + reader_.display(*v1 / name) + "` is ignored, because `" + name +
+                               "` is also installed as a v2 module");
+    }
+    return open_v2(name, init->parent_path(), import);
+  }
+  if (v1 != path_.v1.end()) return open_v1(name, *v1 / name, import);
+  if (name == "std") {
+    Module built_in;
+    built_in.name = name;
+    return built_in;
+  }
+  report_missing(name, import);
+  return std::nullopt;
+}
+
+std::optional<Module> ModuleFinder::open_v1(const std::string& name, const fs::path& root,
+                                            Span import) {
+  const std::string shown = reader_.display(root);
+  if (!is_present(root / "module.yml")) {
+    Diagnostic& error = diagnostics_.error(
+        Fault::kProject, import, "`" + shown + "` is not a v1 module: it has no `module.yml`");
+    if (is_present(root / "setup.cfg")) {
+      error.with_help("it looks like a v2 module; install it with `pip install -e " +
+                      root.string() + "`");
+    }
+    return std::nullopt;
+  }
+  const SourceFile* file = reader_.read(root / "module.yml", import);
+  if (file == nullptr) return std::nullopt;
+  const std::optional<ModuleManifest> manifest = parse_module_yml(*file, diagnostics_);
+  if (!manifest) return std::nullopt;
+  if (manifest->name != name) {
+    diagnostics_
+        .error(Fault::kProject, manifest->name_span,
+               "the module in `" + shown + "` calls itself `" + manifest->name + "`")
+        .with_note("it is imported as `" + name + "`", import)
+        .with_help("give the module and its folder the same name");
+    return std::nullopt;
+  }
+  const fs::path plugins = root / "plugins";
+  if (is_present(plugins) && !find_init(plugins)) {
+    diagnostics_
+        .error(Fault::kProject, import, "`" + reader_.display(plugins) + "` has no `__init__.py`")
+        .with_help("add an empty one, or remove the folder");
+    return std::nullopt;
+  }
+  diagnostics_
+      .warning(Fault::kDeprecated, import,
+               "`" + name + "` is a v1 module, and those are deprecated")
+      .with_help("`inmanta module v1tov2` converts it");
+  Module module = describe(name, Module::Layout::kV1, root, *manifest, import);
+  module.has_python = package_has_python_code(plugins);
+  return module;
+}
+
+std::optional<Module> ModuleFinder::open_v2(const std::string& name, const fs::path& package,
+                                            Span import) {
+  // A wheel has all in its package. An editable install points into the module's source tree.
+  const fs::path root =
+      is_present(package / "setup.cfg") ? package : package.parent_path().parent_path();
+  if (!is_present(root / "setup.cfg")) {
+    diagnostics_
+        .error(Fault::kProject, import,
+               "`" + reader_.display(package) + "` is not a whole module: it has no `setup.cfg`")
+        .with_help("build it with `inmanta module build`, and install that wheel");
+    return std::nullopt;
+  }
+  const SourceFile* file = reader_.read(root / "setup.cfg", import);
+  if (file == nullptr) return std::nullopt;
+  Module module = describe(name, Module::Layout::kV2, root, parse_setup_cfg(*file), import);
+  module.has_python = package_has_python_code(package);
+  return module;
+}
+
+Module ModuleFinder::describe(const std::string& name, Module::Layout layout, const fs::path& root,
+                              const ModuleManifest& manifest, Span import) {
+  if (manifest.is_deprecated) {
+    diagnostics_.warning(Fault::kDeprecated, import, "the module `" + name + "` is deprecated");
+  }
+  return {.name = name,
+          .layout = layout,
+          .root = root,
+          .version = name == "std" ? manifest.version : ""};
+}
+
+void ModuleFinder::report_missing(const std::string& name, Span import) {
+  Diagnostic& error =
+      diagnostics_.error(Fault::kProject, import, "cannot find the module `" + name + "`");
+  std::vector<fs::path> searched = path_.v1;
+  for (const fs::path& folder : path_.python) searched.push_back(folder / kPluginsPackage);
+
+  std::vector<std::string> present = {"std"};
+  std::string places;
+  for (const fs::path& folder : searched) {
+    places += (places.empty() ? "`" : ", `") + reader_.display(folder) + "`";
+    for (const fs::path& entry : sorted_entries(folder)) present.push_back(entry.filename());
+  }
+  if (!places.empty()) error.with_note("it is not in " + places);
+  if (path_.python.empty()) error.with_note("no Python environment is active");
+
+  const std::string guess =
+      did_you_mean(name, std::vector<std::string_view>(present.begin(), present.end()));
+  error.with_help((guess.empty() ? "" : guess + " If not, ") + "install it with " +
+                  install_command(name));
+}
+
+}  // namespace floe

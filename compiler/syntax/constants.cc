@@ -1,0 +1,84 @@
+#include "compiler/syntax/constants.h"
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "compiler/syntax/interpolation.h"
+#include "compiler/syntax/string_literal.h"
+
+namespace floe {
+namespace {
+
+using enum TokenKind;
+
+std::string_view without_leading_zeros(std::string_view written, ast::File& file) {
+  const size_t first = std::min(written.find_first_not_of("-0"), written.size() - 1);
+  const std::string_view digits = written.substr(first);
+  if (!written.starts_with('-') || digits == "0") return digits;
+  if (first == 1) return written;
+  return file.respelled.emplace_front("-" + std::string(digits));
+}
+
+double to_double(std::string_view text) {
+  double value = 0;
+  static_cast<void>(absl::SimpleAtod({text.data(), text.size()}, &value));  // Overflow gives inf.
+  return value;
+}
+
+std::string_view pattern_of(std::string_view regex) {
+  regex.remove_suffix(1);
+  return regex.substr(regex.find('/') + 1);
+}
+
+}  // namespace
+
+bool is_constant(TokenKind kind) {
+  return (kind >= kInteger && kind <= kRegex) || kind == kNull || kind == kTrue || kind == kFalse;
+}
+
+ast::ExpressionPtr parse_constant(ParseState& state) {
+  const Token& token = state.take();
+  switch (token.kind) {
+    case kInteger:
+      return state.add(token.span, ast::Integer{without_leading_zeros(token.text, state.file())});
+    case kFloat:
+      return state.add(token.span, ast::Float{to_double(token.text)});
+    case kString:
+    case kLongString:
+      return parse_plain_string(StringLiteral(token, state.diagnostics()), state);
+    case kFormatString:
+      return parse_format_string(StringLiteral(token, state.diagnostics()), state);
+    case kRawString:
+      return state.add(token.span,
+                       ast::String{StringLiteral(token, state.diagnostics()).take_text()});
+    case kRegex:
+      return state.add(token.span, ast::Regex{pattern_of(token.text)});
+    case kNull:
+      return state.add(token.span, ast::Null{});
+    default:
+      return state.add(token.span, ast::Boolean{token.kind == kTrue});
+  }
+}
+
+ast::Name parse_dict_key(ParseState& state) {
+  if (!state.at(kString) && !state.at(kRawString)) {
+    state.fail_expecting("a plain string as a key, or `}`");
+  }
+  const Token& token = state.take();
+  StringLiteral key(token, state.diagnostics());
+  if (const auto placeholder = find_placeholder(key.text()); placeholder && token.kind == kString) {
+    state.error(key.span_of(placeholder->whole), "the key of a dict cannot be interpolated")
+        .with_help(R"(to keep the braces as text, use a raw string: r"...")");
+  }
+  return {std::move(key).take_text(), token.span};
+}
+
+void skip_docstring(ParseState& state) {
+  // Its escapes must be valid, as in any other string.
+  if (state.at(kLongString)) static_cast<void>(StringLiteral(state.take(), state.diagnostics()));
+}
+
+}  // namespace floe

@@ -1,0 +1,104 @@
+#include "compiler/syntax/parse_state.h"
+
+#include "absl/strings/str_replace.h"
+#include "compiler/syntax/unexpected_token.h"
+
+namespace floe {
+
+using enum TokenKind;
+
+ParseState::ParseState(const SourceFile& source, uint32_t max_nesting, ast::File& file,
+                       Diagnostics& diagnostics)
+    : source_(source),
+      file_(file),
+      diagnostics_(diagnostics),
+      lexer_(source),
+      token_(lexer_.next()),
+      max_nesting_(max_nesting) {}
+
+const Token& ParseState::take() {
+  previous_ = std::exchange(token_, lexer_.next());
+  return previous_;
+}
+
+bool ParseState::take_if(TokenKind kind) {
+  if (!at(kind)) return false;
+  take();
+  return true;
+}
+
+const Token& ParseState::expect(TokenKind kind, const char* expected) {
+  if (!at(kind)) fail_expecting(expected);
+  return take();
+}
+
+void ParseState::expect_closing(TokenKind kind, const char* expected, Span opening) {
+  if (!take_if(kind)) fail_expecting(expected, opening);
+}
+
+ast::Name ParseState::expect_name(const char* expected) {
+  const Token& name = expect(kName, expected);
+  return {std::string(name.text), name.span};
+}
+
+ast::Name ParseState::path(const char* expected) {
+  ast::Name path{{}, token_.span};
+  while (true) {
+    if (!at(kName) && !at(kEntityName)) fail_expecting(expected);
+    path.text += take().text;
+    path.span.end = previous_.span.end;
+    if (previous_.kind == kEntityName || !take_if(kScope)) return path;
+    path.text += "::";
+  }
+}
+
+ast::Name ParseState::lower_case_path(const char* expected) {
+  ast::Name name = path(expected);
+  if (previous_.kind == kEntityName) {
+    error(name.span, "expected " + std::string(expected) + ", found `" + name.text + "`")
+        .with_label("only the name of an entity starts with a capital");
+    throw Abandoned();
+  }
+  return name;
+}
+
+ast::Name ParseState::entity_path() {
+  ast::Name name = path("the name of an entity");
+  if (previous_.kind == kEntityName) return name;
+  while (take_if(kDot)) {
+    if (take_if(kEntityName)) fail_dotted_namespace(name.span.begin);
+    expect(kName, "the name of an entity");
+  }
+  error(name.span, "expected the name of an entity, found `" + name.text + "`")
+      .with_label("the name of an entity starts with a capital");
+  throw Abandoned();
+}
+
+Diagnostic& ParseState::error(Span span, std::string message) {
+  return diagnostics_.error(Fault::kSyntax, span, std::move(message));
+}
+
+void ParseState::fail_expecting(const char* expected, Span opening) {
+  diagnostics_.add(explain_unexpected(
+      {.source = source_, .previous = previous_, .found = token_, .next = lookahead().next()},
+      expected, opening));
+  throw Abandoned();
+}
+
+void ParseState::fail_dotted_namespace(uint32_t begin) {
+  const Span span = span_from(begin);
+  const std::string written = source_.text.substr(begin - source_.base, span.end - begin);
+  error(span, "`.` reads an attribute, and cannot reach into a namespace")
+      .with_help("write `" + absl::StrReplaceAll(written, {{".", "::"}}) + "`");
+  throw Abandoned();
+}
+
+void ParseState::fail_too_deep() {
+  diagnostics_
+      .error(Fault::kLimit, previous_.span,
+             "this is nested more than " + std::to_string(max_nesting_) + " levels deep")
+      .with_help("give the inner parts names of their own, or raise `--max-nesting`");
+  throw Abandoned();
+}
+
+}  // namespace floe

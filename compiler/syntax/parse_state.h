@@ -1,0 +1,112 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "compiler/diagnostics/diagnostic.h"
+#include "compiler/source/source_map.h"
+#include "compiler/syntax/ast.h"
+#include "compiler/syntax/lexer.h"
+#include "compiler/syntax/token.h"
+
+namespace floe {
+
+// What the parts of the parser share: the place in the tokens, the tree so far, and its depth.
+//
+// An error after which the text still has one reading is only reported. Any other ends the parse
+// with Abandoned. Messages are built out of line, to keep the recursive functions' frames small.
+class ParseState {
+ public:
+  struct Abandoned {};
+
+  ParseState(const SourceFile& source, uint32_t max_nesting, ast::File& file,
+             Diagnostics& diagnostics);
+
+  [[nodiscard]] const Token& token() const { return token_; }
+  [[nodiscard]] const Token& previous() const { return previous_; }
+  [[nodiscard]] bool at(TokenKind kind) const { return token_.kind == kind; }
+  // Gives the tokens after token().
+  [[nodiscard]] Lexer lookahead() const { return lexer_; }
+  // From `begin` to the end of the last token taken.
+  [[nodiscard]] Span span_from(uint32_t begin) const { return {begin, previous_.span.end}; }
+
+  // The result is valid until the next token is taken.
+  const Token& take();
+  bool take_if(TokenKind kind);
+  // `expected` completes "expected ...".
+  const Token& expect(TokenKind kind, const char* expected);
+  // The same, for the token that closes what starts at `opening`.
+  void expect_closing(TokenKind kind, const char* expected, Span opening);
+  ast::Name expect_name(const char* expected);
+
+  // `a::b::c` or `a::b::C`. After it, previous() tells which.
+  ast::Name path(const char* expected);
+  ast::Name lower_case_path(const char* expected);
+  ast::Name entity_path();
+
+  template <typename Node>
+  [[gnu::noinline]] ast::ExpressionPtr add(Span span, Node&& node) {
+    ast::Expression& expression = file_.expressions.emplace_back();
+    expression.span = span;
+    expression.node = std::forward<Node>(node);
+    return &expression;
+  }
+  [[nodiscard]] ast::File& file() { return file_; }
+
+  [[nodiscard]] Diagnostics& diagnostics() { return diagnostics_; }
+  Diagnostic& error(Span span, std::string message);
+  [[noreturn]] void fail_expecting(const char* expected, Span opening = {});
+  // For a path like `std.Host`, which runs from `begin` to the last token taken.
+  [[noreturn]] void fail_dotted_namespace(uint32_t begin);
+
+  // One level of brackets or blocks, for as long as it lives.
+  class Level {
+   public:
+    explicit Level(ParseState& state) : state_(state) { state.reach(++state.depth_); }
+    ~Level() { --state_.depth_; }
+    Level(const Level&) = delete;
+    Level& operator=(const Level&) = delete;
+
+   private:
+    ParseState& state_;
+  };
+
+  // A tree that grows at its root, such as `a.b.c`: each new root pushes all that was parsed since
+  // the tower began one level down.
+  class Tower {
+   public:
+    explicit Tower(ParseState& state)
+        : state_(state), deepest_outside_(std::exchange(state.deepest_, state.depth_)) {}
+    ~Tower() { state_.deepest_ = std::max(state_.deepest_, deepest_outside_); }
+    Tower(const Tower&) = delete;
+    Tower& operator=(const Tower&) = delete;
+
+    void grow() { state_.reach(state_.deepest_ + 1); }
+
+   private:
+    ParseState& state_;
+    uint32_t deepest_outside_;
+  };
+
+ private:
+  void reach(uint32_t depth) {
+    if (depth > max_nesting_) fail_too_deep();
+    deepest_ = std::max(deepest_, depth);
+  }
+  [[noreturn]] void fail_too_deep();
+
+  const SourceFile& source_;
+  ast::File& file_;
+  Diagnostics& diagnostics_;
+  Lexer lexer_;
+  Token previous_;
+  Token token_;
+  uint32_t max_nesting_;
+  uint32_t depth_ = 0;
+  uint32_t deepest_ = 0;  // Within the innermost tower.
+};
+
+}  // namespace floe

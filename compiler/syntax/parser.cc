@@ -1,0 +1,285 @@
+#include "compiler/syntax/parser.h"
+
+#include <charconv>
+#include <string>
+#include <utility>
+#include <variant>
+
+#include "absl/strings/ascii.h"
+#include "compiler/diagnostics/encoding.h"
+#include "compiler/syntax/constants.h"
+#include "compiler/syntax/expressions.h"
+#include "compiler/syntax/parse_state.h"
+#include "compiler/syntax/statements.h"
+
+namespace floe {
+namespace {
+
+using enum TokenKind;
+
+// The top level of a file: its definitions, and the statements between them.
+class FileParser {
+ public:
+  explicit FileParser(ParseState& state) : state_(state), file_(state.file()) {}
+
+  void parse() {
+    skip_docstring(state_);
+    while (!state_.at(kEndOfFile)) top_level();
+  }
+
+ private:
+  void top_level() {
+    if (state_.at(kImport)) return import();
+    if (state_.at(kEntity)) return entity();
+    if (state_.at(kTypedef)) return type_definition();
+    if (state_.at(kIndex)) return index();
+    if (state_.at(kImplementation)) return implementation();
+    if (state_.at(kImplement)) return implement();
+    if (at_relation()) return relation();
+    if (!starts_statement(state_.token().kind)) {
+      state_.fail_expecting("a statement or a definition");
+    }
+    parse_statement(state_, file_.statements);
+  }
+
+  ast::Name new_name(const char* expected) {
+    ast::Name name = state_.expect_name(expected);
+    reject_hyphen(state_, name);
+    return name;
+  }
+
+  // A name in the wrong case is reported, and the parse goes on.
+  ast::Name new_name_in_case(TokenKind wanted, const std::string& owner) {
+    if (!state_.at(kName) && !state_.at(kEntityName)) {
+      state_.fail_expecting(("the name of " + owner).c_str());
+    }
+    const Token& token = state_.take();
+    ast::Name name{std::string(token.text), token.span};
+    reject_hyphen(state_, name);
+    if (token.kind == wanted) return name;
+    const bool needs_capital = wanted == kEntityName;
+    std::string fixed = name.text;
+    fixed[0] = needs_capital ? absl::ascii_toupper(fixed[0]) : absl::ascii_tolower(fixed[0]);
+    state_
+        .error(name.span, "the name of " + owner + " must start with a " +
+                              (needs_capital ? "capital" : "lower-case letter"))
+        .with_help(fixed == name.text ? "" : "write `" + fixed + "`");
+    return name;
+  }
+
+  void import() {
+    const uint32_t begin = state_.take().span.begin;
+    ast::Name module = state_.lower_case_path("the name of a module");
+    if (state_.at(kDot)) {
+      while (state_.take_if(kDot)) state_.path("the name of a module");
+      state_.fail_dotted_namespace(module.span.begin);
+    }
+    reject_hyphen(state_, module);
+    ast::Name alias = state_.take_if(kAs) ? new_name("a name for the module") : module;
+    if (module.text.find('-') != std::string::npos) return;
+    file_.imports.push_back({state_.span_from(begin), std::move(module), std::move(alias)});
+  }
+
+  void entity() {
+    const Span keyword = state_.take().span;
+    ast::EntityDefinition& entity = file_.entities.emplace_back();
+    entity.name = new_name_in_case(kEntityName, "an entity");
+    if (state_.take_if(kExtends)) {
+      do entity.parents.push_back(state_.entity_path());
+      while (state_.take_if(kComma));
+    }
+    state_.expect(kColon, entity.parents.empty() ? "`:` or `extends`" : "`:` or `,`");
+    skip_docstring(state_);
+    while (state_.at(kName) || state_.at(kDict) || state_.at(kEntityName)) {
+      entity.attributes.push_back(attribute());
+    }
+    state_.expect_closing(kEnd, "an attribute or `end`", keyword);
+  }
+
+  ast::AttributeDefinition attribute() {
+    ast::AttributeDefinition attribute;
+    const bool is_dict = state_.take_if(kDict);
+    if (is_dict) {
+      attribute.type = {"dict", state_.previous().span};
+    } else {
+      attribute.type = attribute_type();
+      attribute.is_list = state_.take_if(kOpenBracket);
+      if (attribute.is_list) state_.expect(kCloseBracket, "`]`");
+    }
+    attribute.is_nullable = state_.take_if(kQuestion);
+    attribute.name = new_name_in_case(kName, "an attribute");
+    if (state_.take_if(kAssign)) {
+      attribute.default_value = is_dict ? dict_default(attribute) : plain_default();
+    }
+    return attribute;
+  }
+
+  ast::Name attribute_type() {
+    ast::Name type = state_.path("the name of a type");
+    if (state_.previous().kind == kName) return type;
+    state_.error(type.span, "an attribute cannot have the entity `" + type.text + "` as its type")
+        .with_help("entities are linked by a relation, after the `end`: `A.b [1] -- B`");
+    throw ParseState::Abandoned();
+  }
+
+  ast::ExpressionPtr dict_default(const ast::AttributeDefinition& attribute) {
+    if (state_.at(kOpenBrace)) return parse_dict(state_);
+    if (!state_.at(kNull)) state_.fail_expecting("a dict as the default");
+    if (!attribute.is_nullable) {
+      state_.error(attribute.name.span, "`" + attribute.name.text + "` cannot default to `null`")
+          .with_help("make it nullable: `dict? " + attribute.name.text + " = null`");
+    }
+    return parse_constant(state_);
+  }
+
+  ast::ExpressionPtr plain_default() {
+    if (state_.take_if(kUndef)) return nullptr;
+    if (is_constant(state_.token().kind)) return parse_constant(state_);
+    const Span opening =
+        state_.expect(kOpenBracket, "a literal or a list of literals as the default").span;
+    ast::List list;
+    while (!state_.at(kCloseBracket)) {
+      if (!is_constant(state_.token().kind)) state_.fail_expecting("a literal or `]`", opening);
+      list.items.push_back(parse_constant(state_));
+      if (!state_.take_if(kComma)) break;
+    }
+    state_.expect_closing(kCloseBracket, "`,` or `]`", opening);
+    return state_.add(state_.span_from(opening.begin), std::move(list));
+  }
+
+  void type_definition() {
+    state_.take();
+    if (state_.at(kEntityName)) {
+      state_.error(state_.token().span, "the name of a type must start with a lower-case letter")
+          .with_help("to give an entity other defaults, define one that extends it");
+      throw ParseState::Abandoned();
+    }
+    ast::TypeDefinition& type = file_.typedefs.emplace_back();
+    type.name = new_name("the name of a type");
+    state_.expect(kAs, "`as`");
+    type.base = state_.lower_case_path("a base type");
+    if (state_.at(kRegex)) {
+      type.constraint = parse_constant(state_);
+    } else {
+      state_.expect(kMatching, "`matching`");
+      type.constraint = parse_expression(state_);
+    }
+    skip_docstring(state_);
+  }
+
+  void index() {
+    const uint32_t begin = state_.take().span.begin;
+    ast::IndexDefinition& index = file_.indexes.emplace_back();
+    index.entity = state_.entity_path();
+    const Span opening = state_.expect(kOpenParenthesis, "`(`").span;
+    do index.attributes.push_back(state_.expect_name("the name of an attribute"));
+    while (state_.take_if(kComma));
+    state_.expect_closing(kCloseParenthesis, "`,` or `)`", opening);
+    index.span = state_.span_from(begin);
+  }
+
+  void implementation() {
+    const Span keyword = state_.take().span;
+    ast::Implementation& implementation = file_.implementations.emplace_back();
+    implementation.name = new_name("a lower-case name for the implementation");
+    state_.expect(kFor, "`for`");
+    implementation.entity = state_.entity_path();
+    state_.expect(kColon, "`:`");
+    skip_docstring(state_);
+    implementation.body = parse_body(state_, keyword);
+  }
+
+  void implement() {
+    const uint32_t begin = state_.take().span.begin;
+    ast::Implement& implement = file_.implements.emplace_back();
+    implement.entity = state_.entity_path();
+    state_.expect(kUsing, "`using`");
+    do {
+      if (state_.take_if(kParents)) {
+        implement.uses_parents = true;
+      } else {
+        implement.implementations.push_back(
+            state_.lower_case_path("the name of an implementation"));
+      }
+    } while (state_.take_if(kComma));
+    if (state_.take_if(kWhen)) implement.condition = parse_expression(state_);
+    implement.span = state_.span_from(begin);
+    if (implement.uses_parents && implement.condition != nullptr) {
+      const auto* constant = std::get_if<ast::Boolean>(&implement.condition->node);
+      if (constant == nullptr || !constant->value) {
+        state_.error(implement.span, "`using parents` cannot have a condition")
+            .with_help("name the parents' implementations, or drop the `when`");
+      }
+    }
+    skip_docstring(state_);
+  }
+
+  // Whether the name of an entity and a dot come next.
+  [[nodiscard]] bool at_relation() const {
+    Lexer ahead = state_.lookahead();
+    TokenKind kind = state_.token().kind;
+    while (kind == kName && ahead.next().kind == kScope) kind = ahead.next().kind;
+    return kind == kEntityName && ahead.next().kind == kDot;
+  }
+
+  void relation() {
+    ast::RelationDefinition& relation = file_.relations.emplace_back();
+    relation.left = state_.entity_path();
+    state_.take();
+    relation.left_end = relation_end();
+    if (!state_.take_if(kRelation)) {
+      if (!starts_expression(state_.token().kind)) state_.fail_expecting("`--`");
+      do relation.annotations.push_back(parse_expression(state_));
+      while (state_.take_if(kComma));
+    }
+    relation.right = state_.entity_path();
+    if (state_.take_if(kDot)) relation.right_end = relation_end();
+    relation.span = state_.span_from(relation.left.span.begin);
+    skip_docstring(state_);
+  }
+
+  ast::RelationDefinition::End relation_end() {
+    ast::RelationDefinition::End end;
+    end.name = new_name("a lower-case name for the relation");
+    state_.expect(kOpenBracket, "an arity such as `[1]` or `[0:]`");
+    if (state_.take_if(kColon)) {
+      end.upper = bound();
+    } else {
+      end.lower = bound();
+      if (!state_.take_if(kColon)) {
+        end.upper = end.lower;
+      } else if (state_.at(kInteger)) {
+        end.upper = bound();
+      }
+    }
+    state_.expect(kCloseBracket, "`]`");
+    return end;
+  }
+
+  // No model can tell a bound past 64 bits from the greatest that fits.
+  int64_t bound() {
+    const std::string_view digits = state_.expect(kInteger, "an integer").text;
+    int64_t value = digits.starts_with('-') ? INT64_MIN : INT64_MAX;
+    std::from_chars(digits.begin(), digits.end(), value);
+    return value;
+  }
+
+  ParseState& state_;
+  ast::File& file_;
+};
+
+}  // namespace
+
+ast::File parse(const SourceFile& source, uint32_t max_nesting, Diagnostics& diagnostics) {
+  ast::File file;
+  if (!check_utf8(source, Fault::kSyntax, diagnostics)) return file;
+  ParseState state(source, max_nesting, file, diagnostics);
+  try {
+    FileParser(state).parse();
+  } catch (const ParseState::Abandoned&) {
+    return file;  // The error is reported, and the imports before it still count.
+  }
+  return file;
+}
+
+}  // namespace floe

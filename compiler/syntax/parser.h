@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+
+#include "compiler/diagnostics/diagnostic.h"
+#include "compiler/source/source_map.h"
+#include "compiler/syntax/ast.h"
+
+namespace floe {
+
+// Parses one file in linear time, with a stack that grows only with `max_nesting`. The result
+// points into the text of `source`. After an error, only its imports may be used.
+ast::File parse(const SourceFile& source, uint32_t max_nesting, Diagnostics& diagnostics);
+
+}  // namespace floe
