@@ -93,6 +93,7 @@ class FreezeOrder {
 
  private:
   friend class Scheduler;
+  friend class SchedulerTestPeer;
   struct Learning;
 
   // For the next attempt. Null before the first late write.

@@ -1,0 +1,126 @@
+#include "tests/scheduler/graphs/checks.h"
+
+#include <algorithm>
+#include <utility>
+#include <variant>
+
+#include "absl/strings/str_cat.h"
+#include "tests/scheduler/graphs/brute_force.h"
+#include "tests/scheduler/graphs/oracle.h"
+#include "tests/scheduler/graphs/shrink.h"
+
+namespace floe::graphs {
+namespace {
+
+using Fault = std::optional<std::string>;
+
+// The oracle is slow, and by then a hopeless search only repeats itself.
+constexpr int kAttemptsWithOracle = 8;
+
+Precedence precedence_of(const Program& program) {
+  return std::get<Precedence>(Precedence::from_rules(program.rules));
+}
+
+// The oracle takes its ranks from Precedence too, so they need a check of their own.
+Fault check_ranks(const Program& program) {
+  const Precedence precedence = precedence_of(program);
+  for (const auto [first, then] : program.rules) {
+    if (precedence.rank(first) == 0 || precedence.rank(first) >= precedence.rank(then)) {
+      return "the ranks break a precedence rule";
+    }
+  }
+  return std::nullopt;
+}
+
+Fault check_attempts(const Program& program) {
+  FreezeOrder order({.precedence = precedence_of(program)});
+  for (int attempt = 1; attempt <= kAttemptsWithOracle; ++attempt) {
+    if (const Fault fault = compare_with_oracle(program, order)) {
+      return absl::StrCat("attempt ", attempt, ", ", *fault);
+    }
+    Scheduler scheduler(order);
+    Interpreter(program, scheduler).execute();
+    if (!order.retry(scheduler)) break;
+  }
+  return std::nullopt;
+}
+
+Fault check_story(const Program& program, const OrderFailure& failure) {
+  const std::vector<ConflictStep>& steps = failure.steps;
+  if (steps.empty() || steps.back().effect != ConflictStep::Effect::kLateWrite ||
+      steps.back().affected != failure.late_relation) {
+    return "a failure does not end in its late write";
+  }
+  for (size_t index = 0; index < steps.size(); ++index) {
+    const ConflictStep& step = steps[index];
+    if (failure.reason == OrderFailure::Reason::kCycle &&
+        step.affected != steps[(index + 1) % steps.size()].frozen) {
+      return "a cycle's steps do not join up";
+    }
+    if (step.effect == ConflictStep::Effect::kMadeCandidate) continue;
+    if (!step.site || program.lists[program.statements[static_cast<size_t>(*step.site)].target] !=
+                          step.affected) {
+      return "a step names a statement that does not write its list";
+    }
+  }
+  return std::nullopt;
+}
+
+Fault check_suggestion(const Program& program, const PolicySuggestion& suggestion) {
+  std::vector<PrecedenceRule> rules = program.rules;
+  rules.insert(rules.end(), suggestion.rules.begin(), suggestion.rules.end());
+  if (std::holds_alternative<Precedence>(Precedence::from_rules(rules))) return std::nullopt;
+  return "the suggested rules contradict the given ones";
+}
+
+Fault check_solution(const Program& program, const Solution& solution,
+                     const std::optional<std::set<Answer>>& answers) {
+  if (solution.failure) return check_story(program, *solution.failure);
+  if (Fault fault = replay(program, solution.execution)) return fault;
+  if (answers && solution.execution.is_clean() && !answers->contains(solution.execution.answer)) {
+    return "no freeze order gives the accepted answer";
+  }
+  return check_suggestion(program, solution.suggestion);
+}
+
+Verdict judge(const Solution& solution, const std::set<Answer>& answers) {
+  if (answers.empty()) return Verdict::kUnsolvable;
+  if (solution.failure) return Verdict::kMissed;
+  if (!solution.execution.is_clean()) return Verdict::kOtherError;
+  return solution.stats.search_attempts > 0 ? Verdict::kSolvedBySearch : Verdict::kSolved;
+}
+
+}  // namespace
+
+Solution solve(const Program& program, FreezeOrderOptions options) {
+  options.precedence = precedence_of(program);
+  FreezeOrder order(std::move(options));
+  for (;;) {
+    Scheduler scheduler(order);
+    Execution execution = Interpreter(program, scheduler).execute();
+    if (order.retry(scheduler)) continue;
+    return {std::move(execution), order.failure(), order.suggest_policy(), order.stats()};
+  }
+}
+
+Report check(const Program& program) {
+  if (Fault fault = check_ranks(program)) return {fault};
+  if (Fault fault = check_attempts(program)) return {fault};
+
+  std::optional<std::set<Answer>> answers;
+  if (program.lists.size() <= kMaxBruteForceLists) answers = brute_force(program);
+  const Solution solution = solve(program);
+  if (Fault fault = check_solution(program, solution, answers)) return {fault};
+  if (Fault fault = check_solution(program, solve(program, {.shuffle_seed = 1}), answers)) {
+    return {"shuffled: " + *fault};
+  }
+  return {std::nullopt, answers ? judge(solution, *answers) : Verdict::kTooLarge};
+}
+
+std::string describe_fault(const Program& program) {
+  const Program minimal =
+      shrink(program, [](const Program& smaller) { return check(smaller).fault.has_value(); });
+  return absl::StrCat(check(minimal).fault.value_or("no fault"), "\n", to_string(minimal));
+}
+
+}  // namespace floe::graphs
