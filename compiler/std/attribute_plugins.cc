@@ -1,0 +1,246 @@
+// The plugins that look into instances, and so may have to wait.
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "compiler/diagnostics/suggest.h"
+#include "compiler/std/invocation.h"
+#include "compiler/std/std_state.h"
+#include "model/instance.h"
+#include "model/operations/arithmetic.h"
+#include "model/operations/equality.h"
+#include "model/operations/text.h"
+
+namespace floe::stdlib {
+namespace {
+
+using enum Accepts;
+using Tag = Value::Tag;
+
+// Fills `results` with `read` of each item, so that one try names all that is missing. Returns the
+// result of the call if it has to wait.
+template <typename Read>
+std::optional<Value> read_all(Invocation& in, std::vector<Value>& results, Read read) {
+  const std::span<const Value> items = in.list(0);
+  in.values().charge(items.size());
+  results.reserve(items.size());
+  std::optional<Value> waiting;
+  for (const Value item : items) {
+    // An item that ends the call must not overtake an earlier one that might end it otherwise.
+    if (waiting && !item.is(Tag::kInstance)) {
+      break;
+    }
+    results.push_back(read(in.touch(item)));
+    if (!results.back().is_ready()) {
+      waiting = results.back();
+    }
+  }
+  return waiting;
+}
+
+Value select(Invocation& in) {
+  std::vector<Value> selected;
+  const std::optional<Value> waiting =
+      read_all(in, selected, [&](Value item) { return in.attribute(item, in.string(1)); });
+  return waiting ? *waiting : in.values().list(selected);
+}
+
+// Follows a path such as "host.name".
+Value follow(Invocation& in, Value object, std::string_view path) {
+  for (size_t dot = path.find('.'); dot != std::string_view::npos; dot = path.find('.')) {
+    object = in.attribute(object, path.substr(0, dot));
+    if (!object.is_ready()) {
+      return object;
+    }
+    path.remove_prefix(dot + 1);
+  }
+  return in.attribute(object, path);
+}
+
+// Python's `<`.
+bool precedes(Value left, Value right) {
+  if (left.is_number() && right.is_number()) {
+    return std::is_lt(compare_numbers(left, right));
+  }
+  if (left.is(Tag::kString) && right.is(Tag::kString)) {
+    return left.as_string() < right.as_string();
+  }
+  if (left.is(Tag::kList) && right.is(Tag::kList)) {
+    const auto [first, second] = std::ranges::mismatch(left.as_list(), right.as_list(), equal);
+    return second != right.as_list().end() &&
+           (first == left.as_list().end() || precedes(*first, *second));
+  }
+  throw PluginError("the keys " + describe(right) + " and " + describe(left) + " have no order");
+}
+
+// Sorts small pairs, so that the common keys compare without a look at their tags.
+template <typename Unpack, typename Less = std::less<>>
+Value sort_by(Invocation& in, std::vector<Value>& keys, Unpack unpack, Less less = {}) {
+  using Pair = std::pair<decltype(unpack(Value())), Value>;
+  std::vector<Pair> pairs;
+  pairs.reserve(keys.size());
+  for (size_t at = 0; at < keys.size(); ++at) {
+    pairs.emplace_back(unpack(keys[at]), in.list(0)[at]);
+  }
+  if (!std::ranges::is_sorted(pairs, less, &Pair::first)) {
+    std::ranges::stable_sort(pairs, less, &Pair::first);
+  }
+  std::ranges::transform(pairs, keys.begin(), &Pair::second);
+  return in.values().list(keys);
+}
+
+Value key_sort(Invocation& in) {
+  if (!in[1].is(Tag::kString)) {
+    throw PluginError("`key` must be the name of an attribute, not " + describe(in[1]), {},
+                      Fault::kType);
+  }
+  for (const Value item : in.list(0)) {
+    in.touch(item);
+  }
+  std::vector<Value> keys;
+  if (const auto waiting =
+          read_all(in, keys, [&](Value item) { return follow(in, item, in.string(1)); })) {
+    return *waiting;
+  }
+  const auto all_are = [&](Tag tag) {
+    return std::ranges::all_of(keys, [&](Value key) { return key.is(tag); });
+  };
+  if (all_are(Tag::kInteger)) {
+    return sort_by(in, keys, [](Value key) { return key.as_integer(); });
+  }
+  if (all_are(Tag::kString)) {
+    return sort_by(in, keys, [](Value key) { return key.as_string(); });
+  }
+  // With a NaN or with lists, the outcome can depend on which pairs are compared.
+  if (!std::ranges::all_of(keys, [](Value key) { return key.is_number() && equal(key, key); })) {
+    in.doubt();
+  }
+  return sort_by(in, keys, [](Value key) { return key; }, precedes);
+}
+
+Value attr(Invocation& in) { return in.attribute(in[0], in.string(1)); }
+
+// `no_unknown` has no effect in the real one either: an unknown attribute ends the call first.
+Value getattr(Invocation& in) {
+  if (in[1].is(Tag::kUnknown)) {
+    throw PluginError("`attribute_name` must not be unknown");
+  }
+  const std::string_view name = in.string(1);
+  if (in[0].is(Tag::kInstance) && (in.find_field(in[0].as_instance(), name) || name == "self")) {
+    return in.attribute(in[0], name);
+  }
+  if (name.starts_with('_') || name == "is_unknown" || in[0].is(Tag::kUnknown)) {
+    in.doubt();  // The Python object may have such a member.
+  }
+  return in.has(2) ? in[2] : Value::null();
+}
+
+// The last of the chain, which has no family itself, counts only if it is the member.
+Value family_of(Invocation& in) {
+  for (Value os = in[0];;) {
+    in.values().charge(1);  // Families may form a cycle.
+    const Value name = in.attribute(os, "name");
+    if (!name.is_ready()) {
+      return name;
+    }
+    const bool matches = equal(name, in[1]);
+    const Field* field = in.find_field(os.as_instance(), "family");
+    if (field == nullptr || (matches && os.is_same(in[0]))) {
+      return Value::boolean(matches);
+    }
+    os = in.call().read(os.as_instance(), *field);
+    if (!os.is_ready()) {
+      return in.call().wait_for(os);
+    }
+    if (in.touch(os).is(Tag::kNull) || matches) {
+      return Value::boolean(!os.is(Tag::kNull));
+    }
+  }
+}
+
+std::optional<Type> find_attribute_type(std::string_view name, const Schema& schema) {
+  using Base = Type::Base;
+  for (const Base base : {Base::kString, Base::kInt, Base::kFloat, Base::kNumber, Base::kBool,
+                          Base::kList, Base::kDict}) {
+    if (const Type type{.base = base}; type.name() == name) {
+      return type;
+    }
+  }
+  const auto named = std::ranges::find(schema.typedefs, name, &Typedef::name);
+  if (named == schema.typedefs.end()) {
+    return std::nullopt;
+  }
+  return Type{.base = Base::kTypedef, .named = &*named};
+}
+
+Value is_instance(Invocation& in) {
+  if (!in[0].is(Tag::kInstance) && !in[0].is(Tag::kList) && !in[0].is(Tag::kDict)) {
+    throw PluginError("`obj` must be an instance, not " + describe(in[0]), {}, Fault::kType);
+  }
+  auto& entities = in.state().entities;
+  if (entities.empty()) {
+    for (const Entity& entity : in.call().schema().entities) {
+      entities.emplace(entity.name, &entity);
+    }
+  }
+  if (const auto found = entities.find(in.string(1)); found != entities.end()) {
+    return Value::boolean(in[0].is(Tag::kInstance) &&
+                          in[0].as_instance().entity->is_a(*found->second));
+  }
+  in.doubt();
+  if (const std::optional<Type> type = find_attribute_type(in.string(1), in.call().schema())) {
+    return Value::boolean(!in.call().mismatch(*type, in[0]));
+  }
+  std::vector<std::string_view> names;
+  for (const auto& [name, entity] : entities) {
+    names.push_back(name);
+  }
+  throw PluginError("no type has the full name " + describe(in[1]),
+                    did_you_mean(in.string(1), names), Fault::kNotFound);
+}
+
+// The real one's text holds an address, so only its being unique can matter.
+Value objid(Invocation& in) {
+  if (!in[0].is(Tag::kInstance) && !in[0].is(Tag::kList) && !in[0].is(Tag::kDict)) {
+    throw PluginError("`value` must be an instance, not " + describe(in[0]), {}, Fault::kType);
+  }
+  std::string text;
+  append_repr(text, in[0]);
+  return in.values().string(text);
+}
+
+Value type(Invocation& /*in*/) {
+  throw PluginError("it fails for every value, in inmanta-core too",
+                    "test the type with `std::is_instance`");
+}
+
+constexpr auto kPlugins = std::to_array<Definition>({
+    {"attr", attr, {{{"obj"}, {"attr", kString}}}},
+    {"familyof", family_of, {{{"member", kOs}, {"family", kString}}}},
+    {"getattr",
+     getattr,
+     {{{"entity", kInstance},
+       {"attribute_name", kString},
+       {"default_value", kAny, kOptional},
+       {"no_unknown", kBool, kOptional}}},
+     {.sees_unknowns = true}},
+    {"is_instance", is_instance, {{{"obj"}, {"cls", kString}}}, {.needs_scope = true}},
+    {"key_sort", key_sort, {{{"items", kList}, {"key"}}}},
+    {"objid", objid, {{{"value"}}}, {.yields_to_python = true}},
+    {"select",
+     select,
+     {{{"objects", kList}, {"attr", kString}}},
+     {.replacement = "a list comprehension"}},
+    {"type", type, {{{"obj"}}}, {.yields_to_python = true}},
+});
+
+}  // namespace
+
+std::span<const Definition> attribute_plugins() { return kPlugins; }
+
+}  // namespace floe::stdlib

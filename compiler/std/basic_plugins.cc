@@ -1,0 +1,68 @@
+// The plugins that print, assert and choose.
+
+#include <array>
+#include <string>
+
+#include "compiler/std/invocation.h"
+#include "compiler/std/proxy_text.h"
+#include "model/operations/equality.h"
+#include "model/operations/text.h"
+
+namespace floe::stdlib {
+namespace {
+
+using enum Accepts;
+using Tag = Value::Tag;
+
+Value print(Invocation& in) {
+  const std::string line = proxy_str(in[0]) + '\n';
+  in.values().charge(line.size() / 8);
+  in.call().print(line);
+  return Value::null();
+}
+
+std::string with_detail(const std::string& message, Value detail) {
+  const bool has_detail = detail.is_ready() && !detail.as_string().empty();
+  return has_detail ? message + ": " + std::string(detail.as_string()) : message;
+}
+
+Value assert_true(Invocation& in) {
+  if (!in[0].as_bool()) {
+    throw PluginError(with_detail("assertion failed", in[1]));
+  }
+  return Value::null();
+}
+
+Value equals(Invocation& in) {
+  if (!equal(in[0], in[1])) {
+    throw PluginError(with_detail(describe(in[0]) + " differs from " + describe(in[1]), in[2]));
+  }
+  return Value::null();
+}
+
+Value inline_if(Invocation& in) { return in[0].as_bool() ? in[1] : in[2]; }
+
+Value invert(Invocation& in) { return Value::boolean(!in[0].as_bool()); }
+
+Value is_set(Invocation& in) { return Value::boolean(!in[0].is(Tag::kNull)); }
+
+Value is_unknown(Invocation& in) { return Value::boolean(in[0].is(Tag::kUnknown)); }
+
+constexpr auto kPlugins = std::to_array<Definition>({
+    {"assert", assert_true, {{{"expression", kBool}, {"message", kString, kOptional}}}},
+    {"equals",
+     equals,
+     {{{"arg1"}, {"arg2"}, {"desc", kString, kOptional}}},
+     {.replacement = "`==`"}},
+    {"inlineif", inline_if, {{{"conditional", kBool}, {"a"}, {"b"}}}},
+    {"invert", invert, {{{"value", kBool}}}, {.replacement = "`not`"}},
+    {"is_unknown", is_unknown, {{{"value"}}}, {.sees_unknowns = true}},
+    {"isset", is_set, {{{"value"}}}},
+    {"print", print, {{{"message"}}}},
+});
+
+}  // namespace
+
+std::span<const Definition> basic_plugins() { return kPlugins; }
+
+}  // namespace floe::stdlib

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "model/value.h"
+
+namespace floe::stdlib {
+
+class Invocation;
+
+// What a parameter accepts, besides an unknown.
+enum class Accepts : uint8_t {
+  kAny,
+  kString,
+  kStringOrNull,
+  kInt,
+  kIntOrNull,
+  kBool,
+  kList,
+  kDict,
+  kInstance,
+  kOs,
+  kIpAddress,
+  kIpInterface,
+  kIpNetwork,
+};
+
+struct Parameter {
+  std::string_view name;
+  Accepts accepts = Accepts::kAny;
+  bool is_optional = false;  // The body knows the default.
+};
+
+inline constexpr bool kOptional = true;
+inline constexpr size_t kMaxParameters = 4;
+
+struct Traits {
+  bool sees_unknowns = false;  // Otherwise an unknown argument makes the result unknown.
+  bool needs_scope = false;    // Then a typedef cannot call it.
+  bool is_variadic = false;    // It takes any further arguments.
+  // A Python host must use the Python plugin, which has state or gives objects of its own.
+  bool yields_to_python = false;
+  const char* replacement = nullptr;  // What to write instead, if it is deprecated.
+};
+
+// One plugin of `std`. Models may pass arguments by name, so the names are those of the real one.
+struct Definition {
+  std::string_view name;  // Without `std::`.
+  Value (*body)(Invocation&) = nullptr;
+  std::array<Parameter, kMaxParameters> parameters{};  // The unused ones have no name.
+  Traits traits{};
+};
+
+// A file each.
+std::span<const Definition> attribute_plugins();
+std::span<const Definition> basic_plugins();
+std::span<const Definition> collection_plugins();
+std::span<const Definition> format_plugins();
+std::span<const Definition> ip_plugins();
+std::span<const Definition> json_plugins();
+std::span<const Definition> string_plugins();
+std::span<const Definition> system_plugins();
+std::span<const Definition> validation_plugins();
+
+}  // namespace floe::stdlib

@@ -1,0 +1,140 @@
+#include "compiler/std/password_file.h"
+
+#include <absl/cleanup/cleanup.h>
+#include <absl/strings/str_split.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <random>
+#include <system_error>
+
+#include "compiler/std/plugin_error.h"
+#include "compiler/std/project_files.h"
+#include "model/operations/text.h"
+#include "model/operations/unicode.h"
+
+namespace floe::stdlib {
+namespace {
+
+namespace fs = std::filesystem;
+
+// As the file would give it back.
+std::string checked_id(std::string_view id) {
+  if (id.find_first_of("=\r\n") != std::string_view::npos) {
+    throw PluginError("the id " + describe_string(id) + " must not hold `=` or a line break");
+  }
+  return std::string(strip(id));
+}
+
+std::string random_password(size_t length) {
+  constexpr std::string_view kAlphabet =
+      "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+  std::random_device entropy("getentropy");
+  std::uniform_int_distribution<size_t> pick(0, kAlphabet.size() - 1);
+  std::string password(length, '\0');
+  for (char& letter : password) {
+    letter = kAlphabet[pick(entropy)];
+  }
+  return password;
+}
+
+// A new file is for its owner alone. An old one keeps its permissions, and a link its target.
+void replace_file(const fs::path& path, std::string_view text) {
+  fs::create_directories(path.parent_path());
+  const fs::path target = fs::weakly_canonical(path);
+  std::string draft = target.string() + ".XXXXXX";
+  const int descriptor = mkstemp(draft.data());
+  if (descriptor < 0) {
+    throw std::system_error(errno, std::generic_category());
+  }
+  const absl::Cleanup clean_up = [&] {
+    close(descriptor);
+    unlink(draft.c_str());
+  };
+  errno = ENOSPC;  // What a short write means.
+  if (write(descriptor, text.data(), text.size()) != std::ssize(text) || fsync(descriptor) != 0) {
+    throw std::system_error(errno, std::generic_category());
+  }
+  if (fs::exists(target)) {
+    fs::permissions(draft, fs::status(target).permissions());
+  }
+  fs::rename(draft, target);
+}
+
+}  // namespace
+
+PasswordFile::PasswordFile(const fs::path& project_root)
+    : path_((project_root / "data/std/passwordfile.txt").lexically_normal()) {}
+
+std::string PasswordFile::find(std::string_view id) {
+  if (const std::string* password = look_up(checked_id(id))) {
+    return *password;
+  }
+  throw PluginError("`" + path_.string() + "` has no password " + describe_string(id),
+                    "add a line `ID=PASSWORD` to it, or call `std::generate_password`");
+}
+
+std::string PasswordFile::find_or_generate(std::string_view id, size_t length) {
+  const std::string key = checked_id(id);
+  if (const std::string* password = look_up(key)) {
+    return *password;
+  }
+  std::string& password = generated_[{key, length}];
+  if (password.empty()) {
+    password = random_password(length);
+  }
+  return wanted_[key] = password;
+}
+
+void PasswordFile::save() {
+  if (wanted_.empty()) {
+    return;
+  }
+  std::string text = text_.value_or("");
+  if (!text.empty() && !text.ends_with('\n')) {
+    text += '\n';
+  }
+  for (const auto& [id, password] : wanted_) {
+    text.append(id).append("=").append(password).append("\n");
+  }
+  try {
+    replace_file(path_, text);
+  } catch (const std::system_error& error) {
+    throw PluginError("cannot store new passwords in `" + path_.string() +
+                      "`: " + error.code().message());
+  }
+}
+
+const std::string* PasswordFile::look_up(const std::string& id) {
+  if (!text_) {
+    load();
+  }
+  for (const Passwords* passwords : {&stored_, &wanted_}) {
+    if (const auto found = passwords->find(id); found != passwords->end()) {
+      return &found->second;
+    }
+  }
+  return nullptr;
+}
+
+void PasswordFile::load() {
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  std::error_code ignored;
+  std::string text = fs::exists(path_, ignored) ? read_text(path_) : "";
+  text.erase(0, text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  size_t number = 0;
+  for (const absl::string_view raw : absl::StrSplit(text, '\n')) {
+    ++number;
+    const std::string_view line = strip({raw.data(), raw.size()});
+    if (const size_t mark = line.find('='); mark != std::string_view::npos) {
+      stored_[std::string(strip(line.substr(0, mark)))] = strip(line.substr(mark + 1));
+    } else if (line.size() > 2) {  // The real one skips lines this short.
+      throw PluginError("line " + std::to_string(number) + " of `" + path_.string() +
+                        "` is not `ID=PASSWORD`");
+    }
+  }
+  text_ = std::move(text);
+}
+
+}  // namespace floe::stdlib

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace floe::stdlib {
+
+// A project's `data/std/passwordfile.txt`, with a line "ID=PASSWORD" for each. A new password is
+// the same in every attempt, and is stored only if the last one asked for it. Any call may throw
+// PluginError.
+class PasswordFile {
+ public:
+  PasswordFile() = default;
+  explicit PasswordFile(const std::filesystem::path& project_root);
+
+  // A stored password, or one that this attempt generated.
+  std::string find(std::string_view id);
+  std::string find_or_generate(std::string_view id, size_t length);
+
+  void begin_attempt() { wanted_.clear(); }
+  // Replaces the file whole, if there is anything to add.
+  void save();
+
+ private:
+  using Passwords = std::map<std::string, std::string>;
+
+  const std::string* look_up(const std::string& id);
+  void load();
+
+  std::filesystem::path path_;
+  std::optional<std::string> text_;  // Read on first use.
+  Passwords stored_;
+  Passwords wanted_;                                                 // New in this attempt.
+  std::map<std::pair<std::string, size_t>, std::string> generated_;  // By id and length.
+};
+
+}  // namespace floe::stdlib

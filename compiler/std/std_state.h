@@ -1,0 +1,31 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "compiler/std/password_file.h"
+#include "compiler/std/project_files.h"
+#include "compiler/std/std_host.h"
+#include "model/operations/regex.h"
+#include "model/schema.h"
+
+namespace floe::stdlib {
+
+// What the plugins share during one compile, over all its attempts. It holds no values.
+struct StdState {
+  StdOptions options;
+  ProjectFiles files;
+  PasswordFile passwords;
+  std::optional<int64_t> timestamp;
+  std::map<std::string, std::unique_ptr<Regex>, std::less<>> regexes;  // By pattern.
+  absl::flat_hash_map<std::string_view, const Entity*> entities;       // Filled on first use.
+};
+
+}  // namespace floe::stdlib

@@ -1,0 +1,120 @@
+// The plugins on strings.
+
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/uuid/detail/md5.hpp>
+#include <string>
+#include <vector>
+
+#include "compiler/std/invocation.h"
+#include "model/operations/unicode.h"
+
+namespace floe::stdlib {
+namespace {
+
+using enum Accepts;
+
+constexpr size_t kBytesPerStep = 16;
+
+// An argument, paid for as a pass over it.
+std::string_view scan(Invocation& in, size_t index) {
+  in.values().charge(in.string(index).size() / kBytesPerStep);
+  return in.string(index);
+}
+
+// Calls `visit` with each piece between separators, which must not be empty.
+template <typename Visit>
+void for_each_piece(std::string_view text, std::string_view separator, Visit visit) {
+  for (size_t at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
+    visit(text.substr(0, at));
+    text.remove_prefix(at + separator.size());
+  }
+  visit(text);
+}
+
+template <std::string (*kMapping)(std::string_view)>
+Value change_case(Invocation& in) {
+  if (!is_ascii(in.string(0))) {
+    in.doubt();  // Python may follow another version of Unicode.
+  }
+  return in.values().string(kMapping(scan(in, 0)));
+}
+
+Value length(Invocation& in) {
+  return Value::integer(static_cast<int64_t>(count_code_points(scan(in, 0))));
+}
+
+Value limit(Invocation& in) {
+  const int64_t end = in.integer(1) + (in.integer(1) < 0 ? length(in).as_integer() : 0);
+  return in.values().string(first_code_points(in.string(0), std::max<int64_t>(end, 0)));
+}
+
+Value hostname(Invocation& in) {
+  return in.values().string(in.string(0).substr(0, in.string(0).find('.')));
+}
+
+Value split(Invocation& in) {
+  if (in.string(1).empty()) {
+    throw PluginError("`delim` must not be empty");
+  }
+  std::vector<Value> pieces;
+  for_each_piece(scan(in, 0), in.string(1), [&](std::string_view piece) {
+    in.values().arena().require_room(pieces.size(), 2 * sizeof(Value));
+    pieces.push_back(in.values().string(piece));
+  });
+  return in.values().list(pieces);
+}
+
+Value replace(Invocation& in) {
+  const std::string_view replacement = in.string(2);
+  std::string result;
+  const auto append = [&](std::string_view piece) {
+    // A growing string, and then its copy, take up to three times its size.
+    in.values().arena().require_room(result.size() + piece.size() + replacement.size(), 3);
+    result.append(piece).append(replacement);
+  };
+  if (std::string_view text = scan(in, 0); !in.string(1).empty()) {
+    for_each_piece(text, in.string(1), append);
+    result.resize(result.size() - replacement.size());
+  } else {  // The empty string is found around every character.
+    for (append({}); !text.empty(); take_code_point(text)) {
+      append(first_code_points(text, 1));
+    }
+  }
+  return in.values().string(result);
+}
+
+// The real one ignores `length` too.
+Value unique_file(Invocation& in) {
+  boost::uuids::detail::md5 md5;
+  md5.process_bytes(in.string(1).data(), scan(in, 1).size());
+  boost::uuids::detail::md5::digest_type digest{};
+  md5.get_digest(digest);
+  std::string name(in.string(0));
+  for (const auto part : digest) {  // Words before Boost 1.86, and bytes since.
+    absl::StrAppend(&name, absl::Hex(part, sizeof(part) == 1 ? absl::kZeroPad2 : absl::kZeroPad8));
+  }
+  return in.values().concatenate(name, in.string(2));
+}
+
+constexpr auto kPlugins = std::to_array<Definition>({
+    {"capitalize", change_case<capitalize>, {{{"string", kString}}}},
+    {"hostname", hostname, {{{"fqdn", kString}}}},
+    {"length", length, {{{"value", kString}}}},
+    {"limit", limit, {{{"string", kString}, {"length", kInt}}}},
+    {"lower", change_case<to_lower>, {{{"string", kString}}}},
+    {"replace", replace, {{{"string", kString}, {"old", kString}, {"new", kString}}}},
+    {"split", split, {{{"string_list", kString}, {"delim", kString}}}},
+    {"unique_file",
+     unique_file,
+     {{{"prefix", kString}, {"seed", kString}, {"suffix", kString}, {"length", kInt, kOptional}}}},
+    {"upper", change_case<to_upper>, {{{"string", kString}}}},
+});
+
+}  // namespace
+
+std::span<const Definition> string_plugins() { return kPlugins; }
+
+}  // namespace floe::stdlib

@@ -1,0 +1,126 @@
+// The plugins that look outside the model: at files, the environment and the clock.
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <ctime>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/std/invocation.h"
+#include "compiler/std/std_state.h"
+#include "model/operations/cast.h"
+#include "model/operations/text.h"
+#include "model/operations/unicode.h"
+
+namespace floe::stdlib {
+namespace {
+
+using enum Accepts;
+
+constexpr int64_t kDefaultPasswordLength = 20;
+constexpr uint64_t kStepsPerRandomLetter = 50;
+
+std::filesystem::path locate(Invocation& in) {
+  return in.state().files.locate(in.string(0), in.call().caller());
+}
+
+Value source(Invocation& in) {
+  const std::filesystem::path file = locate(in);
+  std::error_code error;
+  if (const uintmax_t size = std::filesystem::file_size(file, error); !error) {
+    in.values().arena().require_room(size, 2);
+  }
+  return in.values().string(in.state().files.text(file));
+}
+
+// The exporter reads the file that this marker names.
+Value file(Invocation& in) {
+  const std::filesystem::path path = locate(in);
+  require_file(path);
+  return in.values().concatenate("imp-module-source:file://", path.lexically_normal().native());
+}
+
+Value list_files(Invocation& in) {
+  std::vector<Value> names;
+  for (const std::string& name : in.state().files.names(locate(in))) {
+    names.push_back(in.values().string(name));
+  }
+  return in.values().list(names);
+}
+
+Value password(Invocation& in) {
+  return in.values().string(in.state().passwords.find(in.string(0)));
+}
+
+Value generate_password(Invocation& in) {
+  const int64_t length = in.has(1) ? std::max<int64_t>(in.integer(1), 0) : kDefaultPasswordLength;
+  in.values().charge(length * kStepsPerRandomLetter);
+  return in.values().string(in.state().passwords.find_or_generate(in.string(0), length));
+}
+
+Value timestamp(Invocation& in) {
+  std::optional<int64_t>& time = in.state().timestamp;
+  if (!time) {
+    time = std::time(nullptr);
+  }
+  return Value::integer(*time);
+}
+
+Value environment(Invocation& in) {
+  const std::optional<std::string>& id = in.state().options.environment;
+  if (!id) {
+    throw PluginError("no environment is set", "name it with `-e`");
+  }
+  return in.values().string(*id);
+}
+
+Value get_env(Invocation& in) {
+  const std::string name(in.string(0));
+  const bool is_valid = name.find_first_of(std::string_view("=\0", 2)) == std::string::npos;
+  if (const char* text = is_valid ? std::getenv(name.c_str()) : nullptr) {
+    if (!is_utf8(text)) {
+      throw PluginError("the environment variable " + describe(in[0]) + " is not UTF-8");
+    }
+    return in.values().string(text);
+  }
+  if (in.has(1) && !in[1].is(Value::Tag::kNull)) {
+    return in[1];
+  }
+  in.doubt();  // Python's unknown also tells where it came from.
+  in.call().warn(Fault::kPlugin, "the environment variable " + describe(in[0]) +
+                                     " is not set, so its value is unknown");
+  return in.values().unknown();
+}
+
+Value get_env_int(Invocation& in) {
+  return require_ok(cast(Type::Base::kInt, get_env(in), in.values()));
+}
+
+constexpr Traits kUsesProject = {.needs_scope = true, .yields_to_python = true};
+
+constexpr auto kPlugins = std::to_array<Definition>({
+    {"environment", environment, {}, {.yields_to_python = true}},
+    {"file", file, {{{"path", kString}}}, kUsesProject},
+    {"generate_password",
+     generate_password,
+     {{{"pw_id", kString}, {"length", kInt, kOptional}}},
+     kUsesProject},
+    {"get_env", get_env, {{{"name", kString}, {"default_value", kStringOrNull, kOptional}}}},
+    {"get_env_int",
+     get_env_int,
+     {{{"name", kString}, {"default_value", kIntOrNull, kOptional}}},
+     {.replacement = "`int(std::get_env(...))`"}},
+    {"list_files", list_files, {{{"path", kString}}}, kUsesProject},
+    {"password", password, {{{"pw_id", kString}}}, kUsesProject},
+    {"source", source, {{{"path", kString}}}, kUsesProject},
+    {"timestamp", timestamp, {{{"dummy", kAny, kOptional}}}},
+});
+
+}  // namespace
+
+std::span<const Definition> system_plugins() { return kPlugins; }
+
+}  // namespace floe::stdlib
