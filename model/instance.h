@@ -34,9 +34,11 @@ struct Instance {
 struct Members {
   VariableId variable;
   uint32_t size;
-  Value* items;  // Grows by doubling. An old array stays readable.
-  Value first;   // The array while one member fits, as it does in most relations.
-  Value frozen;  // The members as a list, once a reader has asked for that.
+  uint32_t newest;  // One more than the highest id of a member.
+  uint32_t hashed;  // How many members the InstanceStore has in its set of those of long lists.
+  Value* items;     // Grows by doubling. An old array stays readable.
+  Value first;      // The array while one member fits, as it does in most relations.
+  Value frozen;     // The members as a list, once a reader has asked for that.
 
   [[nodiscard]] std::span<const Value> view() const { return {items, size}; }
 };

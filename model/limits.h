@@ -8,11 +8,11 @@ namespace floe {
 
 // Where a compile stops a runaway model. docs/compatibility.md gives the reasons.
 struct Limits {
-  uint64_t memory_mib = 1536;        // The model's own data.
-  uint64_t steps = 200'000'000;      // Statements run, and items that loops and plugins visit.
-  uint32_t depth = 1'000'000;        // Instances made by the implementation of one another.
-  uint32_t nesting = 1000;           // Brackets and blocks in the text, and lists and dicts.
-  uint64_t integer_bits = 1 << 20;   // The size of one integer.
+  uint64_t memory_mib = 1536;         // The model's own data.
+  uint64_t steps = 100'000'000;       // Statements run, and items that loops and plugins visit.
+  uint32_t depth = 1'000'000;         // Instances made by the implementation of one another.
+  uint32_t nesting = 1000;            // Brackets and blocks in the text, and lists and dicts.
+  uint64_t integer_bits = 1 << 20;    // The size of one integer.
   uint32_t regex_steps = 50'000'000;  // Backtracking in one match.
 };
 

@@ -27,6 +27,11 @@ const Field* Entity::find(std::string_view attribute) const {
   return found == slot_by_name.end() ? nullptr : &fields[found->second];
 }
 
+bool Entity::is_key(const Field& field) const {
+  return std::ranges::any_of(
+      indexes, [&](const IndexUse& use) { return std::ranges::count(use.slots, field.slot) != 0; });
+}
+
 std::vector<std::string_view> Entity::field_names() const {
   std::vector<std::string_view> names;
   names.reserve(fields.size());

@@ -18,7 +18,17 @@ struct Typedef;
 
 // The type of an attribute, or of a relation's members.
 struct Type {
-  enum class Base : uint8_t { kString, kInt, kFloat, kNumber, kBool, kList, kDict, kTypedef, kEntity };
+  enum class Base : uint8_t {
+    kString,
+    kInt,
+    kFloat,
+    kNumber,
+    kBool,
+    kList,
+    kDict,
+    kTypedef,
+    kEntity
+  };
 
   Base base = Base::kString;
   bool is_list = false;
@@ -106,6 +116,8 @@ struct Entity {
   [[nodiscard]] bool is_a(const Entity& other) const { return ancestry[other.id]; }
   // Null if it has no such attribute.
   [[nodiscard]] const Field* find(std::string_view attribute) const;
+  // Whether it is part of an index.
+  [[nodiscard]] bool is_key(const Field& field) const;
   [[nodiscard]] std::vector<std::string_view> field_names() const;
 };
 

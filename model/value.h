@@ -103,6 +103,9 @@ class Value {
 
   // Whether `list` and `dict` attributes accept it: it holds no instance and no opaque value.
   [[nodiscard]] inline bool is_plain() const;
+  // The bytes behind it, counting what it shares each time. Zero for all but strings and
+  // containers.
+  [[nodiscard]] inline uint64_t weight() const;
 
  private:
   friend class ValueArena;
@@ -164,6 +167,13 @@ bool Value::is_plain() const {
     return pointer<const Container>()->is_plain;
   }
   return !is(Tag::kInstance) && !is(Tag::kOpaque);
+}
+
+uint64_t Value::weight() const {
+  if (is(Tag::kList) || is(Tag::kDict)) {
+    return pointer<const Container>()->weight;
+  }
+  return is(Tag::kString) ? as_string().size() : 0;
 }
 
 struct Type;

@@ -46,8 +46,8 @@ Value ValueArena::integer(bool is_negative, std::span<const uint64_t> words) {
     const auto magnitude = static_cast<int64_t>(lowest);
     return Value::integer(is_negative ? -magnitude : magnitude);
   }
-  auto* big = arena_.make(BigInteger{static_cast<uint32_t>(words.size()), is_negative},
-                          words.size_bytes());
+  auto* big =
+      arena_.make(BigInteger{static_cast<uint32_t>(words.size()), is_negative}, words.size_bytes());
   std::ranges::copy(words, trailing<uint64_t>(big));
   return Value::pointing(Value::Tag::kBigInteger, big);
 }
@@ -95,13 +95,10 @@ Value ValueArena::dict(std::span<const Dict::Entry> entries) {
 
 void ValueArena::include(Container& container, Value item) {
   container.is_plain = container.is_plain && item.is_plain();
-  container.weight += sizeof(Value);
-  if (item.is(Value::Tag::kString)) {
-    container.weight += item.as_string().size();
-  } else if (item.is(Value::Tag::kList) || item.is(Value::Tag::kDict)) {
-    const Container& inner = *item.pointer<const Container>();
-    container.depth = std::max<uint32_t>(container.depth, inner.depth + 1);
-    container.weight += inner.weight;
+  container.weight += sizeof(Value) + item.weight();
+  if (item.is(Value::Tag::kList) || item.is(Value::Tag::kDict)) {
+    container.depth =
+        std::max<uint32_t>(container.depth, item.pointer<const Container>()->depth + 1);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "compiler/source/span.h"
@@ -30,6 +31,8 @@ class Monitor {
   // empty for a list that only a precedence rule made a candidate.
   virtual void on_freeze(const FreezeEvent& event, const Attribute& relation, Span read,
                          std::string_view implementation) = 0;
+  // As Observer::on_candidate().
+  virtual void on_candidate(VariableId /*list*/, const std::optional<FreezeKey>& /*key*/) {}
 };
 
 // How far a compile is.

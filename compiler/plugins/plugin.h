@@ -42,6 +42,10 @@ class PluginCall {
   // The same for a name in the scope of the call. Empty if there is none, or it is an empty
   // optional relation.
   virtual std::optional<Value> lookup(std::string_view name) = 0;
+  // The same for a variable at the top level of any namespace, by its full name.
+  virtual std::optional<Value> global(std::string_view space, std::string_view name) = 0;
+  // All that this attempt has made so far, by id.
+  [[nodiscard]] virtual std::span<Instance* const> instances() const = 0;
   // Has the plugin called again once this and every other value passed here is ready. Return the
   // result. Name all missing values in one try, or a plugin that reads n of them runs n times.
   virtual Value wait_for(Value missing) = 0;

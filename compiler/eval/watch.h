@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string_view>
+
+#include "compiler/eval/monitor.h"
+#include "compiler/plan/program.h"
+
+namespace floe {
+
+// Tells a monitor, if there is one, of an activity that lasts as long as this object.
+class Watch {
+ public:
+  Watch(Monitor* monitor, Monitor::Activity activity, const Program& program, Site site,
+        std::string_view name = {})
+      : monitor_(monitor), activity_(activity) {
+    if (monitor_ != nullptr) [[unlikely]] {
+      monitor_->enter(activity, name, program.span(site));
+    }
+  }
+  Watch(Monitor* monitor, Monitor::Activity activity, const Program& program, const Body& body)
+      : Watch(monitor, activity, program, body.site, body.name) {}
+  Watch(const Watch&) = delete;
+  Watch& operator=(const Watch&) = delete;
+  ~Watch() {
+    if (monitor_ != nullptr) [[unlikely]] {
+      monitor_->leave(activity_);
+    }
+  }
+
+ private:
+  Monitor* monitor_;
+  Monitor::Activity activity_;
+};
+
+}  // namespace floe

@@ -1,0 +1,103 @@
+#include "compiler/explain/gaps.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "compiler/diagnostics/suggest.h"
+#include "model/operations/equality.h"
+#include "model/operations/text.h"
+
+namespace floe {
+namespace {
+
+// Looks among the instances whose key differs in one string alone.
+std::string suggest_key(const EarlyLookup& lookup, std::span<const Value> key,
+                        std::span<Instance* const> instances) {
+  const std::vector<std::string_view>& names = lookup.index->attributes;
+  std::vector<std::vector<std::string_view>> candidates(key.size());
+  for (const Instance* instance : instances) {
+    if (!instance->entity->is_a(*lookup.entity)) {
+      continue;
+    }
+    size_t differences = 0;
+    size_t position = 0;
+    Value other;
+    for (size_t i = 0; i < key.size(); ++i) {
+      const Value part = instance->slot(instance->entity->find(names[i])->slot);
+      if (!part.is_ready() || !same_key(part, key[i])) {
+        ++differences;
+        position = i;
+        other = part;
+      }
+    }
+    if (differences == 1 && other.is(Value::Tag::kString)) {
+      candidates[position].push_back(other.as_string());
+    }
+  }
+  std::string help;
+  for (size_t i = 0; i < key.size() && help.empty(); ++i) {
+    help = key[i].is(Value::Tag::kString) ? did_you_mean(key[i].as_string(), candidates[i]) : "";
+  }
+  return help;
+}
+
+}  // namespace
+
+std::vector<Gap> find_gaps(std::span<Instance* const> instances) {
+  std::vector<Gap> gaps;
+  for (Instance* instance : instances) {
+    if (!instance->is_implemented) {
+      gaps.push_back({instance, nullptr});
+    }
+    for (const Field& field : instance->entity->fields) {
+      const Attribute& attribute = *field.attribute;
+      const bool is_lacking =
+          attribute.is_delayed()
+              ? attribute.lower != 0 && instance->members(field.slot).size() < attribute.lower
+              : instance->slot(field.slot).is_unset();
+      if (is_lacking) {
+        gaps.push_back({instance, &field});
+      }
+    }
+  }
+  return gaps;
+}
+
+Diagnostic gap_error(const Gap& gap, const Program& program) {
+  const Entity& entity = *gap.instance->entity;
+  const std::string name = describe(Value::of(gap.instance));
+  Diagnostic error = Diagnostic::error(Fault::kIncomplete, program.span(gap.instance->site), {});
+  if (gap.field == nullptr) {
+    error.message = fmt::format("no implementation applies to `{}`", name);
+    for (const Body* selection : program.refinements[entity.id].selections) {
+      error.with_note("this condition does not hold", program.span(selection->site));
+    }
+    return error.with_help(fmt::format("if it needs none, add `implement {} using std::none`",
+                                       without_qualifier(entity.name)));
+  }
+  const Attribute& attribute = *gap.field->attribute;
+  error.message =
+      attribute.is_delayed()
+          ? fmt::format("`{}` of `{}` needs at least {} and has {}", attribute.name, name,
+                        attribute.lower, gap.instance->members(gap.field->slot).size())
+          : fmt::format("nothing sets `{}` of `{}`", attribute.name, name);
+  return error.with_note("it is declared here", program.span(attribute.site));
+}
+
+Diagnostic unmatched_lookup_error(const EarlyLookup& lookup, const Program& program,
+                                  std::span<Instance* const> instances) {
+  const std::vector<std::string_view>& names = lookup.index->attributes;
+  const std::span key(trailing<const Value>(lookup.entry), names.size());
+  std::string spelled;
+  for (size_t i = 0; i < key.size(); ++i) {
+    spelled += fmt::format("{}{}={}", i == 0 ? "" : ", ", names[i], describe(key[i]));
+  }
+  return Diagnostic::error(Fault::kNotFound, program.span(lookup.task->node->site),
+                           fmt::format("no `{}` has the key [{}]", lookup.entity->name, spelled))
+      .with_help(suggest_key(lookup, key, instances));
+}
+
+}  // namespace floe

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "compiler/diagnostics/diagnostic.h"
+#include "compiler/eval/task.h"
+#include "compiler/plan/program.h"
+#include "model/instance.h"
+
+namespace floe {
+
+// Something that an instance lacks when the run is over.
+struct Gap {
+  Instance* instance;
+  const Field* field;  // Unset, or below its lower bound. Null if it lacks an implementation.
+};
+
+std::vector<Gap> find_gaps(std::span<Instance* const> instances);
+
+Diagnostic gap_error(const Gap& gap, const Program& program);
+// Suggests a near key among those of `instances`.
+Diagnostic unmatched_lookup_error(const EarlyLookup& lookup, const Program& program,
+                                  std::span<Instance* const> instances);
+
+}  // namespace floe

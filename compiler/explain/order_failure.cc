@@ -1,0 +1,118 @@
+#include "compiler/explain/order_failure.h"
+
+#include <fmt/core.h>
+
+#include <optional>
+#include <string>
+
+namespace floe {
+namespace {
+
+// Of a long cycle, the first steps and the last are shown.
+constexpr size_t kMostSteps = 6;
+
+class Teller {
+ public:
+  Teller(const Program& program, const SourceMap& sources) : program_(program), sources_(sources) {}
+
+  Diagnostic tell_cycle(const OrderFailure& failure) {
+    const ConflictStep& first = failure.steps.front();
+    Diagnostic error = Diagnostic::error(
+        Fault::kFreezeOrder, span(first.read),
+        fmt::format("found no freeze order: `{}` gains a member only after it is read as complete",
+                    list_name(first.frozen, first.read)));
+    error.with_label(freeze_label(first.members));
+    const size_t size = failure.steps.size();
+    for (size_t i = 0; i < size; ++i) {
+      const ConflictStep& step = failure.steps[i];
+      if (i >= kMostSteps && i + 1 != size) {
+        if (i + 2 == size) {
+          error.with_note(fmt::format("and so on, through {} more lists", size - 1 - kMostSteps));
+        }
+        continue;
+      }
+      if (i != 0) {
+        error.with_note(
+            fmt::format("`{}` is read as complete too", list_name(step.frozen, step.read)),
+            span(step.read), freeze_label(step.members));
+      }
+      add_effect(error, step);
+    }
+    return error.with_help(
+        "base the decision on something that does not depend on its outcome, "
+        "such as an attribute, or read the list gradually with `for`");
+  }
+
+  Diagnostic tell_giving_up(const OrderFailure& failure, const SchedulerStats& stats) {
+    const ConflictStep& step = failure.steps.back();
+    Diagnostic error = Diagnostic::error(
+        Fault::kFreezeOrder, span(step.site),
+        fmt::format("gave up after {} restart{}: `{}` gained a member after it was frozen",
+                    stats.restarts, stats.restarts == 1 ? "" : "s",
+                    list_name(failure.late_relation, failure.late_read)));
+    error.with_label("late write")
+        .with_note(failure.late_read ? "it was frozen for this read"
+                                     : "it was frozen because of a precedence rule",
+                   span(failure.late_read), freeze_label(failure.late_members));
+    if (step.read && step.read != failure.late_read) {
+      error.with_note(
+          fmt::format("the write came after `{}` was frozen", list_name(step.frozen, step.read)),
+          span(step.read));
+    }
+    return error.with_help(
+        "an order may still exist: raise `--max-restarts`, or add a `relation_precedence_policy`");
+  }
+
+ private:
+  [[nodiscard]] Span span(std::optional<Site> site) const {
+    return program_.span(site.value_or(Site{}));
+  }
+  [[nodiscard]] const Attribute& attribute(RelationId relation) const {
+    return *program_.schema.relations[static_cast<uint32_t>(relation)];
+  }
+
+  // As the read spells it, such as `web.files`, unless that is `self.files` or a whole plugin call.
+  [[nodiscard]] std::string list_name(RelationId relation, std::optional<Site> read) const {
+    const Attribute& list = attribute(relation);
+    const std::string_view text = span(read).is_located() ? sources_.text(span(read)) : "";
+    if (text.ends_with("." + list.name) && !text.starts_with("self.")) {
+      return std::string(text);
+    }
+    return std::string(without_qualifier(list.full_name()));
+  }
+
+  static std::string freeze_label(uint32_t members) {
+    return fmt::format("this needs the list complete, so it was frozen with {} member{}", members,
+                       members == 1 ? "" : "s");
+  }
+
+  void add_effect(Diagnostic& error, const ConflictStep& step) const {
+    const Attribute& affected = attribute(step.affected);
+    std::string name = fmt::format("`{}`", list_name(step.affected, std::nullopt));
+    if (step.effect == ConflictStep::Effect::kMadeCandidate) {
+      error.with_note(fmt::format("only then does something wait for {}", name), span(step.site));
+      return;
+    }
+    if (affected.inverse != nullptr) {
+      name += fmt::format(", the other end of `{}`",
+                          list_name(affected.inverse->relation, std::nullopt));
+    }
+    const bool is_late = step.effect == ConflictStep::Effect::kLateWrite;
+    error.with_note(is_late ? "that led to a write to a frozen list" : "that led to a write",
+                    span(step.site), fmt::format("{}write to {}", is_late ? "late " : "", name));
+  }
+
+  const Program& program_;
+  const SourceMap& sources_;
+};
+
+}  // namespace
+
+Diagnostic order_failure_error(const OrderFailure& failure, const SchedulerStats& stats,
+                               const Program& program, const SourceMap& sources) {
+  Teller teller(program, sources);
+  return failure.reason == OrderFailure::Reason::kCycle ? teller.tell_cycle(failure)
+                                                        : teller.tell_giving_up(failure, stats);
+}
+
+}  // namespace floe

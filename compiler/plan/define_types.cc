@@ -1,0 +1,320 @@
+#include "compiler/plan/define_types.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/plan/constant.h"
+#include "compiler/plan/errors.h"
+#include "scheduler/scheduler.h"
+
+namespace floe {
+namespace {
+
+using End = ast::RelationDefinition::End;
+
+uint32_t to_bound(int64_t bound) {
+  return static_cast<uint32_t>(std::clamp<int64_t>(bound, 0, kUnbounded));
+}
+
+class TypeDefiner {
+ public:
+  TypeDefiner(Program& program, Symbols& symbols, Diagnostics& diagnostics)
+      : program_(program), schema_(program.schema), symbols_(symbols), diagnostics_(diagnostics) {}
+
+  std::vector<Entity*> run() {
+    declare_root();
+    for (const Namespace& space : program_.namespaces) {
+      declare(space);
+    }
+    define_declared();
+    reject_typedef_cycles();
+    std::vector<Entity*> order = sort_entities();
+    if (diagnostics_.has_errors()) {
+      return {};
+    }
+    for (Entity* entity : order) {
+      schema_.inherit_fields(*entity);
+      reject_clashes(*entity);
+    }
+    for (const Namespace& space : program_.namespaces) {
+      for (const ast::IndexDefinition& index : space.unit->syntax.indexes) {
+        define_index(space, index);
+      }
+    }
+    for (Entity* entity : order) {
+      Schema::inherit_indexes(*entity);
+    }
+    return order;
+  }
+
+ private:
+  Entity& root() { return schema_.entities.front(); }
+  Span span(Site site) { return program_.span(site); }
+
+  Entity& declare_entity(std::string name, Span where) {
+    Entity& entity = schema_.entities.emplace_back();
+    entity.id = schema_.entities.size() - 1;
+    entity.name = std::move(name);
+    entity.site = program_.add_site(where);
+    symbols_.define({entity.name, where, &entity});
+    return entity;
+  }
+
+  void declare_root() {
+    Entity& entity = declare_entity("std::Entity", {});
+    Attribute& required = add_end(entity, {{"requires", {}}, 0, std::nullopt}, entity);
+    Attribute& provided = add_end(entity, {{"provides", {}}, 0, std::nullopt}, entity);
+    required.inverse = &provided;
+    provided.inverse = &required;
+  }
+
+  void declare(const Namespace& space) {
+    for (const ast::TypeDefinition& definition : space.unit->syntax.typedefs) {
+      const ast::Name& name = definition.name;
+      Typedef& type = schema_.typedefs.emplace_back();
+      type.id = schema_.typedefs.size() - 1;
+      type.name = space.name() + "::" + name.text;
+      type.site = program_.add_site(name.span);
+      symbols_.define({type.name, name.span, &type});
+      if (symbols_.find_by_full_name(name.text) != nullptr) {
+        diagnostics_.warning(Fault::kShadowing, name.span,
+                             fmt::format("the built-in type `{}` hides this typedef", name.text));
+      }
+    }
+    for (const ast::EntityDefinition& definition : space.unit->syntax.entities) {
+      declare_entity(space.name() + "::" + definition.name.text, definition.name.span);
+    }
+  }
+
+  void define_declared() {
+    auto type = schema_.typedefs.begin();
+    auto entity = schema_.entities.begin() + 1;
+    for (const Namespace& space : program_.namespaces) {
+      for (const ast::TypeDefinition& definition : space.unit->syntax.typedefs) {
+        (type++)->base = symbols_.require_value_type(space, definition.base).value_or(Type{});
+      }
+      for (const ast::EntityDefinition& definition : space.unit->syntax.entities) {
+        define_entity(space, definition, *entity++);
+      }
+    }
+    for (const Namespace& space : program_.namespaces) {
+      for (const ast::RelationDefinition& relation : space.unit->syntax.relations) {
+        define_relation(space, relation);
+      }
+    }
+  }
+
+  void define_entity(const Namespace& space, const ast::EntityDefinition& definition,
+                     Entity& entity) {
+    for (const ast::Name& name : definition.parents) {
+      const Entity* parent = symbols_.require_entity(space, name);
+      if (&name != &*std::ranges::find(definition.parents, name.text, &ast::Name::text)) {
+        diagnostics_.error(Fault::kDuplicate, name.span,
+                           fmt::format("`{}` extends `{}` twice", entity.name, name.text));
+      } else if (parent != nullptr) {
+        entity.parents.push_back(parent);
+      }
+    }
+    if (definition.parents.empty()) {
+      entity.parents.push_back(&root());
+    }
+    for (const ast::AttributeDefinition& declared : definition.attributes) {
+      Attribute& attribute = add_attribute(entity, declared.name);
+      attribute.type = symbols_.require_value_type(space, declared.type).value_or(Type{});
+      attribute.type.is_list = declared.is_list;
+      attribute.type.is_nullable = declared.is_nullable;
+      if (declared.default_value != nullptr) {
+        attribute.default_value = require_constant(*declared.default_value);
+      }
+    }
+  }
+
+  Value require_constant(const ast::Expression& expression) {
+    const std::optional<Value> value = fold_constant(expression, program_.constants, diagnostics_);
+    if (!value) {
+      diagnostics_.error(Fault::kType, expression.span, "a default must be a constant")
+          .with_help("set the attribute in an implementation");
+    }
+    return value.value_or(Value());
+  }
+
+  Attribute& add_attribute(Entity& owner, const ast::Name& name) {
+    Attribute& attribute = schema_.attributes.emplace_back();
+    attribute.name = name.text;
+    attribute.site = program_.add_site(name.span);
+    attribute.owner = &owner;
+    const auto [first, is_new] = declared_.try_emplace({&owner, attribute.name}, &attribute);
+    if (is_new) {
+      owner.attributes.push_back(&attribute);
+    } else {
+      diagnostics_
+          .error(Fault::kDuplicate, name.span,
+                 fmt::format("`{}` is defined twice", attribute.full_name()))
+          .with_note("its first definition", span(first->second->site));
+    }
+    return attribute;
+  }
+
+  Attribute& add_end(Entity& owner, const End& end, const Entity& target) {
+    Attribute& relation = add_attribute(owner, end.name);
+    relation.type = {.base = Type::Base::kEntity, .entity = &target};
+    relation.lower = to_bound(end.lower);
+    relation.upper = to_bound(end.upper.value_or(kUnbounded));
+    relation.shape = Attribute::Shape::kMany;
+    if (relation.upper == 1 && relation.lower <= 1) {
+      relation.shape = relation.lower == 1 ? Attribute::Shape::kOne : Attribute::Shape::kOptional;
+    }
+    relation.relation = static_cast<RelationId>(schema_.relations.size());
+    schema_.relations.push_back(&relation);
+    return relation;
+  }
+
+  void define_relation(const Namespace& space, const ast::RelationDefinition& definition) {
+    Entity* left = symbols_.require_entity(space, definition.left);
+    Entity* right = symbols_.require_entity(space, definition.right);
+    if (left == nullptr || right == nullptr) {
+      return;
+    }
+    if (!definition.right_end) {
+      add_end(*left, definition.left_end, *right);
+      return;
+    }
+    Attribute& backward = add_end(*right, *definition.right_end, *left);
+    const bool is_symmetric = left == right && definition.left_end.name.text == backward.name;
+    Attribute& forward = is_symmetric ? backward : add_end(*left, definition.left_end, *right);
+    forward.inverse = &backward;
+    backward.inverse = &forward;
+  }
+
+  void reject_typedef_cycles() {
+    std::vector<const Typedef*> reached_from(schema_.typedefs.size());
+    for (const Typedef& start : schema_.typedefs) {
+      const Typedef* type = &start;
+      for (; type != nullptr && reached_from[type->id] == nullptr; type = type->base.named) {
+        reached_from[type->id] = &start;
+      }
+      if (type != nullptr && reached_from[type->id] == &start) {
+        diagnostics_.error(Fault::kCycle, span(type->site),
+                           fmt::format("`{}` is defined in terms of itself", type->name));
+      }
+    }
+  }
+
+  std::vector<Entity*> sort_entities() {
+    enum class Mark : uint8_t { kNew, kOnPath, kDone };
+    std::vector<Mark> marks(schema_.entities.size());
+    std::vector<Entity*> order;
+    std::vector<std::pair<Entity*, size_t>> path;  // Each with its next parent.
+    const auto visit = [&](Entity& entity) {
+      if (marks[entity.id] == Mark::kOnPath) {
+        report_inheritance_cycle(entity, path);
+      } else if (marks[entity.id] == Mark::kNew) {
+        marks[entity.id] = Mark::kOnPath;
+        path.emplace_back(&entity, 0);
+      }
+    };
+    for (Entity& start : schema_.entities) {
+      for (visit(start); !path.empty();) {
+        auto& [entity, next] = path.back();
+        if (next < entity->parents.size()) {
+          visit(schema_.entities[entity->parents[next++]->id]);
+        } else {
+          marks[entity->id] = Mark::kDone;
+          order.push_back(entity);
+          path.pop_back();
+        }
+      }
+    }
+    return order;
+  }
+
+  void report_inheritance_cycle(const Entity& entity,
+                                const std::vector<std::pair<Entity*, size_t>>& path) {
+    Diagnostic& error = diagnostics_.error(Fault::kCycle, span(entity.site),
+                                           fmt::format("`{}` extends itself", entity.name));
+    const auto start = std::ranges::find(path, &entity, &std::pair<Entity*, size_t>::first);
+    for (auto step = start + 1; step != path.end(); ++step) {
+      error.with_note(fmt::format("through `{}`", step->first->name), span(step->first->site));
+    }
+  }
+
+  // An attribute may be inherited or declared again only with the same type. A relation may not.
+  void reject_clashes(const Entity& entity) {
+    for (const Entity* parent : entity.parents) {
+      for (const Field& field : parent->fields) {
+        const Attribute& inherited = *field.attribute;
+        const Attribute& winner = *entity.find(inherited.name)->attribute;
+        const bool is_own = winner.owner == &entity;
+        const bool clashes = winner.is_relation()
+                                 ? is_own
+                                 : !inherited.is_relation() && winner.type != inherited.type;
+        if (clashes) {
+          diagnostics_
+              .error(Fault::kDuplicate, span(winner.site),
+                     fmt::format("`{}` has two different attributes named `{}`", entity.name,
+                                 winner.name))
+              .with_label(fmt::format("of type `{}`", winner.type.name()))
+              .with_note(fmt::format("it inherits `{}`", inherited.full_name()),
+                         span(inherited.site), fmt::format("of type `{}`", inherited.type.name()));
+        }
+      }
+    }
+  }
+
+  void define_index(const Namespace& space, const ast::IndexDefinition& definition) {
+    Entity* entity = symbols_.require_entity(space, definition.entity);
+    if (entity == nullptr) {
+      return;
+    }
+    Index& index = schema_.indexes.emplace_back();
+    index.id = schema_.indexes.size() - 1;
+    index.site = program_.add_site(definition.span);
+    index.owner = entity;
+    for (const ast::Name& name : definition.attributes) {
+      if (const Attribute* key = require_key(*entity, name)) {
+        index.attributes.emplace_back(key->name);
+      }
+    }
+    std::ranges::sort(index.attributes);
+    if (const auto twice = std::ranges::adjacent_find(index.attributes);
+        twice != index.attributes.end()) {
+      diagnostics_.error(Fault::kDuplicate, definition.span,
+                         fmt::format("this index names `{}` twice", *twice));
+    }
+    entity->own_indexes.push_back(&index);
+  }
+
+  const Attribute* require_key(const Entity& entity, const ast::Name& name) {
+    const Field* field = entity.find(name.text);
+    if (field == nullptr) {
+      diagnostics_.add(no_attribute_error(entity, name.text, name.span));
+      return nullptr;
+    }
+    const Attribute& key = *field->attribute;
+    if (key.is_delayed() || key.type.is_list) {
+      const bool is_optional = key.shape == Attribute::Shape::kOptional;
+      diagnostics_.error(Fault::kType, name.span,
+                         fmt::format("`{}` is {}, so it cannot be part of an index", name.text,
+                                     is_optional ? "an optional relation" : "a list"));
+      return nullptr;
+    }
+    return &key;
+  }
+
+  Program& program_;
+  Schema& schema_;
+  Symbols& symbols_;
+  Diagnostics& diagnostics_;
+  absl::flat_hash_map<std::pair<const Entity*, std::string_view>, const Attribute*> declared_;
+};
+
+}  // namespace
+
+std::vector<Entity*> define_types(Program& program, Symbols& symbols, Diagnostics& diagnostics) {
+  return TypeDefiner(program, symbols, diagnostics).run();
+}
+
+}  // namespace floe

@@ -1,0 +1,33 @@
+#include "compiler/plan/errors.h"
+
+#include <fmt/core.h>
+
+#include <string>
+
+#include "compiler/diagnostics/suggest.h"
+
+namespace floe {
+
+Diagnostic limit_error(const LimitExceeded& limit, Span span) {
+  return Diagnostic::error(Fault::kLimit, span, limit.what())
+      .with_help(fmt::format("if that is meant, raise the limit with `{}`", limit.flag()));
+}
+
+Diagnostic no_attribute_error(const Entity& entity, std::string_view name, Span span) {
+  return Diagnostic::error(Fault::kNotFound, span,
+                           fmt::format("`{}` has no attribute `{}`", entity.name, name))
+      .with_help(did_you_mean(name, entity.field_names()));
+}
+
+Diagnostic missing_keys_error(const Entity& entity, std::span<const Field* const> keys, Span span) {
+  std::string names;
+  for (const Field* key : keys) {
+    names += fmt::format("{}`{}`", names.empty() ? "" : ", ", key->attribute->name);
+  }
+  return Diagnostic::error(
+             Fault::kIncomplete, span,
+             fmt::format("this constructor of `{}` leaves out {}", entity.name, names))
+      .with_note("an attribute that is part of an index must be given in the constructor");
+}
+
+}  // namespace floe

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "compiler/diagnostics/diagnostic.h"
+#include "model/limits.h"
+#include "model/schema.h"
+
+// The errors that can show both while a plan is made and while it runs.
+namespace floe {
+
+Diagnostic limit_error(const LimitExceeded& limit, Span span);
+Diagnostic no_attribute_error(const Entity& entity, std::string_view name, Span span);
+Diagnostic missing_keys_error(const Entity& entity, std::span<const Field* const> keys, Span span);
+
+}  // namespace floe

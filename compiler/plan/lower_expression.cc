@@ -1,0 +1,328 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+#include <variant>
+
+#include "compiler/plan/constant.h"
+#include "compiler/plan/lowering.h"
+
+namespace floe {
+namespace {
+
+// A constraint is checked on the spot, so it may only compute on `self`.
+bool is_allowed_in_constraint(Op op) {
+  switch (op) {
+    case Op::kAttribute:
+    case Op::kIsSet:
+    case Op::kIsLinked:
+    case Op::kHasEntry:
+    case Op::kSubscript:
+    case Op::kInterpolate:
+    case Op::kLookup:
+    case Op::kRelationLookup:
+    case Op::kConstruct:
+      return false;
+    default:
+      return true;
+  }
+}
+
+}  // namespace
+
+const Node* Lowering::lower(const ast::Expression& expression, Scope& scope,
+                            const Destination* destination) {
+  if (const auto value = fold_constant(expression, program_.constants, diagnostics_)) {
+    return make_constant(*value, expression.span);
+  }
+  const Context context{expression.span, scope, destination};
+  const Node* node = std::visit(
+      [&](const auto& syntax) -> const Node* {
+        if constexpr (requires { this->lower(syntax, context); }) {
+          return this->lower(syntax, context);
+        } else {
+          return nullptr;  // A literal, which was folded above.
+        }
+      },
+      expression.node);
+  if (scope.is_in_constraint && !is_allowed_in_constraint(node->op)) {
+    return make_invalid(Diagnostic::error(Fault::kType, expression.span,
+                                          "a typedef's constraint cannot evaluate this")
+                            .with_help("use only `self`, literals, operators and plugins"));
+  }
+  return node;
+}
+
+const Node* Lowering::lower(const ast::Regex& regex, const Context& context) {
+  const Node* self = lower_name("self", context.span, context.scope);
+  auto compiled = Regex::compile(regex.pattern, program_.constants.limits().regex_steps);
+  if (!compiled.ok()) {
+    diagnostics_.error(Fault::kSyntax, context.span, "invalid regular expression")
+        .with_label(std::string(compiled.status().message()));
+    return self;
+  }
+  auto* node = make<MatchNode>(Op::kMatch, context.span, {self});
+  node->regex = program_.regexes.emplace_back(*std::move(compiled)).get();
+  return node;
+}
+
+const Node* Lowering::lower(const ast::Interpolation& text, const Context& context) {
+  Nodes operands;
+  std::vector<InterpolateNode::Part> parts;
+  for (const ast::Interpolation::Part& part : text.parts) {
+    parts.push_back({part.text, part.value != nullptr, part.spec != nullptr, part.conversion});
+    for (const ast::ExpressionPtr operand : {part.value, part.spec}) {
+      if (operand != nullptr) {
+        operands.push_back(lower(*operand, context.scope));
+      }
+    }
+  }
+  auto* node = make<InterpolateNode>(Op::kInterpolate, context.span, operands);
+  node->parts = keep(parts);
+  return node;
+}
+
+const Node* Lowering::lower(const ast::Malformed& malformed, const Context& context) {
+  return make_invalid(Diagnostic::error(Fault::kValue, context.span, malformed.message));
+}
+
+const Node* Lowering::lower(const ast::Variable& variable, const Context& context) {
+  const Namespace& space = *context.scope.space;
+  if (is_qualified(variable.name.text) && space.qualifier_of(variable.name.text) == nullptr) {
+    symbols_.report_not_imported(space, variable.name);
+  }
+  return lower_name(variable.name.text, context.span, context.scope);
+}
+
+const Node* Lowering::lower_name(std::string_view path, Span span, const Scope& scope) {
+  constraint_reads_self_ = constraint_reads_self_ || path == "self";
+  if (const Place local = find_in_blocks(scope, path); local.variable != nullptr) {
+    return make_variable(local, span);
+  }
+  if (scope.is_in_constraint) {
+    return make_invalid(Diagnostic::error(
+        Fault::kNotFound, span,
+        fmt::format("a typedef's constraint can read only `self`, not `{}`", path)));
+  }
+  const auto own_attribute = [&] {
+    return make_attribute(Op::kAttribute, path, span, {make(Op::kSelf, span)});
+  };
+  if (scope.entity != nullptr && path == "self") {
+    return make(Op::kSelf, span);
+  }
+  if (scope.entity != nullptr && scope.entity->find(path) != nullptr) {
+    return own_attribute();
+  }
+
+  const Node* outer = nullptr;
+  if (const Place global = find_at_top_level(scope, path); global.variable != nullptr) {
+    outer = make_variable(global, span);
+  } else {
+    auto* undefined = make<UndefinedNode>(Op::kUndefined, span);
+    undefined->name = path;
+    undefined->scope = &scope;
+    outer = undefined;
+  }
+  // The instance may be of a descendant that has such an attribute.
+  if (scope.entity != nullptr && attribute_names_.contains(path)) {
+    return make_attribute(Op::kSelfOr, path, span, {own_attribute(), outer});
+  }
+  return outer;
+}
+
+const Node* Lowering::lower(const ast::Attribute& attribute, const Context& context) {
+  const Node* object = lower(*attribute.object, context.scope);
+  // Every instance is its own attribute `self`.
+  return attribute.name.text == "self"
+             ? object
+             : make_attribute(Op::kAttribute, attribute.name.text, context.span, {object});
+}
+
+const Node* Lowering::lower(const ast::List& list, const Context& context) {
+  Nodes items;
+  for (const ast::ExpressionPtr item : list.items) {
+    items.push_back(lower(*item, context.scope, context.destination));
+  }
+  return make(Op::kList, context.span, items);
+}
+
+const Node* Lowering::lower(const ast::Dict& dict, const Context& context) {
+  Nodes values;
+  std::vector<Value> keys;
+  for (const ast::Dict::Entry& entry : dict.entries) {
+    keys.push_back(program_.constants.string(entry.key.text));
+    values.push_back(lower(*entry.value, context.scope));
+  }
+  auto* node = make<DictNode>(Op::kDict, context.span, values);
+  node->keys = keep(keys);
+  return node;
+}
+
+const Node* Lowering::lower(const ast::Subscript& subscript, const Context& context) {
+  return make(Op::kSubscript, context.span,
+              {lower(*subscript.dict, context.scope), lower(*subscript.key, context.scope)});
+}
+
+template <typename T>
+T* Lowering::lower_arguments(Op op, const ast::Arguments& arguments, const Context& context,
+                             Nodes operands) {
+  for (const ast::ExpressionPtr argument : arguments.positional) {
+    operands.push_back(lower(*argument, context.scope));
+  }
+  const size_t positional = operands.size();
+  std::vector<std::string_view> keywords;
+  for (const ast::Arguments::Keyword& keyword : arguments.keywords) {
+    keywords.emplace_back(keyword.name.text);
+    operands.push_back(lower(*keyword.value, context.scope));
+  }
+  for (const ast::ExpressionPtr spread : arguments.spreads) {
+    operands.push_back(lower(*spread, context.scope));
+  }
+  T* node = make<T>(op, context.span, operands);
+  node->positional = positional;
+  node->keywords = keep(keywords);
+  return node;
+}
+
+const Node* Lowering::lower(const ast::Call& call, const Context& context) {
+  const Symbol* symbol = symbols_.require(*context.scope.space, call.function, "a plugin");
+  const auto* base = symbol ? std::get_if<Type::Base>(&symbol->meaning) : nullptr;
+  if (base != nullptr && *base != Type::Base::kList) {
+    auto* node = lower_arguments<CastNode>(Op::kCast, call.arguments, context);
+    node->target = *base;
+    return node;
+  }
+  auto* node = lower_arguments<CallNode>(Op::kCall, call.arguments, context);
+  node->scope = &context.scope;
+  if (auto* const* plugin = symbol ? std::get_if<Plugin*>(&symbol->meaning) : nullptr) {
+    node->plugin = *plugin;
+    node->name = symbol->full_name;
+  } else if (symbol != nullptr) {
+    symbols_.report_wrong_kind(*symbol, call.function, "a plugin or a cast");
+  }
+  return node;
+}
+
+const Node* Lowering::lower(const ast::Lookup& lookup, const Context& context) {
+  auto* node = lower_arguments<LookupNode>(Op::kLookup, lookup.arguments, context);
+  node->entity = symbols_.require_entity(*context.scope.space, lookup.entity);
+  return node;
+}
+
+const Node* Lowering::lower(const ast::RelationLookup& lookup, const Context& context) {
+  auto* node = lower_arguments<LookupNode>(Op::kRelationLookup, lookup.arguments, context,
+                                           {lower(*lookup.object, context.scope)});
+  node->relation = make_attribute(Op::kAttribute, lookup.relation.text, lookup.relation.span, {});
+  return node;
+}
+
+const Node* Lowering::lower(const ast::Chain& chain, const Context& context) {
+  const ast::Operator first = chain.links.front().op;
+  if (first == ast::Operator::kAnd || first == ast::Operator::kOr) {
+    return lower_logic(chain, context);
+  }
+  Nodes terms = {lower(*chain.first, context.scope)};
+  std::vector<ChainNode::Link> links;
+  for (const ast::Chain::Link& link : chain.links) {
+    terms.push_back(lower(*link.operand, context.scope));
+    links.push_back({link.op, program_.add_site(link.span)});
+  }
+  auto* node = make<ChainNode>(Op::kChain, context.span, terms);
+  node->links = keep(links);
+  return node;
+}
+
+const Node* Lowering::lower_logic(const ast::Chain& chain, const Context& context) {
+  const Op op = chain.links.front().op == ast::Operator::kAnd ? Op::kAnd : Op::kOr;
+  Nodes terms = {lower(*chain.first, context.scope)};
+  for (const ast::Chain::Link& link : chain.links) {
+    terms.push_back(lower(*link.operand, context.scope));
+  }
+  const Site site = program_.add_site(context.span);
+  Node* rest = nullptr;
+  for (const Node* term : std::views::reverse(terms)) {
+    rest = rest == nullptr ? make(op, site, {term}) : make(op, site, {term, rest});
+    rest->strict = 1;
+  }
+  return rest;
+}
+
+const Node* Lowering::lower(const ast::Not& negation, const Context& context) {
+  return make(Op::kNot, context.span, {lower(*negation.operand, context.scope)});
+}
+
+const Node* Lowering::lower(const ast::IsDefined& test, const Context& context) {
+  return to_is_defined(*lower(*test.operand, context.scope));
+}
+
+const Node* Lowering::to_is_defined(const Node& operand) {
+  const Span span = program_.span(operand.site);
+  const Nodes inner(operand.operands.begin(), operand.operands.end());
+  switch (operand.op) {
+    case Op::kAttribute:
+      return make_attribute(Op::kIsLinked, operand.as<AttributeNode>().name, span, inner);
+    case Op::kSubscript:
+      return make(Op::kHasEntry, span, inner);
+    case Op::kSelfOr:
+      return make_attribute(Op::kSelfOr, operand.as<AttributeNode>().name, span,
+                            {to_is_defined(*inner[0]), to_is_defined(*inner[1])});
+    default:
+      return make(Op::kIsSet, span, {&operand});
+  }
+}
+
+const Node* Lowering::lower(const ast::Conditional& conditional, const Context& context) {
+  Node* node = make(Op::kConditional, context.span,
+                    {lower(*conditional.condition, context.scope),
+                     lower(*conditional.then, context.scope, context.destination),
+                     lower(*conditional.otherwise, context.scope, context.destination)});
+  node->strict = 1;
+  return node;
+}
+
+// The elements are flattened into the result, so one that its guard drops is just an empty list.
+const Node* Lowering::lower(const ast::Comprehension& comprehension, const Context& context) {
+  auto* node = make<LoopNode>(Op::kComprehension, context.span);
+  Scope& inner = open_scope(Scope::Kind::kLoop, context.scope, &node->frame_size);
+  declare(inner, comprehension.variable.text);
+  const Node* value = lower(*comprehension.value, inner, context.destination);
+  Node* element = make(Op::kItemOr, value->site, {value});
+  if (comprehension.guard != nullptr) {
+    const Node* nothing = make_constant(program_.constants.list({}), context.span);
+    element = make(Op::kConditional, context.span,
+                   {lower(*comprehension.guard, inner), element, nothing});
+    element->strict = 1;
+  }
+  node->operands = keep(Nodes{lower(*comprehension.iterable, context.scope), element});
+  node->strict = 1;
+  return node;
+}
+
+const Node* Lowering::make_constant(Value value, Span span) {
+  auto* node = make<ConstantNode>(Op::kConstant, span);
+  node->value = value;
+  return node;
+}
+
+const VariableNode* Lowering::make_variable(const Place& place, Span span) {
+  auto* node = make<VariableNode>(place.is_global ? Op::kGlobal : Op::kLocal, span);
+  node->hops = place.hops;
+  node->slot = place.variable->slot;
+  return node;
+}
+
+AttributeNode* Lowering::make_attribute(Op op, std::string_view name, Span span,
+                                        const Nodes& operands) {
+  auto* node = make<AttributeNode>(op, span, operands);
+  node->name = name;
+  return node;
+}
+
+const Node* Lowering::make_invalid(Diagnostic error) {
+  auto* node = make<InvalidNode>(Op::kInvalid, error.span);
+  node->error = &program_.latent_errors.emplace_back(std::move(error));
+  return node;
+}
+
+}  // namespace floe

@@ -1,0 +1,258 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+#include <variant>
+
+#include "compiler/plan/lowering.h"
+
+namespace floe {
+namespace {
+
+// The variable that `a.b.c` starts from.
+std::string_view root_variable(const ast::Attribute& path) {
+  const ast::Expression* object = path.object;
+  while (const auto* inner = std::get_if<ast::Attribute>(&object->node)) {
+    object = inner->object;
+  }
+  return std::get<ast::Variable>(object->node).name.text;
+}
+
+}  // namespace
+
+Lowering::Lowering(Program& program, Symbols& symbols, Diagnostics& diagnostics,
+                   std::optional<uint64_t> shuffle_seed)
+    : program_(program), symbols_(symbols), diagnostics_(diagnostics) {
+  if (shuffle_seed) {
+    shuffler_.emplace(*shuffle_seed);
+  }
+  for (const Attribute& attribute : program.schema.attributes) {
+    attribute_names_.insert(attribute.name);
+    if (attribute.is_delayed()) {
+      delayed_names_.insert(attribute.name);
+    }
+  }
+}
+
+void Lowering::declare_file(Namespace& space) {
+  space.scope.space = &space;
+  space.scope.is_global = true;
+  space.scope.frame_size = &program_.global_count;
+  declare_assigned(space.scope, space.unit->syntax.statements);
+}
+
+void Lowering::lower_file(Namespace& space, Body& body) {
+  program_.first_sites.push_back({program_.add_site({}), &body});
+  Writes writes;
+  const Node* block = lower_block(space.unit->syntax.statements, space.scope, writes);
+  Nodes statements(block->operands.begin(), block->operands.end());
+  for (const ast::RelationDefinition& relation : space.unit->syntax.relations) {
+    for (const ast::ExpressionPtr annotation : relation.annotations) {
+      statements.push_back(
+          make(Op::kAnnotation, annotation->span, {lower(*annotation, space.scope)}));
+    }
+  }
+  body.root = make(Op::kBlock, Span{}, statements);
+}
+
+void Lowering::lower_implementation(const Namespace& space, const ast::Block& block, Body& body) {
+  Scope& scope = open_body(Scope::Kind::kInstance, space, body);
+  declare_assigned(scope, block);
+  Writes writes;
+  body.root = lower_block(block, scope, writes);
+}
+
+void Lowering::lower_selection(const Namespace& space, const ast::Expression& condition,
+                               std::span<const Body* const> implementations, Body& body) {
+  Scope& scope = open_body(Scope::Kind::kInstance, space, body);
+  auto* select = make<SelectNode>(Op::kSelect, condition.span, {lower(condition, scope)});
+  select->implementations = program_.constants.arena().copy(implementations);
+  body.root = make(Op::kBlock, Span{}, {select});
+}
+
+void Lowering::lower_constraint(const Namespace& space, const ast::TypeDefinition& definition,
+                                Body& body) {
+  Scope& scope = open_body(Scope::Kind::kConstraint, space, body);
+  declare(scope, "self");
+  constraint_reads_self_ = false;
+  body.root = lower(*definition.constraint, scope);
+  if (!constraint_reads_self_) {
+    diagnostics_.error(Fault::kType, definition.constraint->span,
+                       fmt::format("the constraint of `{}` does not mention `self`", body.name));
+  }
+}
+
+Scope& Lowering::open_scope(Scope::Kind kind, const Scope& around, uint32_t* frame_size) {
+  Scope& scope = program_.scopes.emplace_back();
+  scope.kind = kind;
+  scope.space = around.space;
+  scope.parent = &around;
+  scope.entity = around.entity;
+  scope.is_in_constraint = around.is_in_constraint;
+  scope.is_global = around.is_global && kind == Scope::Kind::kBranch;
+  scope.frame_size = frame_size;
+  return scope;
+}
+
+Scope& Lowering::open_body(Scope::Kind kind, const Namespace& space, Body& body) {
+  program_.first_sites.push_back({program_.add_site({}), &body});
+  Scope& scope = program_.scopes.emplace_back();
+  scope.kind = kind;
+  scope.space = &space;
+  scope.entity = body.entity;
+  scope.is_in_constraint = kind == Scope::Kind::kConstraint;
+  scope.frame_size = &body.frame_size;
+  return scope;
+}
+
+Scope::Variable& Lowering::declare(Scope& scope, std::string_view name) {
+  const auto [entry, is_new] = scope.position_by_name.emplace(name, scope.variables.size());
+  if (is_new) {
+    scope.variables.push_back({name, (*scope.frame_size)++, {}});
+  }
+  return scope.variables[entry->second];
+}
+
+void Lowering::declare_assigned(Scope& scope, const ast::Block& block) {
+  for (const ast::Statement& statement : block) {
+    const auto* assign = std::get_if<ast::Assign>(&statement.node);
+    const auto* target = assign ? std::get_if<ast::Variable>(&assign->target->node) : nullptr;
+    if (target != nullptr && !is_qualified(target->name.text)) {
+      declare(scope, target->name.text).assignments.push_back(program_.add_site(statement.span));
+    }
+  }
+  if (scope.kind != Scope::Kind::kFile) {
+    for (const Scope::Variable& variable : scope.variables) {
+      warn_if_shadowing(scope, variable);
+    }
+  }
+}
+
+void Lowering::warn_if_shadowing(const Scope& scope, const Scope::Variable& variable) {
+  Place outer = scope.parent == nullptr ? Place{} : find_in_blocks(*scope.parent, variable.name);
+  if (outer.variable == nullptr) {
+    outer = find_at_top_level(scope, variable.name);
+  }
+  if (outer.variable != nullptr) {
+    diagnostics_
+        .warning(Fault::kShadowing, program_.span(variable.assignments.front()),
+                 fmt::format("`{}` shadows a variable of the same name", variable.name))
+        .with_note("the outer one", program_.span(outer.variable->assignments.front()));
+  }
+}
+
+const Node* Lowering::lower_block(const ast::Block& block, Scope& scope, Writes& writes) {
+  Nodes statements;
+  statements.reserve(block.size());
+  Writes own_writes;
+  for (const ast::Statement& statement : block) {
+    statements.push_back(
+        std::visit([&](const auto& node) { return lower(node, statement.span, scope, own_writes); },
+                   statement.node));
+  }
+  std::ranges::copy_if(own_writes, std::back_inserter(writes), [&](const ast::Attribute* write) {
+    return scope.find_here(root_variable(*write)) == nullptr;
+  });
+  if (shuffler_) {
+    std::ranges::shuffle(statements, *shuffler_);
+  }
+  return make(Op::kBlock, Span{}, statements);
+}
+
+const Node* Lowering::lower(const ast::Assign& assign, Span span, Scope& scope, Writes& writes) {
+  if (const auto* target = std::get_if<ast::Attribute>(&assign.target->node)) {
+    const std::string_view name = target->name.text;
+    if (delayed_names_.contains(name)) {
+      writes.push_back(target);
+    }
+    const Destination destination{.attribute = name, .owner = target->object};
+    AttributeNode* node =
+        make_attribute(assign.extends ? Op::kExtend : Op::kAssignAttribute, name, span,
+                       {lower(*target->object, scope), lower(*assign.value, scope, &destination)});
+    node->strict = 1;
+    return node;
+  }
+
+  const ast::Name& name = std::get<ast::Variable>(assign.target->node).name;
+  const Node* value = lower(*assign.value, scope);
+  const Place place = is_qualified(name.text) ? find_at_top_level(scope, name.text)
+                                              : find_in_blocks(scope, name.text);
+  if (place.variable == nullptr) {
+    return lower_name(name.text, name.span, scope);
+  }
+  auto* node = make<AssignNode>(Op::kAssignVariable, span, {value});
+  node->target = make_variable(place, name.span);
+  const std::vector<Site>& sites = place.variable->assignments;
+  const Site rival = program_.span(sites.front()) == span ? sites.back() : sites.front();
+  node->rival = program_.span(rival) == span ? Site{} : rival;
+  return node;
+}
+
+const Node* Lowering::lower(const ast::For& loop, Span span, Scope& scope, Writes& writes) {
+  auto* node = make<LoopNode>(Op::kFor, span);
+  Scope& inner = open_scope(Scope::Kind::kLoop, scope, &node->frame_size);
+  declare(inner, loop.variable.text).assignments.push_back(program_.add_site(loop.variable.span));
+  declare_assigned(inner, loop.body);
+  Writes own_writes;
+  node->operands =
+      keep(Nodes{lower(*loop.iterable, scope), lower_block(loop.body, inner, own_writes)});
+  node->targets = lower_targets(own_writes, span, scope);
+  writes.insert(writes.end(), own_writes.begin(), own_writes.end());
+  return node;
+}
+
+const Node* Lowering::lower(const ast::If& choice, Span span, Scope& scope, Writes& writes) {
+  struct Arm {
+    const Node* condition;
+    const Node* body;
+    size_t first_write;
+  };
+  std::vector<Arm> arms;
+  Writes own_writes;
+  for (const ast::If::Arm& arm : choice.arms) {
+    Scope& inner = open_scope(Scope::Kind::kBranch, scope, scope.frame_size);
+    declare_assigned(inner, arm.body);
+    const size_t first_write = own_writes.size();
+    arms.push_back({arm.condition == nullptr ? nullptr : lower(*arm.condition, scope),
+                    lower_block(arm.body, inner, own_writes), first_write});
+  }
+  const Targets targets = lower_targets(own_writes, span, scope);
+  writes.insert(writes.end(), own_writes.begin(), own_writes.end());
+
+  const Node* rest = make(Op::kBlock, Span{});
+  for (const Arm& arm : std::views::reverse(arms)) {
+    if (arm.condition == nullptr) {
+      rest = arm.body;
+      continue;
+    }
+    auto* node = make<IfNode>(Op::kIf, arm.condition->site, {arm.condition, arm.body, rest});
+    node->strict = 1;
+    node->targets = targets.subspan(arm.first_write);
+    rest = node;
+  }
+  return rest;
+}
+
+const Node* Lowering::lower(ast::ExpressionPtr expression, Span /*span*/, Scope& scope,
+                            Writes& /*writes*/) {
+  // A value that nothing uses must still arrive, so something has to wait for it.
+  const Node* value = lower(*expression, scope);
+  const bool waits_by_itself = value->op == Op::kConstruct || value->op == Op::kCall;
+  return waits_by_itself ? value : make(Op::kIsSet, value->site, {value});
+}
+
+Targets Lowering::lower_targets(const Writes& writes, Span span, Scope& scope) {
+  std::vector<const AttributeNode*> targets;
+  targets.reserve(writes.size());
+  for (const ast::Attribute* write : writes) {
+    // A namespace that is not imported was reported with the assignment itself.
+    const std::string_view root = root_variable(*write);
+    const bool is_reachable = !is_qualified(root) || scope.space->qualifier_of(root) != nullptr;
+    const Node* object =
+        is_reachable ? lower(*write->object, scope) : make_constant(Value::null(), span);
+    targets.push_back(make_attribute(Op::kAttribute, write->name.text, span, {object}));
+  }
+  return keep(targets);
+}
+
+}  // namespace floe

@@ -1,0 +1,202 @@
+#include "compiler/plan/planner.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "compiler/plan/define_types.h"
+#include "compiler/plan/lowering.h"
+#include "compiler/plan/policy.h"
+#include "compiler/plan/symbols.h"
+
+namespace floe {
+namespace {
+
+// One `implement` statement.
+struct Choice {
+  std::vector<const Body*> implementations;
+  const Body* selection = nullptr;  // Null if it has no condition.
+};
+
+Refinement refine(const std::vector<const Choice*>& choices) {
+  Refinement refinement;
+  absl::flat_hash_set<const Body*> seen;
+  for (const Choice* choice : choices) {
+    for (const Body* implementation : choice->implementations) {
+      if (choice->selection == nullptr) {
+        refinement.is_always_implemented = true;
+        if (!implementation->root->operands.empty() && seen.insert(implementation).second) {
+          refinement.implementations.push_back(implementation);
+        }
+      }
+    }
+  }
+  for (const Choice* choice : choices) {
+    if (choice->selection != nullptr) {
+      refinement.selections.push_back(choice->selection);
+      std::ranges::copy_if(choice->implementations, std::back_inserter(refinement.contested),
+                           [&](const Body* body) { return !seen.insert(body).second; });
+    }
+  }
+  return refinement;
+}
+
+class Planner {
+ public:
+  Planner(const Project& project, const Plugins& plugins, Program& program,
+          Diagnostics& diagnostics)
+      : project_(project),
+        program_(program),
+        diagnostics_(diagnostics),
+        symbols_(plugins, diagnostics) {}
+
+  void run(std::optional<uint64_t> shuffle_seed) {
+    open_namespaces();
+    declare_implementations();
+    const std::vector<Entity*> entities = define_types(program_, symbols_, diagnostics_);
+    if (diagnostics_.has_errors()) {
+      return;
+    }
+    Lowering lowering(program_, symbols_, diagnostics_, shuffle_seed);
+    lower_bodies(lowering);
+    own_choices_.resize(entities.size());
+    uses_parents_.resize(entities.size());
+    for (const Namespace& space : program_.namespaces) {
+      for (const ast::Implement& implement : space.unit->syntax.implements) {
+        add_choice(space, implement, lowering);
+      }
+    }
+    if (!diagnostics_.has_errors()) {
+      refine_entities(entities);
+      apply_policy(project_.policy, symbols_, program_, diagnostics_);
+    }
+  }
+
+ private:
+  Body& add_body(std::string name, Span span) {
+    return program_.bodies.emplace_back(Body{std::move(name), program_.add_site(span)});
+  }
+
+  void open_namespaces() {
+    absl::flat_hash_map<std::string_view, const Namespace*> by_name;
+    for (const Unit& unit : project_.units) {
+      Namespace& space = program_.namespaces.emplace_back();
+      space.unit = &unit;
+      by_name[unit.name] = &space;
+    }
+    for (Namespace& space : program_.namespaces) {
+      space.visible = {{space.name(), &space}, {"std", by_name.at("std")}};
+      absl::flat_hash_map<std::string_view, Span> aliases;
+      for (const ast::Import& import : space.unit->syntax.imports) {
+        space.visible[import.alias.text] = by_name.at(import.module.text);
+        if (const auto [first, is_new] = aliases.emplace(import.alias.text, import.span); !is_new) {
+          diagnostics_
+              .error(Fault::kDuplicate, import.span,
+                     fmt::format("two imports are named `{}`", import.alias.text))
+              .with_note("the first", first->second);
+        }
+      }
+    }
+  }
+
+  // They are the first bodies, in the order of their definitions.
+  void declare_implementations() {
+    for (const Namespace& space : program_.namespaces) {
+      for (const ast::Implementation& definition : space.unit->syntax.implementations) {
+        Body& body = add_body(space.name() + "::" + definition.name.text, definition.name.span);
+        symbols_.define({body.name, definition.name.span, &body});
+      }
+    }
+  }
+
+  void lower_bodies(Lowering& lowering) {
+    for (Namespace& space : program_.namespaces) {
+      lowering.declare_file(space);
+    }
+    size_t next_implementation = 0;
+    for (Namespace& space : program_.namespaces) {
+      const ast::File& file = space.unit->syntax;
+      for (const ast::TypeDefinition& definition : file.typedefs) {
+        Body& body = add_body(space.name() + "::" + definition.name.text, definition.name.span);
+        lowering.lower_constraint(space, definition, body);
+        program_.constraints.push_back(&body);
+      }
+      for (const ast::Implementation& definition : file.implementations) {
+        Body& body = program_.bodies[next_implementation++];
+        body.entity = symbols_.require_entity(space, definition.entity);
+        lowering.lower_implementation(space, definition.body, body);
+      }
+      Body& body = add_body(space.name(), {});
+      lowering.lower_file(space, body);
+      program_.files.push_back(&body);
+    }
+    // A file mostly reads what the files that it imports set, so less waits if those run first.
+    std::ranges::reverse(program_.files);
+  }
+
+  void add_choice(const Namespace& space, const ast::Implement& implement, Lowering& lowering) {
+    const Entity* entity = symbols_.require_entity(space, implement.entity);
+    if (entity == nullptr) {
+      return;
+    }
+    Choice& choice = own_choices_[entity->id].emplace_back();
+    uses_parents_[entity->id] = uses_parents_[entity->id] || implement.uses_parents;
+    for (const ast::Name& name : implement.implementations) {
+      const Body* body = symbols_.require_implementation(space, name);
+      if (body != nullptr && body->entity != nullptr && !entity->is_a(*body->entity)) {
+        diagnostics_
+            .error(Fault::kType, name.span,
+                   fmt::format("`{}` cannot implement `{}`", name.text, entity->name))
+            .with_note(fmt::format("it is for `{}`", body->entity->name),
+                       program_.span(body->site));
+      }
+      choice.implementations.push_back(body);
+    }
+    if (implement.condition != nullptr) {
+      Body& selection = add_body(entity->name, implement.span);
+      selection.entity = entity;
+      lowering.lower_selection(space, *implement.condition, choice.implementations, selection);
+      choice.selection = &selection;
+    }
+  }
+
+  void refine_entities(const std::vector<Entity*>& parents_first) {
+    std::vector<std::vector<const Choice*>> choices(parents_first.size());
+    program_.refinements.resize(parents_first.size());
+    for (const Entity* entity : parents_first) {
+      std::vector<const Choice*>& all = choices[entity->id];
+      for (const Choice& choice : own_choices_[entity->id]) {
+        all.push_back(&choice);
+      }
+      if (uses_parents_[entity->id]) {
+        absl::flat_hash_set<const Choice*> seen;  // Diamonds would double them at each level.
+        for (const Entity* parent : entity->parents) {
+          std::ranges::copy_if(choices[parent->id], std::back_inserter(all),
+                               [&](const Choice* choice) { return seen.insert(choice).second; });
+        }
+      }
+      program_.refinements[entity->id] = refine(all);
+    }
+  }
+
+  const Project& project_;
+  Program& program_;
+  Diagnostics& diagnostics_;
+  Symbols symbols_;
+  std::vector<std::vector<Choice>> own_choices_;  // By entity.
+  std::vector<bool> uses_parents_;                // By entity.
+};
+
+}  // namespace
+
+void plan_project(const Project& project, const Plugins& plugins,
+                  std::optional<uint64_t> shuffle_seed, Program& program,
+                  Diagnostics& diagnostics) {
+  Planner(project, plugins, program, diagnostics).run(shuffle_seed);
+}
+
+}  // namespace floe

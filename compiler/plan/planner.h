@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "compiler/diagnostics/diagnostic.h"
+#include "compiler/plan/program.h"
+#include "compiler/plugins/plugin.h"
+#include "compiler/project/project.h"
+
+namespace floe {
+
+// Resolves the project's names and fills in `program`, which must not run after an error. With a
+// seed, the statements of each block are shuffled.
+void plan_project(const Project& project, const Plugins& plugins,
+                  std::optional<uint64_t> shuffle_seed, Program& program, Diagnostics& diagnostics);
+
+}  // namespace floe

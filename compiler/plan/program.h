@@ -1,0 +1,82 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compiler/diagnostics/diagnostic.h"
+#include "compiler/plan/node.h"
+#include "compiler/plan/scope.h"
+#include "compiler/source/span.h"
+#include "model/limits.h"
+#include "model/operations/regex.h"
+#include "model/schema.h"
+#include "model/value_arena.h"
+#include "scheduler/precedence.h"
+
+namespace floe {
+
+// A plan that runs by itself: a file, an implementation, the condition for one, or a constraint.
+struct Body {
+  std::string name;
+  Site site{};
+  const Entity* entity = nullptr;  // Of `self`.
+  const Node* root = nullptr;
+  uint32_t frame_size = 0;
+};
+
+// What happens to each new instance of an entity.
+struct Refinement {
+  std::vector<const Body*> implementations;  // Unconditional, and with something in them.
+  std::vector<const Body*> selections;       // Each is a block of one kSelect.
+  // Implementations that more than one `implement` may pick. Each still runs once.
+  std::vector<const Body*> contested;
+  bool is_always_implemented = false;
+  // Relations that a precedence rule puts first, which must be candidates from the start.
+  std::vector<const Field*> ruled;
+
+  [[nodiscard]] bool has_work() const { return !implementations.empty() || !selections.empty(); }
+};
+
+// A project, ready to run any number of times. It points into the Project that it was made from.
+struct Program {
+  explicit Program(const Limits& limits) : constants(limits) {}
+
+  Site add_site(Span span) {
+    spans.push_back(span);
+    return static_cast<Site>(spans.size() - 1);
+  }
+  [[nodiscard]] Span span(Site site) const { return spans[static_cast<uint32_t>(site)]; }
+
+  // Null if the site is in no body. O(log bodies).
+  [[nodiscard]] const Body* body_around(Site site) const {
+    const auto next = std::ranges::upper_bound(first_sites, site, {}, &BodyStart::site);
+    return next == first_sites.begin() ? nullptr : next[-1].body;
+  }
+
+  Schema schema;
+  Precedence precedence;
+  std::deque<Namespace> namespaces;      // As the project's units.
+  std::vector<const Body*> files;        // In the order to run them.
+  std::vector<const Body*> constraints;  // By typedef.
+  std::vector<Refinement> refinements;   // By entity.
+  uint32_t global_count = 0;
+
+  // What the above point into.
+  ValueArena constants;                // The nodes too.
+  std::vector<Span> spans = {Span{}};  // By site.
+  std::deque<Body> bodies;
+  struct BodyStart {
+    Site site;
+    const Body* body;
+  };
+  std::vector<BodyStart> first_sites;  // Bodies are lowered one after another.
+  std::deque<Scope> scopes;
+  std::deque<Diagnostic> latent_errors;
+  std::vector<std::unique_ptr<Regex>> regexes;
+};
+
+}  // namespace floe

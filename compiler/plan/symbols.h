@@ -1,0 +1,54 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "compiler/diagnostics/diagnostic.h"
+#include "compiler/plan/program.h"
+#include "compiler/plugins/plugin.h"
+#include "compiler/syntax/ast.h"
+
+namespace floe {
+
+// What a name means where a type, an implementation or a plugin is expected.
+struct Symbol {
+  std::string_view full_name;
+  Span span;
+  std::variant<Type::Base, Typedef*, Entity*, Body*, Plugin*> meaning;
+};
+
+// The definitions of all namespaces. A bare name is sought in its own namespace, then in those
+// around it. A qualified one needs its namespace imported.
+class Symbols {
+ public:
+  Symbols(const Plugins& plugins, Diagnostics& diagnostics);
+
+  // `symbol.full_name` must outlive the table. Reports a clash.
+  void define(const Symbol& symbol);
+
+  [[nodiscard]] const Symbol* find_by_full_name(std::string_view full_name) const;
+  [[nodiscard]] const Symbol* find(const Namespace& space, std::string_view path) const;
+
+  // These report a name that means nothing, or the wrong kind of thing.
+  const Symbol* require(const Namespace& space, const ast::Name& name, std::string_view wanted);
+  Entity* require_entity(const Namespace& space, const ast::Name& name);
+  Body* require_implementation(const Namespace& space, const ast::Name& name);
+  std::optional<Type> require_value_type(const Namespace& space, const ast::Name& name);
+
+  void report_missing(const Namespace& space, const ast::Name& name, std::string_view wanted);
+  void report_not_imported(const Namespace& space, const ast::Name& name);
+  void report_wrong_kind(const Symbol& symbol, const ast::Name& name, std::string_view wanted);
+
+ private:
+  template <typename T>
+  T* require_kind(const Namespace& space, const ast::Name& name, std::string_view wanted);
+
+  Diagnostics& diagnostics_;
+  absl::flat_hash_map<std::string_view, Symbol> symbols_;
+};
+
+}  // namespace floe

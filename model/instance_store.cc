@@ -1,0 +1,212 @@
+#include "model/instance_store.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "model/operations/equality.h"
+#include "model/slot.h"
+
+namespace floe {
+namespace {
+
+using Shape = Attribute::Shape;
+using Tag = Value::Tag;
+
+constexpr uint32_t kLongestScannedList = 32;
+
+void append(Members& members, Value member, Arena& arena) {
+  if (std::has_single_bit(members.size) && members.size != 2) {
+    const size_t capacity = std::max<size_t>(4, size_t{2} * members.size);
+    auto* larger = static_cast<Value*>(arena.allocate(capacity * sizeof(Value)));
+    std::ranges::copy(members.view(), larger);
+    members.items = larger;
+  }
+  members.items[members.size++] = member;
+  if (member.is(Tag::kInstance)) {
+    members.newest = std::max(members.newest, member.as_instance().id + 1);
+  }
+}
+
+}  // namespace
+
+InstanceStore::InstanceStore(const Schema& schema, ValueArena& values, Scheduler& scheduler,
+                             Constraints& constraints)
+    : values_(values),
+      scheduler_(scheduler),
+      constraints_(constraints),
+      indexes_(schema.indexes.size()),
+      last_inverse_(schema.relations.size()) {}
+
+Instance& InstanceStore::create(const Entity& entity, const Instance* creator, Identity identity,
+                                Site site) {
+  const uint32_t depth = creator == nullptr ? 0 : creator->depth + 1;
+  const auto id = static_cast<uint32_t>(instances_.size());
+  Instance* instance =
+      values_.arena().make(Instance{&entity, creator, identity, id, site, depth, false},
+                           entity.fields.size() * (sizeof(Value) + sizeof(Site)));
+  instances_.push_back(instance);
+  return *instance;
+}
+
+std::optional<Rejection> InstanceStore::assign(Instance& instance, const Field& field, Value value,
+                                               Site site) {
+  const Attribute& attribute = *field.attribute;
+  if (!attribute.is_relation()) {
+    // A default was checked once, against its declaration.
+    const bool needs_check =
+        instance.slot(field.slot).is_unset() && !value.is_same(field.default_value);
+    if (auto rejection = needs_check ? check(instance, field, value) : std::nullopt) {
+      return rejection;
+    }
+    return reject(write(instance, field, value, site), instance, field, value);
+  }
+  if (attribute.is_delayed() && value.is(Tag::kNull)) {
+    return clear(instance, field, site);
+  }
+  return link(instance, field, value, site);
+}
+
+std::optional<Rejection> InstanceStore::link(Instance& instance, const Field& field, Value member,
+                                             Site site) {
+  const Attribute& relation = *field.attribute;
+  if (relation.shape == Shape::kMany && member.is(Tag::kList)) {
+    for (const Value item : member.as_list()) {
+      if (auto rejection = link(instance, field, item, site)) {
+        return rejection;
+      }
+    }
+    return std::nullopt;
+  }
+  if (!member.is(Tag::kInstance) || !member.as_instance().entity->is_a(*relation.type.entity)) {
+    if (auto rejection = check(instance, field, member)) {
+      return rejection;
+    }
+  }
+  const Outcome outcome = write(instance, field, member, site);
+  if (outcome != Outcome::kWritten || relation.inverse == nullptr || !member.is(Tag::kInstance)) {
+    return reject(outcome, instance, field, member);
+  }
+
+  Instance& other = member.as_instance();
+  const Field& other_end = inverse_field(relation, *other.entity);
+  const Value self = Value::of(&instance);
+  // A descendant may have given the name of the other end another meaning.
+  if (other_end.attribute != relation.inverse) {
+    if (auto rejection = check(other, other_end, self)) {
+      return rejection;
+    }
+  }
+  return reject(write(other, other_end, self, site), other, other_end, self);
+}
+
+size_t InstanceStore::memory_bytes() const {
+  size_t bytes = (instances_.capacity() * sizeof(void*)) +
+                 (long_list_members_.capacity() * sizeof(std::pair<VariableId, uint64_t>));
+  for (const IndexTable& index : indexes_) {
+    bytes += index.memory_bytes();
+  }
+  return bytes;
+}
+
+Members& InstanceStore::touch(Instance& instance, const Field& field) {
+  const Attribute& relation = *field.attribute;
+  Members* members = values_.arena().make(Members{});
+  members->items = &members->first;
+  members->variable = scheduler_.add_list({
+      .relation = relation.relation,
+      .lower = relation.lower,
+      .upper = relation.upper,
+      .arrival = uint64_t{instance.id} << 32 | field.slot,
+      .identity = derive_identity(instance.identity, field.slot),
+  });
+  instance.slot(field.slot) = Value::of(members);
+  return *members;
+}
+
+std::optional<Rejection> InstanceStore::clear(Instance& instance, const Field& field, Site site) {
+  const Members& list = members(instance, field);
+  if (list.size != 0) {
+    return Rejection{Rejection::Reason::kNotEmpty, &instance, &field, Value::null()};
+  }
+  scheduler_.close(list.variable);
+  instance.written_at(field.slot) = site;
+  return std::nullopt;
+}
+
+std::optional<Rejection> InstanceStore::check(Instance& instance, const Field& field, Value value) {
+  const std::optional<Mismatch> mismatch = check_type(field.attribute->type, value, constraints_);
+  if (!mismatch) {
+    return std::nullopt;
+  }
+  return Rejection{Rejection::Reason::kWrongType, &instance, &field, value, *mismatch};
+}
+
+InstanceStore::Outcome InstanceStore::write(Instance& instance, const Field& field, Value value,
+                                            Site site) {
+  if (field.attribute->is_delayed()) {
+    return add_member(instance, field, value, site);
+  }
+  Value& slot = instance.slot(field.slot);
+  if (!slot.is_unset()) {
+    return !slot.is_ready() || equal(slot, value) ? Outcome::kRepeat : Outcome::kSetTwice;
+  }
+  fill_slot(scheduler_, slot, value);
+  instance.written_at(field.slot) = site;
+  return Outcome::kWritten;
+}
+
+InstanceStore::Outcome InstanceStore::add_member(Instance& instance, const Field& field,
+                                                 Value member, Site site) {
+  Members& list = members(instance, field);
+  if (contains(list, member)) {
+    return Outcome::kRepeat;
+  }
+  if (list.size >= field.attribute->upper) {
+    return field.attribute->shape == Shape::kOptional ? Outcome::kSetTwice : Outcome::kFull;
+  }
+  if (scheduler_.add_member(list.variable, site) == Write::kRefused) {
+    return Outcome::kClosed;
+  }
+  append(list, member, values_.arena());
+  instance.written_at(field.slot) = site;
+  return Outcome::kWritten;
+}
+
+// Most members are newer than all before them, so most long lists are never hashed.
+bool InstanceStore::contains(Members& members, Value member) {
+  if (member.is(Tag::kInstance) && member.as_instance().id >= members.newest) {
+    return false;
+  }
+  if (members.size <= kLongestScannedList) {
+    return std::ranges::any_of(members.view(), [&](Value known) { return known.is_same(member); });
+  }
+  for (; members.hashed < members.size; ++members.hashed) {
+    long_list_members_.emplace(members.variable, members.items[members.hashed].bits());
+  }
+  return long_list_members_.contains({members.variable, member.bits()});
+}
+
+const Field& InstanceStore::inverse_field(const Attribute& relation, const Entity& other) {
+  auto& [entity, field] = last_inverse_[static_cast<uint32_t>(relation.relation)];
+  if (entity != &other) {
+    entity = &other;
+    field = other.find(relation.inverse->name);
+  }
+  return *field;
+}
+
+std::optional<Rejection> InstanceStore::reject(Outcome outcome, Instance& instance,
+                                               const Field& field, Value value) {
+  switch (outcome) {
+    case Outcome::kSetTwice:
+      return Rejection{Rejection::Reason::kSetTwice, &instance, &field, value};
+    case Outcome::kFull:
+      return Rejection{Rejection::Reason::kFull, &instance, &field, value};
+    case Outcome::kClosed:
+      return Rejection{Rejection::Reason::kClosed, &instance, &field, value};
+    default:
+      return std::nullopt;
+  }
+}
+
+}  // namespace floe

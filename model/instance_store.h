@@ -1,0 +1,89 @@
+#pragma once
+
+#include <absl/container/flat_hash_set.h>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "model/index_table.h"
+#include "model/instance.h"
+#include "model/schema.h"
+#include "model/type_check.h"
+#include "model/value_arena.h"
+#include "scheduler/scheduler.h"
+
+namespace floe {
+
+// Why a write was refused. It may have been the write to the other end of a relation.
+struct Rejection {
+  enum class Reason : uint8_t {
+    kWrongType,
+    kSetTwice,
+    kFull,      // The relation is at its upper bound.
+    kClosed,    // The relation was set to null.
+    kNotEmpty,  // Null, for a relation that has members.
+  };
+
+  Reason reason;
+  Instance* instance;
+  const Field* field;
+  Value value;
+  Mismatch mismatch = {};  // For kWrongType.
+};
+
+// The instances of one attempt. It keeps attributes to their types, both ends of each relation in
+// step, and the scheduler told of every change.
+class InstanceStore {
+ public:
+  // All four must outlive it.
+  InstanceStore(const Schema& schema, ValueArena& values, Scheduler& scheduler,
+                Constraints& constraints);
+
+  Instance& create(const Entity& entity, const Instance* creator, Identity identity, Site site);
+
+  // `instance.field = value`. For a many-valued relation, that adds a member or a list of them.
+  std::optional<Rejection> assign(Instance& instance, const Field& field, Value value, Site site);
+  // Adds one member to a relation of any shape. A repeat changes nothing.
+  std::optional<Rejection> link(Instance& instance, const Field& field, Value member, Site site);
+
+  // Of an optional or many-valued relation. The first call makes it known to the scheduler.
+  Members& members(Instance& instance, const Field& field) {
+    const Value slot = instance.slot(field.slot);
+    return slot.is(Value::Tag::kMembers) ? slot.as_members() : touch(instance, field);
+  }
+
+  IndexTable::Entry& entry(const Index& index, std::span<const Value> key, uint64_t hash) {
+    return indexes_[index.id].entry(key, hash, values_.arena());
+  }
+
+  [[nodiscard]] const std::vector<Instance*>& instances() const { return instances_; }
+  // What it holds outside the arena.
+  [[nodiscard]] size_t memory_bytes() const;
+
+ private:
+  enum class Outcome : uint8_t { kWritten, kRepeat, kSetTwice, kFull, kClosed };
+
+  Members& touch(Instance& instance, const Field& field);
+  std::optional<Rejection> clear(Instance& instance, const Field& field, Site site);
+  std::optional<Rejection> check(Instance& instance, const Field& field, Value value);
+  Outcome write(Instance& instance, const Field& field, Value value, Site site);
+  Outcome add_member(Instance& instance, const Field& field, Value member, Site site);
+  bool contains(Members& members, Value member);
+  const Field& inverse_field(const Attribute& relation, const Entity& other);
+  static std::optional<Rejection> reject(Outcome outcome, Instance& instance, const Field& field,
+                                         Value value);
+
+  ValueArena& values_;
+  Scheduler& scheduler_;
+  Constraints& constraints_;
+  std::vector<Instance*> instances_;
+  std::vector<IndexTable> indexes_;
+  absl::flat_hash_set<std::pair<VariableId, uint64_t>> long_list_members_;
+  // By relation: where its other end lay in the entity that it last linked to.
+  std::vector<std::pair<const Entity*, const Field*>> last_inverse_;
+};
+
+}  // namespace floe
