@@ -10,6 +10,10 @@
 set -euo pipefail
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}
+mkdir -p "$cache/floe"
+# One install at a time, so that a second caller never takes half of one for the whole.
+exec 9>"$cache/floe/install.lock"
+flock 9
 
 debian() {
   local package missing=()

@@ -1,0 +1,64 @@
+# What .ci/run and .ci/slow share: running sections, and counting what passed and failed.
+# shellcheck shell=bash
+
+set -uo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+# shellcheck disable=SC2034
+linters=${XDG_CACHE_HOME:-$HOME/.cache}/floe/lint/bin
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+passed=0
+failed=0
+failures=()
+
+# attempt COMMAND...: runs and times it, and keeps its output in $scratch/log.
+attempt() {
+  local start=$SECONDS status=0
+  echo "=== $*"
+  "$@" 2>&1 | tee "$scratch/log" || status=$?
+  echo "--- exit status $status after $((SECONDS - start)) s"
+  return $status
+}
+
+# prepare COMMAND...: a step that checks nothing, so only its failure counts.
+prepare() {
+  attempt "$@" && return
+  ((++failed))
+  failures+=("$*")
+  return 1
+}
+
+# check COMMAND...: counts the cases in its last summary line, or else itself as one case.
+check() {
+  local status=0 summary good=0 bad=0
+  attempt "$@" || status=$?
+  summary=$(grep -aE '[0-9]+ (passed|passing|failed|failing)' "$scratch/log" | tail -n 1)
+  [[ $summary =~ ([0-9]+)\ pass ]] && good=${BASH_REMATCH[1]}
+  [[ $summary =~ ([0-9]+)\ fail ]] && bad=${BASH_REMATCH[1]}
+  if ((status || bad)); then
+    ((bad)) || bad=1
+    failures+=("$*")
+  else
+    ((good)) || good=1
+  fi
+  ((passed += good, failed += bad))
+  ((bad == 0))
+}
+
+# fuzz TARGET FLAG...: runs a libFuzzer binary with a fixed seed.
+fuzz() { check ./bazelw run --config=fuzz "$1" -- -seed=1 -verbosity=0 "${@:2}"; }
+
+# run_sections "ALL NAMES" [NAME...]: calls section_NAME for each name given, or for all.
+run_sections() {
+  local all=$1 name names
+  shift
+  read -ra names <<<"${*:-$all}"
+  for name in "${names[@]}"; do
+    [[ " $all " == *" $name "* ]] || { echo "usage: $0 [SECTION...], of: $all" >&2 && exit 2; }
+  done
+  for name in "${names[@]}"; do "section_$name"; done
+  ((failed == 0)) || printf 'FAILED: %s\n' "${failures[@]}"
+  echo "$passed passed, $failed failed"
+  exit $((failed > 0))
+}
