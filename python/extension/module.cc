@@ -40,8 +40,8 @@ CompilationOptions parse_flags(std::vector<std::string> flags) {
   if (const auto* reply = std::get_if<Reply>(&parsed)) {
     throw py::value_error(reply->text);
   }
-  const CompilationOptions& options = std::get<Options>(parsed).compilation;
-  reserve_stack(options.limits.nesting);
+  CompilationOptions options = std::get<Options>(parsed).compilation;
+  options.limits.nesting = reserve_stack(options.limits.nesting);
   return options;
 }
 
@@ -120,7 +120,7 @@ void report_warning(Session& session, const py::str& message) {
 void define(py::module_& module) {
   py::register_local_exception<Abandoned>(module, "Abandoned", PyExc_BaseException);
   const py::class_<Pending> pending(module, "Pending");
-  py::class_<Session>(module, "Session")
+  py::class_<Session>(module, "Session", py::dynamic_attr())
       .def(py::init<py::handle>())
       .def("read", &Session::read)
       .def("lookup", &Session::lookup)

@@ -208,6 +208,7 @@ std::optional<std::string> Session::mismatch(uint32_t typedef_id, py::handle obj
 py::object Session::construct(uint32_t entity, const py::dict& attributes) {
   const Entity& type = compilation().schema().entities.at(entity);
   const Value made = in_compiler([&](PluginCall& call) {
+    call.values().charge(1);
     std::deque<std::string> names;
     std::vector<Keyword> keywords;
     for (const auto& [name, object] : attributes) {

@@ -62,8 +62,6 @@ class _Command:
 
         self.host = host = Host(open_project, shows_all_frames=extended)
         WarningsManager.apply_config(None)
-        # As when floe needs no Python, a v1 module is no cause for a warning.
-        warnings.filterwarnings("ignore", "Loaded V1 module")
         warnings.showwarning = lambda message, *_: host.session.report_warning(str(message))
         return host
 

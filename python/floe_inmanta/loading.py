@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,9 +29,11 @@ def python_path() -> list[bytes]:
 def load_modules(project: module.Project, described: descriptions.Project) -> None:
     if project.loaded:
         return
-    for name in _module_order(described.units):
-        if name not in described.built_in_modules:
-            project.get_module(name, allow_v1=True)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Loaded V1 module")  # floe has said so, with a location.
+        for name in _module_order(described.units):
+            if name not in described.built_in_modules:
+                project.get_module(name, allow_v1=True)
     project.loaded = True
     project.load_plugins()
 

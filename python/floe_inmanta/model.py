@@ -27,6 +27,7 @@ class Model:
 
     def __init__(self) -> None:
         self.session = Session(self)
+        self.session.model = self  # Whatever can still read from the model keeps it alive.
         self.kept: list[object] = []  # The objects that stand for values of this attempt.
         self.compilation: Compilation | None = None  # Holds the values, unless the command does.
         self.root = Namespace("__root__")

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).parent
+ENVIRONMENT = "0c111d30-feaf-4f5b-b2d6-83d589480a4a"
 collect_ignore = ["probe", "projects"]
 
 # Reading `a.children` as complete adds to `b.children`, which floe has frozen first.

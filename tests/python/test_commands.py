@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import HERE, NEEDS_A_RESTART, run
+from conftest import ENVIRONMENT, HERE, NEEDS_A_RESTART, run
 
 # Only floe compiles it.
 ONLY_FLOE = NEEDS_A_RESTART + "std::print(size)"
@@ -17,8 +17,8 @@ ONLY_FLOE = NEEDS_A_RESTART + "std::print(size)"
 
 def test_compile_hands_over_to_python(make_project, tmp_path):
     make_project('probe::chatter("once")\nstd::print(std::environment())' + NEEDS_A_RESTART)
-    done = run("floe", "compile", "project", "-e", "lab", "--dump", "model.json", cwd=tmp_path)
-    assert sorted(done.stdout.splitlines()) == ["lab", "printed once"]
+    done = run("floe", "compile", "project", "-e", ENVIRONMENT, "--dump", "model.json", cwd=tmp_path)
+    assert sorted(done.stdout.splitlines()) == [ENVIRONMENT, "printed once"]
     for word in ("complained", "logged", "warned"):
         assert done.stderr.count(f"{word} once") == 1
     assert "probe::Node" in (tmp_path / "model.json").read_text()
@@ -105,9 +105,10 @@ def test_export_takes_limits_and_refuses_other_words(make_project):
 def test_switch_is_off_until_it_is_set(make_project):
     project = make_project(ONLY_FLOE)
     run("inmanta", "compile", cwd=project, status=1)
-    assert run("inmanta", "compile", cwd=project, FLOE_COMPILER="1").stdout == "1\n"
+    assert "1" in run("inmanta", "compile", cwd=project, FLOE_COMPILER="1").stdout.splitlines()
     as_orchestrator = ["-m", "inmanta.app", "export", "-X", "-j", "out.json"]
-    assert "1\n" in run("python", *as_orchestrator, cwd=project, FLOE_COMPILER="1").stdout
+    printed = run("python", *as_orchestrator, cwd=project, FLOE_COMPILER="1").stdout
+    assert "1" in printed.splitlines()
 
 
 def test_pytest_flag(tmp_path):

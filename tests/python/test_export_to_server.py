@@ -7,9 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from conftest import run
+from conftest import ENVIRONMENT, run
 
-ENVIRONMENT = "0c111d30-feaf-4f5b-b2d6-83d589480a4a"
 MODEL = """
 base = probe::Item(name="base", content=std::create_environment_reference("SECRET"))
 for n in std::sequence(3):

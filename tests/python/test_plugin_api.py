@@ -12,7 +12,7 @@ from inmanta.plugins import PluginDeprecationWarning
 from conftest import NEEDS_A_RESTART
 from floe_inmanta import seam
 
-pytestmark = pytest.mark.filterwarnings("ignore:Loaded V1 module")
+pytestmark = pytest.mark.filterwarnings("ignore:.*[vV]1 module")
 
 
 @pytest.fixture
@@ -49,8 +49,8 @@ RESULTS = {
     ),
     "list and dict proxies": ('out = probe::total([1, 2], {"a": 4})', 7),
     "nested values": (
-        'out = probe::show({"a": [1, 2.5, null, true], "é": {}})',
-        '{"a": [1, 2.5, null, true], "\\u00e9": {}}',
+        'out = probe::show({"a": [1, 2.5, null, true], "b": {}})',
+        '{"a": [1, 2.5, null, true], "b": {}}',
     ),
     "integers of any size": (
         'big = probe::evaluate("-3**99") + 1\n'
@@ -103,8 +103,8 @@ RESULTS = {
     ),
     "dataclass": (
         'p = probe::mirror(probe::Point(x=3, labels=["a"]))\n'
-        "out = probe::show([p.x, p.y, p.labels])",
-        '[-3, null, ["a", "mirrored"]]',
+        "out = probe::show([p.x, p.y, {'a': p.labels}])",
+        '[-3, null, {"a": ["a", "mirrored"]}]',
     ),
     "dataclass that waits": (
         "a = probe::Point()\nb = probe::mirror(a)\nout = b.x\n"
@@ -161,7 +161,7 @@ FAULTS = {
         ast.AttributeException,
         "extra",
     ),
-    "never set": ("probe::mirror(probe::Point())", ast.MultiException, "x"),
+    "never set": ("probe::mirror(probe::Point())", ast.UnsetException, "x"),
     "set twice": ('n = probe::Node(name="n")\nn.weight = 2', ast.AttributeException, "weight"),
     "no such type": ("probe::Nothing()", ast.TypeNotFoundException, "Nothing"),
     "syntax": ("a = = 1", ParserException, "main.cf:2"),

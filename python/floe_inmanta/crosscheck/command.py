@@ -13,6 +13,10 @@ from pathlib import Path
 from floe_inmanta.crosscheck import differences
 
 _MOST_SHOWN = 20
+_ENVIRONMENT = {
+    "FLOE_COMPILER": "0",  # Or floe might be compared with itself.
+    "PYTHONHASHSEED": "0",  # The exporter lists a resource's references in the order of a set.
+}
 
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
@@ -44,7 +48,7 @@ def _record(compiler: str, options: argparse.Namespace) -> differences.Record:
         process = subprocess.run(
             command,
             cwd=options.project,
-            env=os.environ | {"FLOE_COMPILER": "0"},  # Or floe might be compared with itself.
+            env=os.environ | _ENVIRONMENT,
             stdout=sys.stderr if options.verbose else subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
