@@ -15,6 +15,10 @@ namespace {
 
 // Learning has stopped making progress after this many attempts in a row with no new late edge.
 constexpr uint32_t kFruitlessAttempts = 3;
+// A search ends once its attempts add up to this many waiter runs, lists and members,
+constexpr uint64_t kMaxSearchWork = 500'000;
+// except that a program of any size gets this many attempts.
+constexpr uint64_t kLeastSearchAttempts = 4;
 
 }  // namespace
 
@@ -24,7 +28,7 @@ struct FreezeOrder::Learning {
   scheduling::Conflicts conflicts;
   uint32_t fruitless_attempts = 0;
 
-  // Set when the search begins, as its shaken orders would tell a less natural story.
+  // Set when the search begins, as its forced orders would tell a less natural story.
   std::optional<OrderFailure> explanation;
   scheduling::Search search;
   uint64_t search_work = 0;
@@ -48,18 +52,21 @@ bool FreezeOrder::retry(const Scheduler& attempt) {
 
   fruitless_attempts = conflicts.add(record) ? 0 : fruitless_attempts + 1;
   learner.learn(record);
+  search.link(record);
   if (!explanation && fruitless_attempts == kFruitlessAttempts) {
     explanation = conflicts.explain(record);
   }
 
   if (explanation) {
-    if (stats_.search_attempts >= options_.max_search_attempts ||
-        search_work >= options_.max_search_work || !search.step(record, learner)) {
+    const bool is_spent =
+        stats_.search_attempts >= options_.max_search_attempts ||
+        (stats_.search_attempts >= kLeastSearchAttempts && search_work >= kMaxSearchWork);
+    if (is_spent || !search.step(record)) {
       failure_ = explanation;
       return false;
     }
     search_work += attempt.journal_.work + attempt.lists_.size();
-    guidance.delays = search.delays();
+    guidance.floors = search.floors();
     ++stats_.search_attempts;
   } else if (stats_.restarts >= options_.max_restarts) {
     failure_ = conflicts.explain(record);

@@ -22,10 +22,8 @@ struct FreezeOrderOptions {
   uint32_t max_restarts = 100;
   // Permutes the run queue, and the ties between candidates.
   std::optional<uint64_t> shuffle_seed{};
-  // Once learning makes no more progress, a search goes on until it passes either bound. Work is
-  // the waiter runs, lists and members of its attempts, so a large program gets few of them.
+  // For the search that begins once learning makes no more progress. A large program gets fewer.
   uint32_t max_search_attempts = 1000;
-  uint64_t max_search_work = 1'000'000;
 };
 
 // A list of `frozen` was frozen with `members` members for the read at `read`. That had an effect

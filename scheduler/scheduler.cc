@@ -64,6 +64,9 @@ Write Scheduler::add_member(VariableId list, Site site) {
   if (late) return Write::kLate;
   if (state.members == state.upper) {
     complete(id, state, List::State::kClosed);
+  } else if (state.below_floor && state.members == holds_->floor(state)) {
+    state.below_floor = false;
+    if (state.tier || state.due_tier()) update_heap(id, state);
   } else {
     reconsider(id, state);
   }
@@ -171,7 +174,7 @@ void Scheduler::update_heap(ListId id, List& list) {
 FreezeKey Scheduler::key(const List& list, Tier tier) const {
   const std::optional<uint64_t>& seed = order_.options_.shuffle_seed;
   return {
-      .held = list.held,
+      .held = list.is_held_back(),
       .blame = holds_ ? holds_->blame(list) : uint8_t{0},
       .tier = tier,
       .rank = order_.precedence().rank(list.relation),
@@ -219,7 +222,7 @@ void Scheduler::freeze_candidate(ListId id) {
   if (tier == Tier::kWaitCycle) ++order_.stats_.wait_cycles;
   if (observer_ != nullptr) {
     observer_->on_freeze(
-        {list.variable, list.relation, tier, list.members, list.first_read(), list.held});
+        {list.variable, list.relation, tier, list.members, list.first_read(), list.is_held_back()});
   }
   freeze(id, tier);
 }
@@ -231,7 +234,7 @@ void Scheduler::close_watched_lists(Host& host) {
   for (const ListId id : std::exchange(may_postpone ? watched_ : postponed_, {})) {
     const List& list = lists_[id];
     if (list.state != List::State::kOpen || (list.blocked && list.members < list.lower)) continue;
-    if (list.held && may_postpone) {
+    if (list.is_held_back() && may_postpone) {
       postponed_.push_back(id);
       continue;
     }

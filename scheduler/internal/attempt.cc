@@ -56,6 +56,14 @@ Attempt::Attempt(const Journal& journal, const Lists& lists,
   }
 }
 
+std::vector<bool> Attempt::written_late() const {
+  std::vector<bool> late(freeze_by_node.size());
+  for (const Edge& edge : edges) {
+    if (edge.is_late()) late[edge.arc.to] = true;
+  }
+  return late;
+}
+
 ConflictStep Attempt::describe(const Edge& edge) const {
   const Freeze& freeze = freezes[edge.freeze];
   std::optional<Site> site = edge.site;

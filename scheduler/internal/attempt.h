@@ -43,6 +43,7 @@ struct Attempt {
   [[nodiscard]] const Freeze* freeze_of(Node node) const {
     return freeze_by_node[node] == kNotFrozen ? nullptr : &freezes[freeze_by_node[node]];
   }
+  [[nodiscard]] std::vector<bool> written_late() const;  // By node.
   [[nodiscard]] ConflictStep describe(const Edge& edge) const;
 
   static constexpr uint32_t kNotFrozen = UINT32_MAX;

@@ -9,6 +9,9 @@
 
 namespace floe::scheduling {
 
+// The blame of a list below its floor. No relation gets as much.
+inline constexpr uint8_t kBelowFloor = UINT8_MAX;
+
 // All that earlier attempts tell the next one. Lists are known here by identity, as nodes.
 struct Guidance {
   absl::flat_hash_map<Identity, Node> nodes;
@@ -19,8 +22,8 @@ struct Guidance {
   std::vector<bool> writes_at_end;
   // By relation. Those past the end have none.
   std::vector<uint8_t> blame;
-  // By node, during a search only: they take the place of blame.
-  std::vector<uint8_t> delays;
+  // By node, during a search only: with fewer members, the list freezes after all others.
+  std::vector<uint32_t> floors;
 };
 
 }  // namespace floe::scheduling

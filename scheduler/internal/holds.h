@@ -17,8 +17,9 @@ class Holds {
  public:
   explicit Holds(const Guidance& guidance) : guidance_(guidance), nodes_(guidance.holds.size()) {
     for (Node node = 0; node < nodes_.size(); ++node) {
-      for (const auto& successor : guidance.holds.successors(node))
+      for (const auto& successor : guidance.holds.successors(node)) {
         ++nodes_[successor.node].holders;
+      }
     }
   }
 
@@ -32,6 +33,12 @@ class Holds {
     list.guided = true;
     list.held = counter.holders > 0;
     list.writes_at_end = guidance_.writes_at_end[found->second];
+    list.below_floor = !guidance_.floors.empty() && guidance_.floors[found->second] > 0;
+  }
+
+  // Of a list that is below it.
+  [[nodiscard]] uint32_t floor(const List& list) const {
+    return guidance_.floors[guidance_.nodes.at(list.identity)];
   }
 
   // The guided list `holder` is complete. Calls let_go(ListId) for each that nothing holds now.
@@ -44,9 +51,7 @@ class Holds {
   }
 
   [[nodiscard]] uint8_t blame(const List& list) const {
-    if (list.guided && !guidance_.delays.empty()) {
-      return guidance_.delays[guidance_.nodes.at(list.identity)];
-    }
+    if (list.below_floor) return kBelowFloor;
     const auto relation = static_cast<size_t>(list.relation);
     return relation < guidance_.blame.size() ? guidance_.blame[relation] : 0;
   }

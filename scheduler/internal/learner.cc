@@ -26,10 +26,6 @@ void Learner::learn(const Attempt& attempt) {
   break_cycles([](const Edge& edge) { return edge.is_suspect; });
 }
 
-void Learner::forget(const std::vector<bool>& nodes) {
-  std::erase_if(edges_, [&](const Edge& edge) { return nodes[edge.arc.to]; });
-}
-
 void Learner::guide(Guidance& guidance) const {
   guidance.holds = graph();
   guidance.writes_at_end.assign(closed_at_end_.size(), false);
@@ -39,16 +35,12 @@ void Learner::guide(Guidance& guidance) const {
   guidance.blame.clear();
   for (const uint32_t attempts : late_attempts_) {
     const uint32_t blame = std::max(attempts, kBlamelessAttempts) - kBlamelessAttempts;
-    guidance.blame.push_back(static_cast<uint8_t>(std::min<uint32_t>(blame, UINT8_MAX)));
+    guidance.blame.push_back(static_cast<uint8_t>(std::min<uint32_t>(blame, kBelowFloor - 1)));
   }
 }
 
 void Learner::add_edges(const Attempt& attempt) {
-  std::vector<bool> written_late(attempt.freeze_by_node.size());
-  for (const Attempt::Edge& edge : attempt.edges) {
-    if (edge.is_late()) written_late[edge.arc.to] = true;
-  }
-
+  const std::vector<bool> written_late = attempt.written_late();
   const std::vector<Edge> older = std::exchange(edges_, {});
   absl::flat_hash_set<Arc> fresh;
   for (const Attempt::Edge& edge : attempt.edges) {

@@ -19,8 +19,6 @@ class Learner {
  public:
   // O(nodes + kept edges + the attempt's edges).
   void learn(const Attempt& attempt);
-  // Drops the edges into the nodes that are marked.
-  void forget(const std::vector<bool>& nodes);
   // Sets all that it is responsible for: the holds, writes_at_end and the blame.
   void guide(Guidance& guidance) const;
 

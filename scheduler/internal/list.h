@@ -21,6 +21,7 @@ struct List {
   };
 
   [[nodiscard]] bool is_wanted() const { return blocked || demanded || precedes_another; }
+  [[nodiscard]] bool is_held_back() const { return held || below_floor; }
   [[nodiscard]] std::optional<Site> first_read() const {
     return blocked || demanded ? std::optional(read) : std::nullopt;
   }
@@ -56,7 +57,8 @@ struct List {
   bool precedes_another : 1 = false;
   bool held : 1 = false;
   bool guided : 1 = false;         // Holds knows it.
-  bool writes_at_end : 1 = false;  // See Guidance.
+  bool writes_at_end : 1 = false;  // See Guidance, as for the floor.
+  bool below_floor : 1 = false;
 };
 static_assert(sizeof(List) <= 56);
 

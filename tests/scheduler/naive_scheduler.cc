@@ -61,7 +61,7 @@ std::vector<Candidate> NaiveScheduler::candidates() const {
       tier = Tier::kWatched;
     }
     found.push_back(
-        {{is_held(list), blame(list), tier, precedence_.rank(list.relation), list.arrival},
+        {{is_held(variable), blame(variable), tier, precedence_.rank(list.relation), list.arrival},
          static_cast<VariableId>(index)});
   }
   std::sort(found.begin(), found.end());
@@ -107,8 +107,14 @@ std::optional<scheduling::Node> NaiveScheduler::node_of(const ListSpec& list) co
   return guidance_->nodes.at(list.identity);
 }
 
-bool NaiveScheduler::is_held(const ListSpec& list) const {
-  const std::optional<scheduling::Node> node = node_of(list);
+bool NaiveScheduler::is_below_floor(const Variable& list) const {
+  const std::optional<scheduling::Node> node = node_of(*list.list);
+  return node && !guidance_->floors.empty() && list.members < guidance_->floors[*node];
+}
+
+bool NaiveScheduler::is_held(const Variable& list) const {
+  if (is_below_floor(list)) return true;
+  const std::optional<scheduling::Node> node = node_of(*list.list);
   if (!node) return false;
   for (const auto& [identity, holder] : guidance_->nodes) {
     const auto is_this_list = [&](const auto& successor) { return successor.node == *node; };
@@ -123,11 +129,10 @@ bool NaiveScheduler::is_held(const ListSpec& list) const {
   return false;
 }
 
-uint8_t NaiveScheduler::blame(const ListSpec& list) const {
+uint8_t NaiveScheduler::blame(const Variable& list) const {
   if (guidance_ == nullptr) return 0;
-  const std::optional<scheduling::Node> node = node_of(list);
-  if (node && !guidance_->delays.empty()) return guidance_->delays[*node];
-  const auto relation = static_cast<size_t>(list.relation);
+  if (is_below_floor(list)) return scheduling::kBelowFloor;
+  const auto relation = static_cast<size_t>(list.list->relation);
   return relation < guidance_->blame.size() ? guidance_->blame[relation] : 0;
 }
 
@@ -154,7 +159,7 @@ void NaiveScheduler::close_watched_lists(Host& host) {
   for (const VariableId id : std::exchange(may_postpone ? watched_ : postponed_, {})) {
     const ListSpec list = at(id).list.value_or(ListSpec{});
     if (is_complete(id) || (first_wait(id, Need::kAll) && at(id).members < list.lower)) continue;
-    if (may_postpone && is_held(list)) {
+    if (may_postpone && is_held(at(id))) {
       postponed_.push_back(id);
     } else {
       complete(id, State::kFrozen);

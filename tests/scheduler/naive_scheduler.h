@@ -69,8 +69,9 @@ class NaiveScheduler {
   }
   [[nodiscard]] std::optional<Site> first_wait(VariableId variable, Need need) const;
   [[nodiscard]] std::optional<scheduling::Node> node_of(const ListSpec& list) const;
-  [[nodiscard]] bool is_held(const ListSpec& list) const;
-  [[nodiscard]] uint8_t blame(const ListSpec& list) const;
+  [[nodiscard]] bool is_below_floor(const Variable& list) const;
+  [[nodiscard]] bool is_held(const Variable& list) const;
+  [[nodiscard]] uint8_t blame(const Variable& list) const;
   void wake(VariableId variable, bool blocking);
   void complete(VariableId variable, State state);
   void close_watched_lists(Host& host);

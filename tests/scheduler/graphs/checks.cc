@@ -14,8 +14,10 @@ namespace {
 
 using Fault = std::optional<std::string>;
 
-// The oracle is slow, and by then a hopeless search only repeats itself.
-constexpr int kAttemptsWithOracle = 8;
+// The oracle is slow, so it follows this many of the first attempts, and as many of a search.
+constexpr uint32_t kAttemptsWithOracle = 3;
+// A shuffled run is judged on what it accepts, not on what it misses, so it need not search long.
+constexpr uint32_t kShuffledSearchAttempts = 4;
 
 Precedence precedence_of(const Program& program) {
   return std::get<Precedence>(Precedence::from_rules(program.rules));
@@ -33,16 +35,18 @@ Fault check_ranks(const Program& program) {
 }
 
 Fault check_attempts(const Program& program) {
-  FreezeOrder order({.precedence = precedence_of(program)});
-  for (int attempt = 1; attempt <= kAttemptsWithOracle; ++attempt) {
-    if (const Fault fault = compare_with_oracle(program, order)) {
-      return absl::StrCat("attempt ", attempt, ", ", *fault);
+  FreezeOrder order(
+      {.precedence = precedence_of(program), .max_search_attempts = kAttemptsWithOracle});
+  for (uint32_t attempt = 1;; ++attempt) {
+    if (attempt <= kAttemptsWithOracle || order.stats().search_attempts > 0) {
+      if (const Fault fault = compare_with_oracle(program, order)) {
+        return absl::StrCat("attempt ", attempt, ", ", *fault);
+      }
     }
     Scheduler scheduler(order);
     Interpreter(program, scheduler).execute();
-    if (!order.retry(scheduler)) break;
+    if (!order.retry(scheduler)) return std::nullopt;
   }
-  return std::nullopt;
 }
 
 Fault check_story(const Program& program, const OrderFailure& failure) {
@@ -111,9 +115,9 @@ Report check(const Program& program) {
   if (program.lists.size() <= kMaxBruteForceLists) answers = brute_force(program);
   const Solution solution = solve(program);
   if (Fault fault = check_solution(program, solution, answers)) return {fault};
-  if (Fault fault = check_solution(program, solve(program, {.shuffle_seed = 1}), answers)) {
-    return {"shuffled: " + *fault};
-  }
+  const Solution shuffled =
+      solve(program, {.shuffle_seed = 1, .max_search_attempts = kShuffledSearchAttempts});
+  if (Fault fault = check_solution(program, shuffled, answers)) return {"shuffled: " + *fault};
   return {std::nullopt, answers ? judge(solution, *answers) : Verdict::kTooLarge};
 }
 

@@ -16,11 +16,13 @@ namespace floe::graphs {
 namespace {
 
 constexpr char kUsage[] = R"(usage: random_graphs check FIRST_SEED COUNT MAX_LISTS
+       random_graphs show SEED MAX_LISTS
        random_graphs layered FIRST_SEED COUNT LISTS REACH BACKWARD_PERCENT
        random_graphs model SEED LISTS REACH BACKWARD_PERCENT
 
 check    runs every check on each graph. It fails on a fault, or if fewer than 99.9% of those
          that brute force can solve are solved.
+show     prints one of those graphs.
 layered  counts the restarts on graphs that are valid by construction.
 model    prints one of those as an Inmanta model. An odd seed gives each list its own relation.
 )";
@@ -38,6 +40,8 @@ int check_graphs(uint32_t first, uint32_t count, uint32_t max_lists) {
       return 1;
     }
     if (report.verdict == Verdict::kMissed) print(absl::StrCat("seed ", seed, ": missed\n"));
+    if (report.verdict == Verdict::kOtherError)
+      print(absl::StrCat("seed ", seed, ": ended in an error\n"));
     ++tally[report.verdict];
   }
   const uint64_t solved = tally[Verdict::kSolved] + tally[Verdict::kSolvedBySearch];
@@ -79,6 +83,11 @@ int count_restarts(uint32_t first, uint32_t count, uint32_t lists, uint32_t reac
 
 int run(std::string_view command, const std::vector<uint32_t>& n) {
   if (command == "check" && n.size() == 3 && n[2] > 0) return check_graphs(n[0], n[1], n[2]);
+  if (command == "show" && n.size() == 2 && n[1] > 0) {
+    Choices choices(n[0]);
+    print(to_string(random_program(choices, n[1])));
+    return 0;
+  }
   if (command == "layered" && n.size() == 5 && n[3] > 0) {
     return count_restarts(n[0], n[1], n[2], n[3], n[4]);
   }

@@ -1,0 +1,174 @@
+#pragma once
+
+// Typed variables and lambdas on top of Scheduler, for a host that keeps no stores of its own.
+// examples/dataflow is a whole program. A handle is a pointer into one attempt: copy it freely, but
+// do not keep it beyond that attempt. A Site comes back in reports, and is typically a line number.
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "scheduler/freeze_order.h"
+#include "scheduler/ids.h"
+#include "scheduler/scheduler.h"
+#include "scheduler/stats.h"
+
+namespace floe::dataflow {
+
+class Flow;
+
+struct Outcome {
+  [[nodiscard]] bool ok() const { return !failure && stalled.empty(); }
+
+  std::optional<OrderFailure> failure;  // No freeze order was found.
+  std::vector<Site> stalled;            // Otherwise, the reads that never got their value.
+  PolicySuggestion suggestion;
+  SchedulerStats stats;
+};
+
+// Calls `program` once for each attempt, and then runs the callbacks that it has registered. An
+// attempt may be thrown away, so only what is given to Flow::finally() should have side effects.
+// What a callback throws passes through.
+Outcome run(const std::function<void(Flow&)>& program, FreezeOrderOptions options = {});
+
+// One attempt. It owns its cells, lists and callbacks.
+class Flow final : private Host {
+ public:
+  // Queues `task`.
+  void spawn(std::function<void()> task) { scheduler_.schedule(add_task(std::move(task))); }
+  // Runs `effect` at the very end, unless this attempt has a late write.
+  void finally(std::function<void()> effect) { effects_.push_back(std::move(effect)); }
+
+  // An object that lives as long as this attempt.
+  template <typename T, typename... Arguments>
+  T& make(Arguments&&... arguments) {
+    const auto object = std::make_shared<T>(std::forward<Arguments>(arguments)...);
+    objects_.push_back(object);
+    return *object;
+  }
+
+ private:
+  template <typename>
+  friend class Cell;
+  template <typename>
+  friend class List;
+  friend Outcome run(const std::function<void(Flow&)>& program, FreezeOrderOptions options);
+
+  explicit Flow(FreezeOrder& order) : scheduler_(order) {}
+
+  WaiterId add_task(std::function<void()> task) {
+    tasks_.push_back(std::move(task));
+    return scheduler_.add_waiter();
+  }
+  void run(WaiterId waiter) override {
+    running_ = waiter;
+    tasks_[static_cast<size_t>(waiter)]();
+  }
+
+  Scheduler scheduler_;
+  std::vector<std::shared_ptr<void>> objects_;
+  std::deque<std::function<void()>> tasks_;  // By waiter. A task stays in place while it adds more.
+  std::vector<std::function<void()>> effects_;
+  WaiterId running_{};
+  uint64_t lists_ = 0;
+};
+
+// A value that is written once.
+template <typename T>
+class Cell {
+ public:
+  explicit Cell(Flow& flow) : state_(&flow.make<State>(flow)) {}
+
+  // False, and no change, if it has a value already.
+  bool set(T value) const {  // NOLINT(modernize-use-nodiscard): most callers write only once.
+    if (state_->value) return false;
+    state_->value = std::move(value);
+    state_->flow.scheduler_.set(state_->variable);
+    return true;
+  }
+
+  // Queues reader(value) for when there is one.
+  void then(std::function<void(const T&)> reader, Site site = {}) const {
+    Flow& flow = state_->flow;
+    const WaiterId waiter =
+        flow.add_task([state = state_, reader = std::move(reader)] { reader(*state->value); });
+    flow.scheduler_.wait_for(waiter, state_->variable, site);
+  }
+
+ private:
+  struct State {
+    explicit State(Flow& owner) : flow(owner), variable(owner.scheduler_.add_variable()) {}
+
+    Flow& flow;
+    VariableId variable;
+    std::optional<T> value;
+  };
+
+  State* state_;
+};
+
+// Collects members from anywhere, until the scheduler freezes it. It keeps repeats.
+template <typename T>
+class List {
+ public:
+  // Learning knows this list by its place in the order of creation. That can differ between
+  // attempts for a list made in a callback, so give such a list a spec with an identity.
+  explicit List(Flow& flow) : List(flow, {.identity = derive_identity(0, flow.lists_++)}) {}
+  List(Flow& flow, const ListSpec& spec) : state_(&flow.make<State>(flow, spec)) {}
+
+  Write add(T member, Site site = {}) const {  // NOLINT(modernize-use-nodiscard)
+    const Write write = scheduler().add_member(state_->variable, site);
+    if (write == Write::kTimely) state_->members.push_back(std::move(member));
+    if (write == Write::kLate) state_->late_members.push_back(std::move(member));
+    return write;
+  }
+
+  // As in Scheduler. A promise saves restarts, but a program is correct without.
+  void promise() const { scheduler().promise(state_->variable); }
+  void keep_promise() const { scheduler().keep_promise(state_->variable); }
+
+  // A blocking read: queues reader(members) for when the list is complete.
+  void then(std::function<void(std::span<const T>)> reader, Site site = {}) const {
+    const WaiterId waiter = state_->flow.add_task(
+        [state = state_, reader = std::move(reader)] { reader(state->members); });
+    scheduler().wait_for(waiter, state_->variable, site);
+  }
+
+  // A gradual read: queues reader(member) for each member, present or future.
+  void each(std::function<void(T)> reader, Site site = {}) const {
+    state_->flow.spawn(
+        [list = *this, reader = std::move(reader), site, seen = size_t{0}]() mutable {
+          const State& state = *list.state_;
+          while (seen < state.size()) reader(state.at(seen++));
+          list.scheduler().wait_for_member(state.flow.running_, state.variable, Demand::kNo, site);
+        });
+  }
+
+ private:
+  struct State {
+    State(Flow& owner, const ListSpec& spec)
+        : flow(owner), variable(owner.scheduler_.add_list(spec)) {}
+
+    [[nodiscard]] size_t size() const { return members.size() + late_members.size(); }
+    [[nodiscard]] const T& at(size_t index) const {
+      return index < members.size() ? members[index] : late_members[index - members.size()];
+    }
+
+    Flow& flow;
+    VariableId variable;
+    std::vector<T> members;
+    std::vector<T> late_members;  // Apart, so that they cannot move what a blocking reader holds.
+  };
+
+  [[nodiscard]] Scheduler& scheduler() const { return state_->flow.scheduler_; }
+
+  State* state_;
+};
+
+}  // namespace floe::dataflow

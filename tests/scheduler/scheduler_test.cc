@@ -1,0 +1,291 @@
+#include "scheduler/scheduler.h"
+
+#include <gtest/gtest.h>
+
+#include <bit>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <span>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "scheduler/dataflow.h"
+
+namespace floe {
+namespace {
+
+constexpr RelationId kA{0};
+constexpr RelationId kB{1};
+constexpr RelationId kC{2};
+
+Precedence precedence(const std::vector<PrecedenceRule>& rules) {
+  return std::get<Precedence>(Precedence::from_rules(rules));
+}
+
+// One attempt, whose waiters are lambdas.
+class Script final : public Host, public Observer {
+ public:
+  explicit Script(FreezeOrderOptions options = {}) : order(std::move(options)) {}
+
+  WaiterId waiter(std::function<void()> task = [] {}) {
+    tasks_.push_back(std::move(task));
+    return scheduler.add_waiter();
+  }
+  WaiterId logger(char letter) {
+    return waiter([this, letter] { log += letter; });
+  }
+  // A list with a blocked reader.
+  VariableId awaited(const ListSpec& spec = {}, std::function<void()> reader = [] {}) {
+    const VariableId list = scheduler.add_list(spec);
+    scheduler.wait_for(waiter(std::move(reader)), list, {});
+    return list;
+  }
+  RunResult run() { return scheduler.run(*this); }
+
+  FreezeOrder order;
+  Scheduler scheduler{order, this};
+  std::string log;
+  std::vector<VariableId> frozen;
+
+ private:
+  void run(WaiterId id) override { tasks_[static_cast<size_t>(id)](); }
+  void on_freeze(const FreezeEvent& event) override { frozen.push_back(event.list); }
+
+  std::deque<std::function<void()>> tasks_;
+};
+
+TEST(Waiters, RunFirstInFirstOutAndOnce) {
+  Script s;
+  const WaiterId a = s.logger('a');
+  s.scheduler.schedule(s.logger('b'));
+  s.scheduler.schedule(a);
+  s.scheduler.schedule(a);
+  EXPECT_EQ(s.run(), RunResult::kFinished);
+  EXPECT_EQ(s.log, "ba");
+}
+
+TEST(Waiters, WaitForAllTheirVariables) {
+  Script s;
+  const VariableId x = s.scheduler.add_variable();
+  const VariableId y = s.scheduler.add_variable();
+  const WaiterId reader = s.logger('r');
+  s.scheduler.wait_for(reader, x, Site{1});
+  s.scheduler.wait_for(reader, y, Site{2});
+  s.scheduler.set(x);
+  s.scheduler.set(x);
+  EXPECT_EQ(s.run(), RunResult::kStalled);
+  EXPECT_EQ(s.scheduler.stall(), (std::vector<StalledRead>{{reader, y, Site{2}}}));
+  s.scheduler.set(y);
+  EXPECT_EQ(s.run(), RunResult::kFinished);
+  EXPECT_EQ(s.log, "r");
+}
+
+TEST(Waiters, StopEndsTheAttempt) {
+  Script s;
+  s.awaited();
+  s.scheduler.schedule(s.waiter([&] { s.scheduler.stop(); }));
+  s.scheduler.schedule(s.logger('x'));
+  EXPECT_EQ(s.run(), RunResult::kStopped);
+  EXPECT_EQ(s.log, "");
+  EXPECT_TRUE(s.frozen.empty());
+}
+
+TEST(Lists, UpperBoundCompletesWithoutAFreeze) {
+  Script s;
+  const VariableId list = s.awaited({.upper = 1});
+  EXPECT_EQ(s.scheduler.add_member(list, {}), Write::kTimely);
+  EXPECT_TRUE(s.scheduler.is_complete(list));
+  EXPECT_EQ(s.scheduler.add_member(list, {}), Write::kRefused);
+  EXPECT_EQ(s.run(), RunResult::kFinished);
+  EXPECT_TRUE(s.frozen.empty());
+}
+
+TEST(Lists, AWriteIsLateAfterAFreezeButRefusedAfterAClose) {
+  Script s;
+  const VariableId closed = s.awaited();
+  const VariableId frozen = s.awaited();
+  s.scheduler.close(closed);
+  s.run();
+  EXPECT_EQ(s.scheduler.add_member(closed, {}), Write::kRefused);
+  EXPECT_EQ(s.scheduler.add_member(frozen, {}), Write::kLate);
+  EXPECT_EQ(s.order.stats().late_writes, 1);
+}
+
+TEST(Lists, BelowTheLowerBoundIsAStall) {
+  Script s;
+  const VariableId list = s.awaited({.lower = 1});
+  EXPECT_EQ(s.scheduler.find_wait_cycle(), std::nullopt);
+  EXPECT_EQ(s.run(), RunResult::kStalled);
+  EXPECT_EQ(s.scheduler.stall().at(0).variable, list);
+}
+
+TEST(Lists, UnreadOnesAreClosedAtTheEndWhateverTheirPromises) {
+  Script s;
+  const VariableId list = s.scheduler.add_list({});
+  s.scheduler.promise(list);
+  EXPECT_EQ(s.run(), RunResult::kFinished);
+  EXPECT_TRUE(s.scheduler.is_complete(list));
+  EXPECT_EQ(s.order.stats().heap_operations, 0);
+}
+
+TEST(Lists, OnlyAGradualReadWithDemandMakesACandidateAndAMemberEndsThat) {
+  Script s;
+  const VariableId list = s.scheduler.add_list({});
+  s.scheduler.wait_for_member(s.logger('a'), list, Demand::kNo, {});
+  EXPECT_EQ(s.scheduler.find_wait_cycle(), std::nullopt);
+  s.scheduler.wait_for_member(s.logger('b'), list, Demand::kYes, {});
+  EXPECT_EQ(s.scheduler.find_wait_cycle(), list);
+  s.scheduler.add_member(list, {});
+  EXPECT_EQ(s.scheduler.find_wait_cycle(), std::nullopt);
+  s.run();
+  EXPECT_EQ(s.log, "ab");
+}
+
+TEST(FreezeOrderOfKeys, IsTierThenRankThenArrival) {
+  Script s({.precedence = precedence({{kB, kA}})});
+  const VariableId promised = s.awaited({.relation = kC});
+  const VariableId then = s.awaited({.relation = kA});
+  const VariableId first = s.scheduler.add_list({.relation = kB});  // A rule needs no reader.
+  const VariableId later = s.awaited({.relation = kC, .arrival = 2});
+  const VariableId sooner = s.awaited({.relation = kC, .arrival = 1});
+  s.scheduler.promise(promised);
+  s.run();
+  EXPECT_EQ(s.frozen, (std::vector{sooner, later, first, then, promised}));
+  EXPECT_EQ(s.order.stats().wait_cycles, 1);
+}
+
+TEST(FreezeOrderOfKeys, ShuffleRepeatsForASeedAndDiffersBetweenSeeds) {
+  const auto order_under = [](uint64_t seed) {
+    Script s({.shuffle_seed = seed});
+    for (uint64_t identity = 0; identity < 20; ++identity) s.awaited({.identity = identity});
+    s.run();
+    return s.frozen;
+  };
+  EXPECT_EQ(order_under(1), order_under(1));
+  EXPECT_NE(order_under(1), order_under(2));
+}
+
+TEST(FindWaitCycle, FollowsPromisesAndDoesNoWork) {
+  Script s;
+  const VariableId a = s.awaited();
+  const VariableId b = s.awaited();
+  s.scheduler.promise(a);
+  s.scheduler.promise(a);
+  s.scheduler.keep_promise(a);
+  EXPECT_EQ(s.scheduler.find_wait_cycle(), b);
+  s.scheduler.keep_promise(a);
+  const SchedulerStats before = s.order.stats();
+  EXPECT_EQ(s.scheduler.find_wait_cycle(), a);
+  EXPECT_EQ(s.order.stats(), before);
+}
+
+TEST(FindWaitCycle, EachFreezeCostsLogarithmicWork) {
+  for (const uint64_t n : {256, 16384}) {
+    SCOPED_TRACE(n);
+    Script s;
+    for (uint64_t index = 0; index < n; ++index) {
+      s.scheduler.promise(s.awaited({.arrival = derive_identity(0, index)}));
+    }
+    ASSERT_EQ(s.run(), RunResult::kFinished);
+    const SchedulerStats& stats = s.order.stats();
+    EXPECT_EQ(stats.wait_cycles, n);
+    EXPECT_EQ(stats.waiter_runs, n);
+    EXPECT_EQ(stats.heap_operations, 3 * n);  // Enter, change tier, leave.
+    EXPECT_GE(stats.comparisons, n - 1);
+    EXPECT_LE(stats.comparisons, 2 * stats.heap_operations * std::bit_width(n));
+  }
+}
+
+TEST(Memory, AListWithAReaderCostsUnder200Bytes) {
+  constexpr size_t kLists = 1 << 14;
+  Script s;
+  for (size_t count = 0; count < kLists; ++count) s.awaited();
+  EXPECT_GT(s.scheduler.memory_bytes(), 50 * kLists);
+  EXPECT_LT(s.scheduler.memory_bytes(), 200 * kLists);
+}
+
+TEST(PrecedenceRules, BecomeRanks) {
+  const Precedence ranks = precedence({{kC, kA}, {kA, kB}, {kC, kA}});
+  EXPECT_EQ(ranks.rank(RelationId{9}), 0);
+  EXPECT_LT(0, ranks.rank(kC));
+  EXPECT_LT(ranks.rank(kC), ranks.rank(kA));
+  EXPECT_LT(ranks.rank(kA), ranks.rank(kB));
+  EXPECT_FALSE(ranks.precedes_another(kB));
+}
+
+TEST(PrecedenceRules, AContradictionShowsItsCycle) {
+  const auto cycle_of = [](const std::vector<PrecedenceRule>& rules) {
+    return std::get<PrecedenceCycle>(Precedence::from_rules(rules)).rules;
+  };
+  EXPECT_EQ(cycle_of({{RelationId{3}, kA}, {kA, kB}, {kC, kA}, {kB, kC}}),
+            (std::vector<size_t>{1, 3, 2}));
+  EXPECT_EQ(cycle_of({{kA, kA}}), std::vector<size_t>{0});
+}
+
+using dataflow::Cell;
+using dataflow::Flow;
+using dataflow::List;
+
+TEST(Dataflow, ACellKeepsItsFirstValueAndAnEmptyOneStalls) {
+  int seen = 0;
+  const dataflow::Outcome outcome = dataflow::run([&](Flow& flow) {
+    const Cell<int> cell(flow);
+    cell.then([&](int value) { seen = value; });
+    EXPECT_TRUE(cell.set(1));
+    EXPECT_FALSE(cell.set(2));
+    Cell<int>(flow).then([](int) { FAIL(); }, Site{7});
+  });
+  EXPECT_EQ(seen, 1);
+  EXPECT_FALSE(outcome.ok());
+  EXPECT_EQ(outcome.stalled, std::vector{Site{7}});
+}
+
+TEST(Dataflow, AListCanFeedItselfGradually) {
+  size_t size = 0;
+  const dataflow::Outcome outcome = dataflow::run([&](Flow& flow) {
+    const List<int> list(flow);
+    list.then([&](std::span<const int> all) { size = all.size(); });
+    list.each([=](int member) {
+      if (member < 100) list.add(member + 1);
+    });
+    list.add(1);
+  });
+  EXPECT_TRUE(outcome.ok());
+  EXPECT_EQ(size, 100);
+}
+
+TEST(Dataflow, ALongCopyChainNeedsNoStack) {
+  int arrived = 0;
+  dataflow::run([&](Flow& flow) {
+    List<int> last(flow);
+    last.each([&](int member) { arrived = member; });
+    for (int link = 0; link < 50'000; ++link) {
+      const List<int> source(flow);
+      source.each([last](int member) { last.add(member); });
+      last = source;
+    }
+    last.add(42);
+  });
+  EXPECT_EQ(arrived, 42);
+}
+
+TEST(Dataflow, EffectsComeOnlyFromAnAttemptWithoutALateWrite) {
+  std::vector<size_t> sizes;
+  const auto program = [&](Flow& flow) {
+    const List<int> target(flow);
+    target.then([&](std::span<const int> all) {
+      flow.finally([&sizes, all] { sizes.push_back(all.size()); });
+    });
+    List<int>(flow).then([=](std::span<const int>) { target.add(1); });
+  };
+  EXPECT_FALSE(dataflow::run(program, {.max_restarts = 0}).ok());
+  EXPECT_TRUE(sizes.empty());
+  EXPECT_EQ(dataflow::run(program).stats.restarts, 1);
+  EXPECT_EQ(sizes, std::vector<size_t>{1});
+}
+
+}  // namespace
+}  // namespace floe
