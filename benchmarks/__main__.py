@@ -7,8 +7,8 @@ from pathlib import Path
 
 from benchmarks import publish
 from benchmarks.catalogue import SECTIONS
-from benchmarks.harness.bench import Bench
-from benchmarks.harness.compilers import install
+from benchmarks.harness.bench import TARGETS, Bench
+from benchmarks.harness.compilers import build, install
 from benchmarks.harness.process import CommandError
 
 
@@ -21,7 +21,7 @@ def parse_arguments() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("sections", nargs="*", metavar="SECTION", help="default: all")
-    parser.add_argument("--floe", type=Path, help="the binary (default: make a release build)")
+    parser.add_argument("--binaries", type=Path, help="a bazel-bin folder (default: build one)")
     parser.add_argument("--save", action="store_true", help="update results.json and the docs")
     args = parser.parse_args()
     if unknown := [name for name in args.sections if name not in SECTIONS]:
@@ -34,7 +34,7 @@ def main() -> int:
     install("time")
     passed = failed = 0
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(scratch), args.floe and args.floe.resolve())
+        bench = Bench(Path(scratch), (args.binaries or build(*TARGETS)).resolve())
         for name in dict.fromkeys(args.sections or SECTIONS):
             print(f"## {name}\n", flush=True)
             try:

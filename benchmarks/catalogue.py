@@ -2,9 +2,20 @@
 
 from types import ModuleType
 
-from benchmarks.sections import caps, curves, determinism, memory, pace, ratios, scaling, soak
+from benchmarks.sections import (
+    caps,
+    curves,
+    determinism,
+    machine,
+    memory,
+    pace,
+    phases,
+    ratios,
+    scaling,
+    soak,
+)
 
 SECTIONS: dict[str, ModuleType] = {
     section.__name__.rpartition(".")[2]: section
-    for section in (ratios, curves, scaling, pace, memory, determinism, caps, soak)
+    for section in (ratios, curves, scaling, phases, pace, memory, determinism, caps, soak, machine)
 }

@@ -11,12 +11,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harness.bench import Bench
-from benchmarks.harness.compilers import RELEASES, Floe, install, run_inmanta
+from benchmarks.harness.compilers import RELEASES, Floe, build, install, run_inmanta
 from benchmarks.harness.models import difference
 from benchmarks.harness.process import CommandError, best_cpu_seconds, peak_bytes
 from benchmarks.harness.table import Table, duration, megabytes, times
-from benchmarks.harness.workloads import MILLION, label
+from benchmarks.harness.workloads import MILLION, label, write_project
 
 FLOE_RUNS = 10
 
@@ -68,20 +67,21 @@ def main() -> int:
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(scratch), args.floe and args.floe.resolve())
         projects = {}
         for text in args.projects:
             workload, _, size = text.partition(":")
             if workload in MILLION and size.isdecimal():
-                projects[label(workload, int(size))] = bench.project(workload, int(size))
+                project = write_project(workload, int(size), Path(scratch))
+                projects[label(workload, int(size))] = project
             elif Path(text, "project.yml").is_file():
                 projects[text] = Path(text).resolve()
             else:
                 parser.error(f"{text} is neither WORKLOAD:SIZE nor a folder with a project.yml")
         install("time")
+        floe = Floe((args.floe or build("//:floe") / "floe").resolve())
         releases = [args.release] if args.release else RELEASES
         table = tabulate(
-            [{"name": name, **compare(bench.floe, p, releases)} for name, p in projects.items()]
+            [{"name": name, **compare(floe, p, releases)} for name, p in projects.items()]
         )
     print(table.markdown())
     print(f"{table.met} passed, {len(table.misses)} failed")

@@ -1,21 +1,25 @@
 """What a section of the benchmarks works with."""
 
-import functools
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.harness.compilers import Floe, build
+from benchmarks.harness.compilers import Floe
 from benchmarks.harness.workloads import write_project
 
+TARGETS = ("//:floe", "//benchmarks:all")
 
-@dataclass
+
+@dataclass(frozen=True)
 class Bench:
     scratch: Path
-    floe_binary: Path | None = None  # By default, the release build of this checkout.
+    binaries: Path  # The bazel-bin folder of a build of TARGETS.
 
-    @functools.cached_property
+    @property
     def floe(self) -> Floe:
-        return Floe(self.floe_binary or build("//:floe"))
+        return Floe(self.binaries / "floe")
+
+    def tool(self, name: str) -> Path:
+        return self.binaries / "benchmarks" / name
 
     def project(self, workload: str, size: int) -> Path:
         return write_project(workload, size, self.scratch)

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,11 +29,11 @@ def install(*sets: str) -> None:
     subprocess.run([ROOT / "tools/install.sh", *sets], check=True)
 
 
-def build(target: str) -> Path:
-    """Builds a binary in the release configuration, and returns where it is."""
-    subprocess.run(["./bazelw", "build", "--config=release", target], cwd=ROOT, check=True)
-    folder = run(["./bazelw", "info", "--config=release", "bazel-bin"]).stdout.strip()
-    return Path(folder, *target.removeprefix("//").split(":"))
+def build(*targets: str) -> Path:
+    """Builds the targets in the release configuration, and returns the folder of its binaries."""
+    if subprocess.call(["./bazelw", "build", "--config=release", *targets], cwd=ROOT):
+        sys.exit("error: the release build failed")
+    return (ROOT / "bazel-bin").resolve()
 
 
 @dataclass(frozen=True)
@@ -42,11 +43,14 @@ class Floe:
     def command(self, project: Path, *flags: str | Path) -> Command:
         return [self.binary, "compile", project, *flags]
 
-    def counters(self, project: Path, *flags: str | Path) -> dict[str, int]:
+    def stats(self, project: Path, *flags: str | Path) -> dict[str, Any]:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "stats.json")
             run(self.command(project, "--stats-json", path, *flags))
-            stats = json.loads(path.read_text())
+            return json.loads(path.read_text())
+
+    def counters(self, project: Path, *flags: str | Path) -> dict[str, int]:
+        stats = self.stats(project, *flags)
         return {name: stats[name] for name in COUNTERS}
 
     def model(self, project: Path) -> Dump:

@@ -5,7 +5,6 @@ import statistics
 from typing import Any
 
 from benchmarks.harness.bench import Bench
-from benchmarks.harness.compilers import build
 from benchmarks.harness.process import run
 from benchmarks.harness.table import Table, duration, times
 from benchmarks.harness.workloads import MILLION, label
@@ -16,7 +15,7 @@ LIMIT = 1.2
 
 def measure(bench: Bench) -> dict[str, Any]:
     size = MILLION["chain"]
-    command = [build("//benchmarks:freeze_pace"), bench.project("chain", size)]
+    command = [bench.tool("freeze_pace"), bench.project("chain", size)]
     runs = [json.loads(run(command).stdout) for _ in range(RUNS)]
     return {"size": size, "tenths": list(map(statistics.median, zip(*runs, strict=True)))}
 

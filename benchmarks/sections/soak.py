@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.harness.bench import Bench
-from benchmarks.harness.compilers import build
 from benchmarks.harness.process import run
 from benchmarks.harness.table import Table, duration, megabytes
 from benchmarks.harness.workloads import MILLION
@@ -17,7 +16,7 @@ FAILING = sorted((Path(__file__).parent.parent / "failing").glob("*.cf"))
 
 def measure(bench: Bench) -> dict[str, Any]:
     projects = [bench.project(workload, size // 200) for workload, size in MILLION.items()]
-    output = run([build("//benchmarks:soak"), str(SECONDS), *projects, *FAILING]).stdout
+    output = run([bench.tool("soak"), str(SECONDS), *projects, *FAILING]).stdout
     rounds = [json.loads(line) for line in output.splitlines()]
     settled = rounds[len(rounds) // 20 :]  # The first twentieth is the warm-up.
     tenth = len(settled) // 10

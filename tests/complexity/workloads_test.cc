@@ -1,0 +1,86 @@
+// Compiles each benchmark workload at two sizes, and bounds the growth of the work by counters.
+
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <fstream>
+#include <iterator>
+#include <string>
+
+#include "compiler/driver/compilation.h"
+#include "compiler/std/std_host.h"
+
+namespace floe {
+namespace {
+
+// A workload's first line sets its size.
+CompilationStats compile_workload(const std::string& name, uint64_t size) {
+  std::ifstream file("benchmarks/workloads/" + name + ".cf");
+  const std::string text(std::istreambuf_iterator<char>(file), {});
+  const auto std_host = make_std_host({});
+  CompilationOptions options;
+  options.project.sources["__config__"] =
+      "size = " + std::to_string(size) + text.substr(text.find('\n'));
+  options.hosts = {std_host.get()};
+  Compilation compilation;
+  compilation.run(options);
+  EXPECT_NE(compilation.model(), nullptr) << name << " at size " << size;
+  return compilation.stats();
+}
+
+struct Workload {
+  const char* name;
+  uint64_t size;
+  uint64_t restarts;  // At most.
+};
+
+// Ten times the size may cost 11 times the linear work, and 15 times the n log n comparisons.
+TEST(Workloads, TenTimesTheSizeIsAboutTenTimesTheWork) {
+  for (const Workload& workload :
+       {Workload{"chain", 1000, 0}, Workload{"tenants", 40, 0}, Workload{"tree", 1000, 2},
+        Workload{"wait-cycles", 1000, 0}, Workload{"wide", 2000, 0}}) {
+    SCOPED_TRACE(workload.name);
+    const CompilationStats small = compile_workload(workload.name, workload.size);
+    const CompilationStats large = compile_workload(workload.name, 10 * workload.size);
+
+    // Counters that never count must not pass.
+    EXPECT_GE(large.instances, 9 * small.instances);
+    EXPECT_GE(small.instances, workload.size);
+    EXPECT_GE(small.statements, workload.size);
+    EXPECT_GT(small.plugin_calls, 0);
+    EXPECT_GT(small.scheduler.freezes, 0);
+    EXPECT_GT(small.scheduler.heap_operations, 0);
+    EXPECT_GT(small.model_bytes, 0);
+
+    EXPECT_LE(large.statements, 11 * small.statements);
+    EXPECT_LE(large.plugin_calls, 11 * small.plugin_calls);
+    EXPECT_LE(large.scheduler.waiter_runs, 11 * small.scheduler.waiter_runs);
+    EXPECT_LE(large.scheduler.freezes, 11 * small.scheduler.freezes);
+    EXPECT_LE(large.scheduler.heap_operations, 11 * small.scheduler.heap_operations);
+    EXPECT_LE(large.scheduler.comparisons, 15 * small.scheduler.comparisons);
+    EXPECT_LE(large.model_bytes, 20 * small.model_bytes);  // Storage grows by doubling.
+    EXPECT_LE(large.scheduler.restarts, workload.restarts);
+    EXPECT_EQ(large.scheduler.search_attempts, 0);
+  }
+}
+
+// A scan for each wait cycle would visit 2,881,200 candidates at the smaller size.
+TEST(Workloads, WaitCyclesTakeFewComparisons) {
+  const SchedulerStats small = compile_workload("wait-cycles", 2400).scheduler;
+  const SchedulerStats large = compile_workload("wait-cycles", 24000).scheduler;
+  EXPECT_EQ(small.wait_cycles, 2400);
+  EXPECT_GE(small.comparisons, 2399);
+  EXPECT_LE(small.comparisons, 150'000);
+  EXPECT_LE(large.comparisons, 15 * small.comparisons);
+}
+
+TEST(Workloads, CountersRepeat) {
+  const CompilationStats first = compile_workload("tree", 500);
+  const CompilationStats second = compile_workload("tree", 500);
+  EXPECT_GT(first.scheduler.restarts, 0);
+  EXPECT_EQ(first.scheduler, second.scheduler);
+  EXPECT_EQ(first.statements, second.statements);
+}
+
+}  // namespace
+}  // namespace floe
