@@ -25,6 +25,7 @@ enum class Fault : uint8_t {
   kCycle,
   kFreezeOrder,
   kPlugin,
+  kPluginException,  // A Python plugin refused its call.
   kLimit,
   kDeprecated,
   kShadowing,
@@ -88,6 +89,7 @@ class Diagnostics {
   Diagnostic& warning(Fault fault, Span span, std::string message) {
     return add(Diagnostic::warning(fault, span, std::move(message)));
   }
+  Diagnostic& last() { return all_.back(); }
 
   [[nodiscard]] bool has_errors() const { return has_errors_; }
   [[nodiscard]] const std::vector<Diagnostic>& all() const { return all_; }

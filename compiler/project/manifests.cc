@@ -13,6 +13,26 @@
 namespace floe {
 namespace {
 
+// YAML forbids indenting with tabs. One space for each keeps every offset as it is.
+std::string indented_with_spaces(std::string text) {
+  bool is_indent = true;
+  for (char& c : text) {
+    if (is_indent && c == '\t') c = ' ';
+    is_indent = c == '\n' || (is_indent && c == ' ');
+  }
+  return text;
+}
+
+// Null if there is none. As in PyYAML, the last of several equal keys counts.
+YAML::Node find(const YAML::Node& mapping, const std::string& key) {
+  YAML::Node value;
+  if (!mapping.IsMap()) return value;
+  for (const auto& entry : mapping) {
+    if (entry.first.Scalar() == key) value.reset(entry.second);
+  }
+  return value;
+}
+
 // A YAML file whose top level is a mapping. Reading a value of the wrong shape is a located error.
 class YamlFile {
  public:
@@ -22,10 +42,12 @@ class YamlFile {
   bool load() {
     if (!check_utf8(file_, Fault::kProject, diagnostics_)) return false;
     try {
-      root_ = YAML::Load(file_.text);
+      root_ = YAML::Load(indented_with_spaces(file_.text));
     } catch (const YAML::Exception& exception) {
+      // That is yaml-cpp's word for reaching its own limit.
+      const bool is_too_deep = exception.msg == YAML::ErrorMsg::BAD_FILE;
       error(span_at(exception.mark, 1), "`" + file_.path + "` is not valid YAML")
-          .with_label(exception.msg);
+          .with_label(is_too_deep ? "it is nested too deeply" : exception.msg);
       return false;
     }
     if (root_.IsMap()) return true;
@@ -34,13 +56,10 @@ class YamlFile {
     return false;
   }
 
-  // As in PyYAML, the last of several equal keys counts.
+  // A key may come from a mapping that `<<` merges in, which yaml-cpp leaves to its caller.
   [[nodiscard]] YAML::Node get(const std::string& key) const {
-    YAML::Node value;
-    for (const auto& entry : root_) {
-      if (entry.first.Scalar() == key) value.reset(entry.second);
-    }
-    return value;
+    const YAML::Node own = find(root_, key);
+    return own.IsNull() ? find(find(root_, "<<"), key) : own;
   }
 
   std::string required_string(const std::string& key) {

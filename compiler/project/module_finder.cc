@@ -72,14 +72,16 @@ std::optional<Module> ModuleFinder::open_v1(const std::string& name, const fs::p
   const SourceFile* file = reader_.read(root / "module.yml", import);
   if (file == nullptr) return std::nullopt;
   const std::optional<ModuleManifest> manifest = parse_module_yml(*file, diagnostics_);
-  if (!manifest) return std::nullopt;
+  if (!manifest) {
+    diagnostics_.last().with_note("the module is imported here", import);
+    return std::nullopt;
+  }
   if (manifest->name != name) {
     diagnostics_
-        .error(Fault::kProject, manifest->name_span,
-               "the module in `" + shown + "` calls itself `" + manifest->name + "`")
+        .warning(Fault::kProject, manifest->name_span,
+                 "the module in `" + shown + "` calls itself `" + manifest->name + "`")
         .with_note("it is imported as `" + name + "`", import)
         .with_help("give the module and its folder the same name");
-    return std::nullopt;
   }
   const fs::path plugins = root / "plugins";
   if (is_present(plugins) && !find_init(plugins)) {

@@ -28,9 +28,11 @@ double to_double(std::string_view text) {
   return value;
 }
 
-std::string_view pattern_of(std::string_view regex) {
-  regex.remove_suffix(1);
-  return regex.substr(regex.find('/') + 1);
+// Its span starts at the slash, which may be on a later line than the `matching`.
+ast::ExpressionPtr parse_regex(const Token& token, ParseState& state) {
+  const auto slash = static_cast<uint32_t>(token.text.find('/'));
+  return state.add({token.span.begin + slash, token.span.end},
+                   ast::Regex{token.text.substr(slash + 1, token.text.size() - slash - 2)});
 }
 
 }  // namespace
@@ -55,7 +57,7 @@ ast::ExpressionPtr parse_constant(ParseState& state) {
       return state.add(token.span,
                        ast::String{StringLiteral(token, state.diagnostics()).take_text()});
     case kRegex:
-      return state.add(token.span, ast::Regex{pattern_of(token.text)});
+      return parse_regex(token, state);
     case kNull:
       return state.add(token.span, ast::Null{});
     default:

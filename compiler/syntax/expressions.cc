@@ -177,6 +177,7 @@ class ExpressionParser {
     const uint32_t begin = state_.take().span.begin;
     const ParseState::Level level(state_);
     const ExpressionPtr negated = binary(Precedence::kIn);
+    if (state_.at(kNot)) state_.fail_expecting("parentheses between one `not` and the next");
     return state_.add(state_.span_from(begin), ast::Not{negated});
   }
 
