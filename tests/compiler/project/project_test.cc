@@ -1,0 +1,249 @@
+#include "compiler/project/project.h"
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "compiler/project/python_code.h"
+#include "compiler/project/python_environment.h"
+
+namespace floe {
+namespace {
+
+namespace fs = std::filesystem;
+using Examples = std::initializer_list<std::pair<std::string, std::string>>;
+
+class ProjectTest : public testing::Test {
+ protected:
+  ProjectTest() {
+    fs::remove_all(root_);
+    write("project.yml", "name: test\nmodulepath: libs\n");
+    write("main.cf", "import net");
+    request_.path = root_;
+  }
+
+  void write(const fs::path& path, const std::string& text = "") const {
+    fs::create_directories((root_ / path).parent_path());
+    std::ofstream(root_ / path) << text;
+  }
+
+  void add_v1(const fs::path& folder, const std::string& model = "") const {
+    write(folder / "module.yml", "{version: 1, license: x, name: " + folder.stem().string() + "}");
+    write(folder / "model/_init.cf", model);
+  }
+
+  void add_wheel(const std::string& name) {
+    const fs::path package = fs::path("site/inmanta_plugins") / name;
+    write(package / "__init__.py", "'''Only a docstring.'''\n");
+    write(package / "setup.cfg", "[options]\nversion = 0\n[metadata]\nVersion = 8.7.1\n");
+    write(package / "model/_init.cf");
+    request_.python_path = {root_ / "site"};
+  }
+
+  // The names of the units, or else the errors.
+  std::string load() {
+    diagnostics_ = {};
+    project_ = load_project(request_, 100, sources_, diagnostics_).value_or(Project{});
+    std::string names;
+    for (const Unit& unit : project_.units) names += (names.empty() ? "" : " ") + unit.name;
+    return names + said(Severity::kError);
+  }
+
+  [[nodiscard]] std::string said(Severity severity) const {
+    std::string text;
+    for (const Diagnostic& found : diagnostics_.all()) {
+      if (found.severity != severity) continue;
+      text += (text.empty() ? "" : "\n") + sources_.location(found.span) + " " + found.message;
+    }
+    return text;
+  }
+
+  [[nodiscard]] const Module& net() const { return project_.modules.at(1); }
+
+  const fs::path root_ = fs::canonical(testing::TempDir()) / "floe-project";
+  ProjectRequest request_;
+  SourceMap sources_;
+  Diagnostics diagnostics_;
+  Project project_;
+};
+
+TEST_F(ProjectTest, LoadsWhatIsImportedOnceAndNothingElse) {
+  write("main.cf", "import net::ip::v6 as six\nimport std::testing");
+  add_v1("libs/net", "import web");
+  write("libs/net/model/ip/_init.cf");
+  write("libs/net/model/ip/v6.cf");
+  write("libs/net/model/unused.cf", "$");
+  add_v1("libs/web", "import net");
+  EXPECT_EQ(load(), "__config__ std net net::ip net::ip::v6 std::testing web");
+  EXPECT_EQ(project_.modules.at(0).layout, Module::Layout::kBuiltIn);
+  EXPECT_EQ(net().layout, Module::Layout::kV1);
+}
+
+TEST_F(ProjectTest, SearchesTheModulePathInOrder) {
+  write("project.yml", "name: test\nmodulepath: [absent, second, libs]\npip: {a: b}\n");
+  add_v1("libs/net");
+  add_v1("second/net");
+  ASSERT_EQ(load(), "__config__ std net");
+  EXPECT_EQ(net().root, root_ / "second/net");
+}
+
+TEST_F(ProjectTest, PrefersInstalledModules) {
+  add_v1("libs/net");
+  add_wheel("net");
+  add_wheel("std");
+  ASSERT_EQ(load(), "__config__ std net");
+  EXPECT_EQ(project_.modules.at(0).version, "8.7.1");
+  EXPECT_EQ(net().root, root_ / "site/inmanta_plugins/net");
+  EXPECT_EQ(said(Severity::kWarning),
+            "main.cf:1:8 `libs/net` is ignored, because `net` is also installed as a v2 module");
+}
+
+TEST_F(ProjectTest, FindsTheSourceTreeOfAnEditableInstall) {
+  write("src/inmanta_plugins/net/__init__.py");
+  write("src/setup.cfg", "[metadata]\ndeprecated = True\n");
+  write("src/model/_init.cf");
+  request_.python_path = {root_ / "src"};
+  ASSERT_EQ(load(), "__config__ std net");
+  EXPECT_EQ(net().root, root_ / "src");
+  EXPECT_EQ(said(Severity::kWarning), "main.cf:1:8 the module `net` is deprecated");
+}
+
+TEST_F(ProjectTest, TellsWhetherAModuleNeedsPython) {
+  add_wheel("net");
+  write("site/inmanta_plugins/net/files/script.py", "print(1)");
+  ASSERT_EQ(load(), "__config__ std net");
+  EXPECT_FALSE(net().has_python);
+  write("site/inmanta_plugins/net/deep/code.py", "import os");
+  ASSERT_EQ(load(), "__config__ std net");
+  EXPECT_TRUE(net().has_python);
+
+  EXPECT_FALSE(has_python_code("\xEF\xBB\xBF# a\r\nr'''\\''' b'''\n\"c\""));
+  EXPECT_TRUE(has_python_code("'a'.join([])"));
+  EXPECT_TRUE(has_python_code("'''unclosed"));
+}
+
+TEST_F(ProjectTest, OnlyWarnsOfAModuleInAFolderOfAnotherName) {
+  add_v1("libs/net");
+  write("libs/net/module.yml", "name: web\nversion: 1\nlicense: x\n");
+  EXPECT_EQ(load(), "__config__ std net");
+  EXPECT_EQ(diagnostics_.all().at(0).message, "the module in `libs/net` calls itself `web`");
+}
+
+TEST_F(ProjectTest, ReportsEachBadImport) {
+  write("main.cf", "import nett\nimport net::pi\nimport bare\nimport broken\nimport vague");
+  add_v1("libs/net");
+  write("libs/net/model/ip.cf");
+  write("libs/bare/setup.cfg");
+  add_v1("libs/broken", "x = $");
+  write("libs/vague/module.yml", "name: vague\nversion: 1\n");
+  EXPECT_EQ(load(), R"(main.cf:1:8 cannot find the module `nett`
+main.cf:2:8 cannot find the submodule `net::pi`
+main.cf:3:8 `libs/bare` is not a v1 module: it has no `module.yml`
+libs/broken/model/_init.cf:1:5 unexpected character `$`
+libs/vague/module.yml:1:1 `libs/vague/module.yml` has no `license`)");
+  EXPECT_EQ(diagnostics_.all().at(0).help,
+            "did you mean `net`? If not, install it with `pip install inmanta-module-nett`");
+  EXPECT_EQ(sources_.location(diagnostics_.last().notes.at(0).span), "main.cf:5:8");
+}
+
+TEST_F(ProjectTest, ReadsFilesHoweverAnEditorSavedThem) {
+  add_v1("libs/net");
+  write("main.cf", "\xEF\xBB\xBF\timport\tnet\r\n# no final newline");
+  const std::string policy = "relation_precedence_policy:";
+  for (const std::string& text : {
+           "\xEF\xBB\xBFname: a\r\nmodulepath: libs\r\n" + policy + "\r\n- A.x before B.y\r\n",
+           "name:\ta\nmodulepath:\n\t- libs\t\n\t\n" + policy + "\n\t- A.x\tbefore B.y",
+           "base: &base\n  modulepath: libs\n  " + policy + " [A.x before B.y]\nname: a\n<<: *base",
+       }) {
+    write("project.yml", text);
+    ASSERT_EQ(load(), "__config__ std net") << text;
+    EXPECT_EQ(project_.policy.at(0).first_entity, "A");
+    EXPECT_EQ(project_.policy.at(0).then_relation, "y");
+  }
+}
+
+TEST_F(ProjectTest, LocatesEachFaultInProjectYml) {
+  for (const auto& [text, expected] : Examples{
+           {"", "1:1 `project.yml` must hold keys with values, such as `name: example`"},
+           {"modulepath: libs", "1:1 `project.yml` has no `name`"},
+           {"name: [a]", "1:7 `name` must be a string"},
+           {"name: a: b", "1:8 `project.yml` is not valid YAML"},
+           {"name: caf\xE9", "1:10 `project.yml` is not UTF-8"},
+           {"name: é\nmodulepath: {a: b}", "2:13 `modulepath` must be a list"},
+           {"name: a\nmodulepath: [[b]]", "2:14 each item of `modulepath` must be a string"},
+           {"name: a\nrelation_precedence_policy:\n- A.x after B.y",
+            "3:3 this is not a precedence rule"},
+       }) {
+    write("project.yml", text);
+    EXPECT_EQ(load(), "project.yml:" + expected);
+  }
+  write("project.yml", "name: " + std::string(200'000, '['));
+  load();
+  EXPECT_EQ(diagnostics_.all().at(0).label, "it is nested too deeply");
+}
+
+TEST_F(ProjectTest, SaysWhatIsMissing) {
+  request_.main_file = "other.cf";
+  EXPECT_EQ(load(), "<built-in> cannot read `other.cf`: No such file or directory");
+  fs::remove(root_ / "project.yml");
+  EXPECT_EQ(load(),
+            "<built-in> `" + root_.string() + "` is not a project: it has no `project.yml`");
+}
+
+TEST_F(ProjectTest, ASingleFileNeedsNoProjectYml) {
+  write("alone/model.cf", "x = 1");
+  request_.path = root_ / "alone/model.cf";
+  EXPECT_EQ(load(), "__config__ std");
+  EXPECT_EQ(project_.root, root_ / "alone");
+}
+
+TEST_F(ProjectTest, SourcesInMemoryHideTheFiles) {
+  add_v1("libs/net");
+  request_.sources = {{"__config__", "import web::api"}, {"web", ""}, {"web::api", ""}};
+  EXPECT_EQ(load(), "__config__ std web web::api");
+  request_.sources = {{"__config__", "import net"}};
+  EXPECT_EQ(load(), "main.cf:1:8 cannot find the module `net`");
+}
+
+TEST_F(ProjectTest, FindsAPythonEnvironmentInOrder) {
+  const auto interpreter = [&] {
+    return find_python_environment(root_ / "own/bin/floe")
+        .value_or(PythonEnvironment{})
+        .interpreter;
+  };
+  setenv("VIRTUAL_ENV", (root_ / "venv").c_str(), 1);
+  setenv("CONDA_PREFIX", (root_ / "conda").c_str(), 1);
+  EXPECT_EQ(interpreter(), "");
+  for (const fs::path prefix : {"conda", "venv", "own"}) {
+    write(prefix / "bin/python");
+    write(prefix / "lib/python3.13/site-packages/README");
+    EXPECT_EQ(interpreter(), root_ / prefix / "bin/python");
+  }
+}
+
+TEST_F(ProjectTest, FollowsWhatExtendsPythonsPath) {
+  const fs::path site = "lib/python3.13/site-packages";
+  write("env/bin/python3");
+  write("env/pyvenv.cfg",
+        "home = " + (root_ / "base/bin").string() + "\ninclude-system-site-packages = true\n");
+  write("env" / site / "a.pth", "# listed\nimport os\n../../../../listed\r\n/absent\n");
+  write("env" / site / "__editable___b_finder.py",
+        "MAPPING = {'inmanta_plugins': '" + (root_ / "mapped/inmanta_plugins").string() + "'}");
+  for (const fs::path& folder : {fs::path("listed"), fs::path("mapped"), "base" / site}) {
+    write(folder / "README");
+  }
+  EXPECT_EQ(
+      find_python_environment(root_ / "env/bin/floe").value_or(PythonEnvironment{}).python_path,
+      (std::vector{root_ / "env" / site, root_ / "mapped", root_ / "listed",
+                   root_ / "base" / site}));
+}
+
+}  // namespace
+}  // namespace floe
