@@ -74,6 +74,8 @@ struct Attribute {
   [[nodiscard]] bool is_relation() const { return shape != Shape::kValue; }
   // Whether the scheduler may have to freeze it.
   [[nodiscard]] bool is_delayed() const { return shape >= Shape::kOptional; }
+  // `x.self` is always x, whatever its entity declares by that name.
+  [[nodiscard]] bool is_hidden() const { return name == "self"; }
   // Such as `std::Host.os`.
   [[nodiscard]] std::string full_name() const;
 };

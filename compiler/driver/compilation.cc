@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 #include <span>
 #include <utility>
@@ -9,6 +10,7 @@
 #include "compiler/eval/evaluator.h"
 #include "compiler/explain/causes.h"
 #include "compiler/explain/order_failure.h"
+#include "compiler/explain/surroundings.h"
 #include "compiler/plan/errors.h"
 #include "compiler/plan/planner.h"
 #include "scheduler/freeze_order.h"
@@ -39,6 +41,18 @@ class Phase {
   Monitor* monitor_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
+
+// A project that gets this far without Python has no Python code, so no class to pair them with.
+void reject_dataclasses(const Program& program, Diagnostics& diagnostics) {
+  for (const Entity& entity : program.schema.entities) {
+    if (std::ranges::count(entity.parents, "std::Dataclass", &Entity::name) != 0) {
+      diagnostics
+          .error(Fault::kType, program.span(entity.site),
+                 fmt::format("the dataclass `{}` has no Python class", entity.name))
+          .with_help("define a frozen dataclass of that name in the plugins of its module");
+    }
+  }
+}
 
 Snapshot take_snapshot(const Evaluator& attempt) {
   Snapshot snapshot{attempt.instances(), {}};
@@ -103,6 +117,9 @@ bool Compilation::State::plan(const CompilationOptions& options) {
   } catch (const LimitExceeded& limit) {
     diagnostics.add(limit_error(limit, program->spans.back()));
   }
+  if (!diagnostics.has_errors() && !options.runs_python) {
+    reject_dataclasses(*program, diagnostics);
+  }
   for (PluginHost* host : options.hosts) {
     if (!diagnostics.has_errors()) {
       host->bind(program->schema, diagnostics);
@@ -130,8 +147,11 @@ void Compilation::State::evaluate(const CompilationOptions& options) {
   }
 
   const Phase phase("check", stats.check_seconds, options.monitor);
-  judge(order->stats().late_writes != earlier_late_writes);
-  output = attempt->take_output();
+  const bool had_late_write = order->stats().late_writes != earlier_late_writes;
+  judge(had_late_write);
+  if (!had_late_write) {
+    output = attempt->take_output();
+  }
   stats.scheduler = order->stats();
   stats.statements = campaign.statements;
   stats.plugin_calls = campaign.plugin_calls;
@@ -175,6 +195,9 @@ Compilation::~Compilation() = default;
 void Compilation::run(const CompilationOptions& options) try {
   if (state_->load(options) && state_->plan(options)) {
     state_->evaluate(options);
+  }
+  if (state_->project && state_->diagnostics.has_errors()) {
+    state_->diagnostics = with_surroundings(state_->diagnostics, *state_->project, sources());
   }
 } catch (const PythonRequired& required) {
   state_->python_required = required;

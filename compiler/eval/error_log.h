@@ -23,6 +23,7 @@ class ErrorLog {
   void add(Diagnostic diagnostic, const Instance* subject = nullptr, const void* topic = nullptr);
 
   [[nodiscard]] const std::vector<Diagnostic>& entries() const { return entries_; }
+  [[nodiscard]] Diagnostic& last() { return entries_.back(); }
   [[nodiscard]] size_t size() const { return entries_.size(); }
   // With this many, a costly suggestion would only go unread.
   [[nodiscard]] bool is_long() const { return size() > 200; }

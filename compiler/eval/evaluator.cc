@@ -45,6 +45,9 @@ void Evaluator::run() try {
     scheduler_.schedule(files_waiter_);
     has_stalled_ = scheduler_.run(*this) == RunResult::kStalled;
   }
+  if (damage_.errors.size() == 0) {
+    report_unsound_targets();
+  }
 } catch (const LimitExceeded& limit) {
   scheduler_.stop();
   ErrorLog log(program_);
@@ -55,7 +58,8 @@ void Evaluator::run() try {
 
 size_t Evaluator::memory_bytes() const {
   return values_.arena().bytes() + scheduler_.memory_bytes() + store_.memory_bytes() +
-         (tasks_.capacity() * sizeof(void*)) + output_.capacity();
+         ((tasks_.capacity() + (2 * doubtful_targets_.capacity())) * sizeof(void*)) +
+         output_.capacity();
 }
 
 void Evaluator::check_defaults() {

@@ -129,6 +129,8 @@ class Evaluator final : Host, Observer, Constraints {
   void run_block(const Node& block, Frame& frame);
   void assign_variable(const AssignNode& node, Frame& frame, Value value);
   void assign_attribute(const AttributeNode& node, Frame& frame, Value object);
+  void check_target(const TargetNode& target, Frame& frame);
+  void report_unsound_targets();
   void assign_field(Instance& instance, const Field& field, const Node& source, Frame& frame);
   void store(Instance& instance, const Field& field, Value value, Site site);
   void report_rejection(const Rejection& rejection, const Field& written, Site site);
@@ -196,6 +198,7 @@ class Evaluator final : Host, Observer, Constraints {
 
   std::vector<Task*> tasks_;
   std::vector<EarlyLookup> early_lookups_;
+  std::vector<std::pair<const TargetNode*, Frame*>> doubtful_targets_;
   WaiterId files_waiter_;
   WaiterId instances_waiter_;  // One waiter implements them all, in the order of creation.
   std::vector<Instance*> unimplemented_;

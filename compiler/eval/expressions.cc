@@ -80,6 +80,9 @@ Value Evaluator::eval(const Node& start, Frame& frame) {
         feed(node.operand(0), frame, loop, Portion::kWhole);
         return Value::null();
       }
+      case Op::kCheckTarget:
+        check_target(node.as<TargetNode>(), frame);
+        return Value::null();
       default:
         return eval_strict(node, frame);
     }
@@ -323,7 +326,8 @@ Value Evaluator::satisfies(const Typedef& type, Value value) {
   if (!result.is_ready()) {
     return Value::failed();
   }
-  if (!is_truthy(result)) {
+  // To inmanta-core, null is an object like any other here.
+  if (!is_truthy(result) && !result.is(Tag::kNull)) {
     return Value::boolean(false);
   }
   known_type = &type;

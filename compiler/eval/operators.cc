@@ -173,8 +173,16 @@ Value Operators::interpolate(const InterpolateNode& node, std::span<const Value>
     values_.arena().require_room(text_.size() + value.weight(), 3);
     if (value.is(Tag::kString) && spec.empty() && part.conversion == 0) {
       text_ += value.as_string();
-    } else if (const absl::Status status = append_interpolated(text_, value, part.conversion, spec);
-               !status.ok()) {
+      continue;
+    }
+    absl::Status status;
+    if (value.is(Tag::kList) || value.is(Tag::kDict)) {
+      status = pay_for_text(value, values_);
+    }
+    if (status.ok()) {
+      status = append_interpolated(text_, value, part.conversion, spec);
+    }
+    if (!status.ok()) {
       return fail(Fault::kValue, site, std::string(status.message()));
     }
   }

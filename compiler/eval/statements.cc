@@ -47,6 +47,33 @@ void Evaluator::assign_attribute(const AttributeNode& node, Frame& frame, Value 
   assign_field(object.as_instance(), *field, node.operand(1), frame);
 }
 
+// As in inmanta-core, an assignment in a branch that is not taken must still name an attribute.
+void Evaluator::check_target(const TargetNode& target, Frame& frame) {
+  const Value object = peek(target.operand(0), frame);
+  if (!object.is(Value::Tag::kInstance) ||
+      target.find_in(*object.as_instance().entity) == nullptr) {
+    frame.keep();
+    doubtful_targets_.emplace_back(&target, &frame);
+  }
+}
+
+// It runs last, so that paths have their values and an assignment that did run has spoken first.
+void Evaluator::report_unsound_targets() {
+  for (const auto& [target, frame] : doubtful_targets_) {
+    const size_t earlier_errors = damage_.errors.size();
+    const Value object = peek(target->operand(0), *frame);
+    if (object.is_ready()) {
+      require_field(*target, *frame, object);
+    } else if (object.is(Value::Tag::kFailed)) {
+      eval(target->operand(0), *frame);
+    }
+    if (damage_.errors.size() != earlier_errors) {
+      damage_.errors.last().with_note("that is an error even though this does not run it",
+                                      program_.span(target->guard));
+    }
+  }
+}
+
 void Evaluator::assign_field(Instance& instance, const Field& field, const Node& source,
                              Frame& frame) {
   if (field.attribute->shape == Attribute::Shape::kMany) {

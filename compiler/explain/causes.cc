@@ -10,6 +10,7 @@
 #include "compiler/eval/error_log.h"
 #include "compiler/explain/gaps.h"
 #include "compiler/explain/wait_graph.h"
+#include "model/operations/text.h"
 
 namespace floe {
 namespace {
@@ -99,7 +100,7 @@ class CauseFinder {
     }
     bool has_gap = false;
     for (const Id id : component) {
-      if (const Gap* gap = at(id).gap) {
+      if (const Gap* gap = at(id).gap; gap != nullptr && !at(id).is_assigned) {
         has_gap = true;
         Diagnostic error = gap_error(*gap, program_);
         if (const std::vector<Span> reads = find_cycle(id); !reads.empty()) {
@@ -142,7 +143,25 @@ class CauseFinder {
     if (reads.size() > kMostCycleSteps) {
       error.with_note(fmt::format("and so on, through {} more", reads.size() - kMostCycleSteps));
     }
+    if (log_.size() == 0) {
+      add_consequence(error, start);
+    }
     log_.add(std::move(error), task.frame->self);
+  }
+
+  // One instance that the cycle leaves incomplete, which ties it to the model that the user
+  // expects.
+  void add_consequence(Diagnostic& error, Id cycle) const {
+    const std::vector<bool> is_held_up = waits_.held_up_by(cycle);
+    for (Id id = 0; id < is_held_up.size(); ++id) {
+      const Gap* gap = waits_.vertices()[id].gap;
+      if (is_held_up[id] && gap != nullptr) {
+        error.with_note(
+            fmt::format("as a result, `{}` stays incomplete", describe(Value::of(gap->instance))),
+            program_.span(gap->instance->site));
+        return;
+      }
+    }
   }
 
   // The reads along a cycle in the vertex's component. Empty if it has none, or has shown one.

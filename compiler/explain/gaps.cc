@@ -44,6 +44,13 @@ std::string suggest_key(const EarlyLookup& lookup, std::span<const Value> key,
   return help;
 }
 
+// As in inmanta-core, a list that is full or was set to null is complete, whatever its lower bound.
+bool is_short(Instance& instance, const Field& field) {
+  const size_t size = instance.members(field.slot).size();
+  const bool is_null = size == 0 && instance.written_at(field.slot) != Site{};
+  return size < std::min(field.attribute->lower, field.attribute->upper) && !is_null;
+}
+
 }  // namespace
 
 std::vector<Gap> find_gaps(std::span<Instance* const> instances) {
@@ -54,11 +61,10 @@ std::vector<Gap> find_gaps(std::span<Instance* const> instances) {
     }
     for (const Field& field : instance->entity->fields) {
       const Attribute& attribute = *field.attribute;
-      const bool is_lacking =
-          attribute.is_delayed()
-              ? attribute.lower != 0 && instance->members(field.slot).size() < attribute.lower
-              : instance->slot(field.slot).is_unset();
-      if (is_lacking) {
+      const bool is_lacking = attribute.is_delayed()
+                                  ? attribute.lower != 0 && is_short(*instance, field)
+                                  : instance->slot(field.slot).is_unset();
+      if (is_lacking && !attribute.is_hidden()) {
         gaps.push_back({instance, &field});
       }
     }

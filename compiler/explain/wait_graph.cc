@@ -3,6 +3,17 @@
 #include <algorithm>
 
 namespace floe {
+namespace {
+
+// A hash set's order differs from run to run, and would show in the order of the messages.
+template <typename T>
+std::vector<const T*> by_site(const absl::flat_hash_set<const T*>& set) {
+  std::vector<const T*> sorted(set.begin(), set.end());
+  std::ranges::sort(sorted, {}, &T::site);
+  return sorted;
+}
+
+}  // namespace
 
 WaitGraph::WaitGraph(const Evaluator& attempt, std::span<const Gap> gaps)
     : program_(attempt.program()), scheduler_(attempt.scheduler()) {
@@ -28,10 +39,10 @@ WaitGraph::WaitGraph(const Evaluator& attempt, std::span<const Gap> gaps)
     }
   }
   const Id error = vertex(Kind::kError, nullptr);
-  for (const Node* node : attempt.damage().abandoned_nodes) {
+  for (const Node* node : by_site(attempt.damage().abandoned_nodes)) {
     add_plan(Kind::kRest, *node, error);
   }
-  for (const Attribute* attribute : attempt.damage().abandoned_writes) {
+  for (const Attribute* attribute : by_site(attempt.damage().abandoned_writes)) {
     add_write(*attribute, error);
   }
   for (Id id = 0; id < vertices_.size(); ++id) {
@@ -40,6 +51,14 @@ WaitGraph::WaitGraph(const Evaluator& attempt, std::span<const Gap> gaps)
   add_gaps(gaps);
   add_lookups(attempt.early_lookups());
   graph_ = scheduling::Digraph(vertices_.size(), arcs_);
+}
+
+std::vector<bool> WaitGraph::held_up_by(Id cause) const {
+  std::vector<scheduling::Arc> reversed = arcs_;
+  for (scheduling::Arc& arc : reversed) {
+    std::swap(arc.from, arc.to);
+  }
+  return scheduling::Digraph(vertices_.size(), reversed).reachable({&cause, 1});
 }
 
 WaitGraph::Id WaitGraph::vertex(Kind kind, const void* subject) {
@@ -89,9 +108,9 @@ void WaitGraph::add_task(const Task& task) {
     connect(vertex(Kind::kRefine, task.frame->self), id);
   }
   if (task.kind == Task::Kind::kStore) {
-    const Value* slot = &inputs[0].as_instance().slot(task.field->slot);
-    stored_.insert(slot);
-    connect(vertex(Kind::kSlot, slot), id);
+    const Id slot = vertex(Kind::kSlot, &inputs[0].as_instance().slot(task.field->slot));
+    vertices_[slot].is_assigned = true;
+    connect(slot, id);
     if (task.field->attribute->is_relation()) {
       add_write(*task.field->attribute, id);
     }
@@ -190,10 +209,10 @@ void WaitGraph::add_gaps(std::span<const Gap> gaps) {
     if (slot.is(Value::Tag::kMembers)) {
       short_lists[&slot.as_members()] = id;
     }
-    if (stored_.contains(&slot)) {
+    vertices_[id].gap = &gap;
+    if (vertices_[id].is_assigned) {
       continue;
     }
-    vertices_[id].gap = &gap;
     if (const auto write = writes_.find(gap.field->attribute->name); write != writes_.end()) {
       connect(id, write->second);
     }

@@ -37,6 +37,7 @@ class WaitGraph {
     const void* subject;
     const Gap* gap = nullptr;
     const EarlyLookup* lookup = nullptr;
+    bool is_assigned = false;  // A task that waits would set this slot.
   };
 
   WaitGraph(const Evaluator& attempt, std::span<const Gap> gaps);
@@ -45,6 +46,8 @@ class WaitGraph {
   [[nodiscard]] const scheduling::Digraph& graph() const { return graph_; }
   // Where a task reads the variable or attribute that this arc leads to, if it does.
   [[nodiscard]] Site read_of(uint32_t arc) const { return reads_[arc]; }
+  // For each vertex, whether it waits for `cause`, however indirectly.
+  [[nodiscard]] std::vector<bool> held_up_by(scheduling::Node cause) const;
   // Whether something that never ran might have written an attribute of this name.
   [[nodiscard]] bool lacks_write(std::string_view name) const { return writes_.contains(name); }
 
@@ -69,7 +72,6 @@ class WaitGraph {
   absl::flat_hash_map<std::string_view, Id> writes_;
   absl::flat_hash_map<std::string_view, std::vector<std::string_view>> inverse_names_;
   absl::flat_hash_set<const Value*> results_;  // Of tasks: slots that the model has no name for.
-  absl::flat_hash_set<const Value*> stored_;   // Attributes for which a task is known.
   std::vector<std::pair<const Members*, Id>> followed_;
   std::vector<scheduling::Arc> arcs_;
   std::vector<Site> reads_;

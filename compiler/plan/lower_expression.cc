@@ -96,7 +96,9 @@ const Node* Lowering::lower(const ast::Variable& variable, const Context& contex
 }
 
 const Node* Lowering::lower_name(std::string_view path, Span span, const Scope& scope) {
-  constraint_reads_self_ = constraint_reads_self_ || path == "self";
+  if (scope.is_in_constraint) {
+    constraint_reads_.insert(path);
+  }
   if (const Place local = find_in_blocks(scope, path); local.variable != nullptr) {
     return make_variable(local, span);
   }

@@ -18,6 +18,22 @@ std::string_view root_variable(const ast::Attribute& path) {
   return std::get<ast::Variable>(object->node).name.text;
 }
 
+// What is known of a path's value before anything runs, if it is an instance.
+const Entity* declared_entity(const Node& path, const Scope& scope) {
+  if (path.op != Op::kAttribute) {
+    return path.op == Op::kSelf ? scope.entity : nullptr;
+  }
+  const Entity* owner = declared_entity(path.operand(0), scope);
+  const Field* field = owner == nullptr ? nullptr : owner->find(path.as<AttributeNode>().name);
+  return field == nullptr || field->attribute->shape == Attribute::Shape::kMany
+             ? nullptr
+             : field->attribute->type.entity;
+}
+
+bool sets_constant(const Node* statement) {
+  return statement->op == Op::kAssignVariable && statement->operand(0).op == Op::kConstant;
+}
+
 }  // namespace
 
 Lowering::Lowering(Program& program, Symbols& symbols, Diagnostics& diagnostics,
@@ -74,9 +90,9 @@ void Lowering::lower_constraint(const Namespace& space, const ast::TypeDefinitio
                                 Body& body) {
   Scope& scope = open_body(Scope::Kind::kConstraint, space, body);
   declare(scope, "self");
-  constraint_reads_self_ = false;
+  constraint_reads_.clear();
   body.root = lower(*definition.constraint, scope);
-  if (!constraint_reads_self_) {
+  if (!constraint_reads_.contains("self") && !constraint_reads_.contains(definition.name.text)) {
     diagnostics_.error(Fault::kType, definition.constraint->span,
                        fmt::format("the constraint of `{}` does not mention `self`", body.name));
   }
@@ -146,15 +162,32 @@ const Node* Lowering::lower_block(const ast::Block& block, Scope& scope, Writes&
   statements.reserve(block.size());
   Writes own_writes;
   for (const ast::Statement& statement : block) {
+    const size_t first_write = own_writes.size();
     statements.push_back(
         std::visit([&](const auto& node) { return lower(node, statement.span, scope, own_writes); },
                    statement.node));
+    for (Write& write : std::span(own_writes).subspan(first_write)) {
+      write.guard = statement.span;
+    }
   }
-  std::ranges::copy_if(own_writes, std::back_inserter(writes), [&](const ast::Attribute* write) {
-    return scope.find_here(root_variable(*write)) == nullptr;
-  });
   if (shuffler_) {
     std::ranges::shuffle(statements, *shuffler_);
+  }
+  // Less waits this way. And of two equal values, such as 1 and 1.0, inmanta-core keeps the
+  // literal.
+  std::ranges::stable_partition(statements, sets_constant);
+
+  for (const Write& write : own_writes) {
+    if (scope.parent != nullptr && scope.find_here(root_variable(*write.target)) == nullptr) {
+      writes.push_back(write);
+    } else if (write.guard != write.span) {
+      TargetNode* check = lower_target(Op::kCheckTarget, write, scope);
+      check->guard = program_.add_site(write.guard);
+      const Entity* entity = declared_entity(check->operand(0), scope);
+      if (entity == nullptr || entity->find(check->name) == nullptr) {
+        statements.push_back(check);
+      }
+    }
   }
   return make(Op::kBlock, Span{}, statements);
 }
@@ -162,9 +195,7 @@ const Node* Lowering::lower_block(const ast::Block& block, Scope& scope, Writes&
 const Node* Lowering::lower(const ast::Assign& assign, Span span, Scope& scope, Writes& writes) {
   if (const auto* target = std::get_if<ast::Attribute>(&assign.target->node)) {
     const std::string_view name = target->name.text;
-    if (delayed_names_.contains(name)) {
-      writes.push_back(target);
-    }
+    writes.push_back({target, span});
     const Destination destination{.attribute = name, .owner = target->object};
     AttributeNode* node =
         make_attribute(assign.extends ? Op::kExtend : Op::kAssignAttribute, name, span,
@@ -196,28 +227,29 @@ const Node* Lowering::lower(const ast::For& loop, Span span, Scope& scope, Write
   Writes own_writes;
   node->operands =
       keep(Nodes{lower(*loop.iterable, scope), lower_block(loop.body, inner, own_writes)});
-  node->targets = lower_targets(own_writes, span, scope);
+  node->targets = keep(lower_targets(own_writes, scope));
   writes.insert(writes.end(), own_writes.begin(), own_writes.end());
   return node;
 }
 
-const Node* Lowering::lower(const ast::If& choice, Span span, Scope& scope, Writes& writes) {
+const Node* Lowering::lower(const ast::If& choice, Span /*span*/, Scope& scope, Writes& writes) {
   struct Arm {
     const Node* condition;
     const Node* body;
-    size_t first_write;
+    size_t first_target;
   };
   std::vector<Arm> arms;
-  Writes own_writes;
+  std::vector<const AttributeNode*> all_targets;
   for (const ast::If::Arm& arm : choice.arms) {
     Scope& inner = open_scope(Scope::Kind::kBranch, scope, scope.frame_size);
     declare_assigned(inner, arm.body);
-    const size_t first_write = own_writes.size();
+    const size_t first_write = writes.size();
     arms.push_back({arm.condition == nullptr ? nullptr : lower(*arm.condition, scope),
-                    lower_block(arm.body, inner, own_writes), first_write});
+                    lower_block(arm.body, inner, writes), all_targets.size()});
+    std::ranges::copy(lower_targets(std::span(writes).subspan(first_write), scope),
+                      std::back_inserter(all_targets));
   }
-  const Targets targets = lower_targets(own_writes, span, scope);
-  writes.insert(writes.end(), own_writes.begin(), own_writes.end());
+  const Targets targets = keep(all_targets);
 
   const Node* rest = make(Op::kBlock, Span{});
   for (const Arm& arm : std::views::reverse(arms)) {
@@ -227,7 +259,7 @@ const Node* Lowering::lower(const ast::If& choice, Span span, Scope& scope, Writ
     }
     auto* node = make<IfNode>(Op::kIf, arm.condition->site, {arm.condition, arm.body, rest});
     node->strict = 1;
-    node->targets = targets.subspan(arm.first_write);
+    node->targets = targets.subspan(arm.first_target);
     rest = node;
   }
   return rest;
@@ -241,18 +273,27 @@ const Node* Lowering::lower(ast::ExpressionPtr expression, Span /*span*/, Scope&
   return waits_by_itself ? value : make(Op::kIsSet, value->site, {value});
 }
 
-Targets Lowering::lower_targets(const Writes& writes, Span span, Scope& scope) {
+// Those that may be relations worth a promise.
+std::vector<const AttributeNode*> Lowering::lower_targets(std::span<const Write> writes,
+                                                          Scope& scope) {
   std::vector<const AttributeNode*> targets;
-  targets.reserve(writes.size());
-  for (const ast::Attribute* write : writes) {
-    // A namespace that is not imported was reported with the assignment itself.
-    const std::string_view root = root_variable(*write);
-    const bool is_reachable = !is_qualified(root) || scope.space->qualifier_of(root) != nullptr;
-    const Node* object =
-        is_reachable ? lower(*write->object, scope) : make_constant(Value::null(), span);
-    targets.push_back(make_attribute(Op::kAttribute, write->name.text, span, {object}));
+  for (const Write& write : writes) {
+    if (delayed_names_.contains(write.target->name.text)) {
+      targets.push_back(lower_target(Op::kAttribute, write, scope));
+    }
   }
-  return keep(targets);
+  return targets;
+}
+
+TargetNode* Lowering::lower_target(Op op, const Write& write, Scope& scope) {
+  // A namespace that is not imported was reported with the assignment itself.
+  const std::string_view root = root_variable(*write.target);
+  const bool is_reachable = !is_qualified(root) || scope.space->qualifier_of(root) != nullptr;
+  const Node* object =
+      is_reachable ? lower(*write.target->object, scope) : make_constant(Value::null(), write.span);
+  auto* node = make<TargetNode>(op, write.span, {object});
+  node->name = write.target->name.text;
+  return node;
 }
 
 }  // namespace floe

@@ -46,8 +46,13 @@ class Lowering {
     const Scope* constructor_scope = nullptr;
   };
 
-  // Statements. `writes` gains the assignments to relations that the scope around can name.
-  using Writes = std::vector<const ast::Attribute*>;
+  // Statements. `writes` gains the assignments to attributes that the scope around can name.
+  struct Write {
+    const ast::Attribute* target;
+    Span span;
+    Span guard = {};  // The outermost `if` or `for` around it, in the block being lowered.
+  };
+  using Writes = std::vector<Write>;
   Scope& open_scope(Scope::Kind kind, const Scope& around, uint32_t* frame_size);
   Scope& open_body(Scope::Kind kind, const Namespace& space, Body& body);
   Scope::Variable& declare(Scope& scope, std::string_view name);
@@ -58,7 +63,8 @@ class Lowering {
   const Node* lower(const ast::For& loop, Span span, Scope& scope, Writes& writes);
   const Node* lower(const ast::If& choice, Span span, Scope& scope, Writes& writes);
   const Node* lower(ast::ExpressionPtr expression, Span span, Scope& scope, Writes& writes);
-  Targets lower_targets(const Writes& writes, Span span, Scope& scope);
+  std::vector<const AttributeNode*> lower_targets(std::span<const Write> writes, Scope& scope);
+  TargetNode* lower_target(Op op, const Write& write, Scope& scope);
 
   // Expressions.
   struct Context {
@@ -125,7 +131,7 @@ class Lowering {
   std::optional<std::mt19937_64> shuffler_;
   absl::flat_hash_set<std::string_view> delayed_names_;
   absl::flat_hash_set<std::string_view> attribute_names_;
-  bool constraint_reads_self_ = false;
+  absl::flat_hash_set<std::string_view> constraint_reads_;
 };
 
 }  // namespace floe

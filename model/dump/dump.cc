@@ -85,7 +85,7 @@ void write_value(Value value, JsonWriter& json) {
 void write_attributes(const Instance& instance, JsonWriter& json) {
   json.begin_object();
   for (const Field& field : instance.entity->fields) {
-    if (!field.attribute->is_relation()) {
+    if (!field.attribute->is_relation() && !field.attribute->is_hidden()) {
       write_value(instance.slot(field.slot), json.key(field.attribute->name));
     }
   }
@@ -95,7 +95,8 @@ void write_attributes(const Instance& instance, JsonWriter& json) {
 void write_relations(const Instance& instance, JsonWriter& json) {
   json.begin_object();
   for (const Field& field : instance.entity->fields) {
-    if (!field.attribute->is_relation() || instance.members(field.slot).empty()) {
+    if (instance.members(field.slot).empty() || !field.attribute->is_relation() ||
+        field.attribute->is_hidden()) {
       continue;
     }
     json.key(field.attribute->name).begin_array();

@@ -1,0 +1,66 @@
+#include "model/value_arena.h"
+
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace floe {
+namespace {
+
+using Tag = Value::Tag;
+
+TEST(ValueArena, AnIntegerIsInlineExactlyWhenItFits) {
+  ValueArena values({});
+  for (const int64_t number : {Value::kMinInteger, int64_t{-1}, Value::kMaxInteger}) {
+    ASSERT_TRUE(values.integer(number).is(Tag::kInteger));
+    EXPECT_EQ(values.integer(number).as_integer(), number);
+  }
+  EXPECT_TRUE(values.integer(Value::kMaxInteger + 1).is(Tag::kBigInteger));
+  EXPECT_TRUE(values.integer(Value::kMinInteger - 1).as_big_integer().is_negative);
+  const std::vector<uint64_t> padded = {5, 0, 0};
+  EXPECT_TRUE(values.integer(true, padded).is_same(Value::integer(-5)));
+}
+
+TEST(ValueArena, ADictOfAnySizeKeepsItsOrderAndFindsEachKey) {
+  ValueArena values({});
+  std::vector<Dict::Entry> entries;
+  for (int size = 1; size <= 30; ++size) {
+    entries.push_back({values.string(std::to_string(100 - size)), Value::integer(size)});
+    const Dict& dict = values.dict(entries).as_dict();
+    EXPECT_EQ(dict.entries().front().key.as_string(), "99");
+    for (const Dict::Entry& entry : entries) {
+      ASSERT_NE(dict.find(entry.key.as_string()), nullptr);
+      EXPECT_TRUE(dict.find(entry.key.as_string())->is_same(entry.value));
+    }
+    EXPECT_EQ(dict.find("9"), nullptr);
+  }
+}
+
+// It takes a few bytes a level, but writing it out or comparing it would never end.
+TEST(ValueArena, RefusesAValueThatIsSmallOnlyBySharing) {
+  ValueArena values({.memory_mib = 1});
+  const auto double_up = [&](int levels) {
+    Value value = Value::null();
+    for (int level = 0; level < levels; ++level) {
+      value = values.dict({{{values.string("a"), value}, {values.string("b"), value}}});
+    }
+  };
+  EXPECT_NO_THROW(double_up(10));
+  EXPECT_THROW(double_up(20), LimitExceeded);
+}
+
+TEST(Arena, HandsOutZeroedMemoryUpToItsLimit) {
+  Arena arena(4);
+  for (int i = 0; i < 30; ++i) {
+    auto* words = static_cast<uint64_t*>(arena.allocate(80'000));
+    EXPECT_EQ(words[0] | words[9'999], 0);
+    words[0] = words[9'999] = 1;
+  }
+  EXPECT_THROW(arena.allocate(size_t{32} << 20), LimitExceeded);
+  EXPECT_THROW(arena.require_room(UINT64_MAX, 8), LimitExceeded);
+}
+
+}  // namespace
+}  // namespace floe
