@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <functional>
 #include <optional>
 #include <string>
@@ -10,7 +11,6 @@
 
 #include "compiler/diagnostics/suggest.h"
 #include "compiler/std/invocation.h"
-#include "compiler/std/std_state.h"
 #include "model/instance.h"
 #include "model/operations/arithmetic.h"
 #include "model/operations/equality.h"
@@ -22,12 +22,13 @@ namespace {
 using enum Accepts;
 using Tag = Value::Tag;
 
+constexpr size_t kComparisonsPerStep = 4;
+
 // Fills `results` with `read` of each item, so that one try names all that is missing. Returns the
 // result of the call if it has to wait.
 template <typename Read>
 std::optional<Value> read_all(Invocation& in, std::vector<Value>& results, Read read) {
-  const std::span<const Value> items = in.list(0);
-  in.values().charge(items.size());
+  const std::span<const Value> items = in.scan_list(0);
   results.reserve(items.size());
   std::optional<Value> waiting;
   for (const Value item : items) {
@@ -88,6 +89,7 @@ Value sort_by(Invocation& in, std::vector<Value>& keys, Unpack unpack, Less less
     pairs.emplace_back(unpack(keys[at]), in.list(0)[at]);
   }
   if (!std::ranges::is_sorted(pairs, less, &Pair::first)) {
+    in.values().charge(pairs.size() * std::bit_width(pairs.size()) / kComparisonsPerStep);
     std::ranges::stable_sort(pairs, less, &Pair::first);
   }
   std::ranges::transform(pairs, keys.begin(), &Pair::second);
@@ -163,44 +165,25 @@ Value family_of(Invocation& in) {
   }
 }
 
-std::optional<Type> find_attribute_type(std::string_view name, const Schema& schema) {
-  using Base = Type::Base;
-  for (const Base base : {Base::kString, Base::kInt, Base::kFloat, Base::kNumber, Base::kBool,
-                          Base::kList, Base::kDict}) {
-    if (const Type type{.base = base}; type.name() == name) {
-      return type;
-    }
-  }
-  const auto named = std::ranges::find(schema.typedefs, name, &Typedef::name);
-  if (named == schema.typedefs.end()) {
-    return std::nullopt;
-  }
-  return Type{.base = Base::kTypedef, .named = &*named};
-}
-
 Value is_instance(Invocation& in) {
   if (!in[0].is(Tag::kInstance) && !in[0].is(Tag::kList) && !in[0].is(Tag::kDict)) {
     throw PluginError("`obj` must be an instance, not " + describe(in[0]), {}, Fault::kType);
   }
-  auto& entities = in.state().entities;
-  if (entities.empty()) {
-    for (const Entity& entity : in.call().schema().entities) {
-      entities.emplace(entity.name, &entity);
-    }
-  }
-  if (const auto found = entities.find(in.string(1)); found != entities.end()) {
-    return Value::boolean(in[0].is(Tag::kInstance) &&
-                          in[0].as_instance().entity->is_a(*found->second));
+  if (const Entity* entity = in.find_entity(in.string(1))) {
+    return Value::boolean(in[0].is(Tag::kInstance) && in[0].as_instance().entity->is_a(*entity));
   }
   in.doubt();
-  if (const std::optional<Type> type = find_attribute_type(in.string(1), in.call().schema())) {
-    return Value::boolean(!in.call().mismatch(*type, in[0]));
+  const Schema& schema = in.call().schema();
+  if (const auto named = std::ranges::find(schema.typedefs, in.string(1), &Typedef::name);
+      named != schema.typedefs.end()) {
+    return Value::boolean(
+        !in.call().mismatch({.base = Type::Base::kTypedef, .named = &*named}, in[0]));
   }
   std::vector<std::string_view> names;
-  for (const auto& [name, entity] : entities) {
-    names.push_back(name);
+  for (const Entity& entity : schema.entities) {
+    names.push_back(entity.name);
   }
-  throw PluginError("no type has the full name " + describe(in[1]),
+  throw PluginError("no entity or typedef has the full name " + describe(in[1]),
                     did_you_mean(in.string(1), names), Fault::kNotFound);
 }
 
@@ -209,6 +192,7 @@ Value objid(Invocation& in) {
   if (!in[0].is(Tag::kInstance) && !in[0].is(Tag::kList) && !in[0].is(Tag::kDict)) {
     throw PluginError("`value` must be an instance, not " + describe(in[0]), {}, Fault::kType);
   }
+  require_ok(pay_for_text(in[0], in.values()));
   std::string text;
   append_repr(text, in[0]);
   return in.values().string(text);

@@ -1,5 +1,6 @@
 // The plugins that print, assert and choose.
 
+#include <algorithm>
 #include <array>
 #include <string>
 
@@ -15,9 +16,8 @@ using enum Accepts;
 using Tag = Value::Tag;
 
 Value print(Invocation& in) {
-  const std::string line = proxy_str(in[0]) + '\n';
-  in.values().charge(line.size() / 8);
-  in.call().print(line);
+  require_ok(pay_for_text(in[0], in.values()));
+  in.call().print(proxy_str(in[0]) + '\n');
   return Value::null();
 }
 
@@ -34,6 +34,7 @@ Value assert_true(Invocation& in) {
 }
 
 Value equals(Invocation& in) {
+  in.values().charge(std::min(in[0].weight(), in[1].weight()) / sizeof(Value));
   if (!equal(in[0], in[1])) {
     throw PluginError(with_detail(describe(in[0]) + " differs from " + describe(in[1]), in[2]));
   }

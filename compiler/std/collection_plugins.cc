@@ -23,18 +23,14 @@ namespace {
 using enum Accepts;
 using Tag = Value::Tag;
 
-Value integer_of(size_t size) { return Value::integer(static_cast<int64_t>(size)); }
+constexpr size_t kBytesHashedPerStep = 64;
 
-// The first argument, paid for as a loop over it.
-std::span<const Value> visit_list(Invocation& in) {
-  in.values().charge(in.list(0).size());
-  return in.list(0);
-}
+Value integer_of(size_t size) { return Value::integer(static_cast<int64_t>(size)); }
 
 Value count(Invocation& in) { return integer_of(in.list(0).size()); }
 
 Value len(Invocation& in) {
-  for (const Value item : visit_list(in)) {
+  for (const Value item : in.scan_list(0)) {
     in.touch(item);
   }
   return count(in);
@@ -61,6 +57,9 @@ Value subscript(Invocation& in, Value container) {
   if (!is_list && !container.is(Tag::kString)) {
     throw PluginError(describe(container) + " is neither a list nor a string");
   }
+  if (!is_list) {
+    in.pay_for_reading(container.as_string());
+  }
   const size_t size =
       is_list ? container.as_list().size() : count_code_points(container.as_string());
   const std::optional<size_t> position = position_of(in.integer(1), size);
@@ -80,7 +79,7 @@ Value at(Invocation& in) { return subscript(in, in[0]); }
 
 Value item(Invocation& in) {
   std::vector<Value> picked;
-  for (const Value container : visit_list(in)) {
+  for (const Value container : in.scan_list(0)) {
     picked.push_back(subscript(in, in.touch(container)));
   }
   return in.values().list(picked);
@@ -102,8 +101,9 @@ Value unique(Invocation& in) {
   const auto same = [](Value left, Value right) {
     return left.is_same(right) || equal(left, right);
   };
+  in.values().charge(in[0].weight() / kBytesHashedPerStep);
   absl::flat_hash_set<Value, EqualHash, decltype(same)> seen;
-  for (const Value item : visit_list(in)) {
+  for (const Value item : in.scan_list(0)) {
     in.touch(item);
     if (item.is(Tag::kList) || item.is(Tag::kDict)) {
       throw PluginError("it cannot compare " + describe_type(item) + " with other items");
@@ -115,25 +115,25 @@ Value unique(Invocation& in) {
   return Value::boolean(true);
 }
 
-void append_keys(std::vector<Value>& out, const Dict& dict) {
+void append_keys(std::vector<Value>& out, const Dict& dict, ValueArena& values) {
   for (const Dict::Entry& entry : dict.entries()) {
-    out.push_back(entry.key);
+    add_item(out, entry.key, values);
   }
 }
 
 // As in Python, the items of a dict are its keys and those of a string its characters.
 Value flatten(Invocation& in) {
   std::vector<Value> flat;
-  for (const Value inner : visit_list(in)) {
+  for (const Value inner : in.scan_list(0)) {
     if (in.touch(inner).is(Tag::kList)) {
       for (const Value item : inner.as_list()) {
-        flat.push_back(in.touch(item));
+        add_item(flat, in.touch(item), in.values());
       }
     } else if (inner.is(Tag::kDict)) {
-      append_keys(flat, inner.as_dict());
+      append_keys(flat, inner.as_dict(), in.values());
     } else if (inner.is(Tag::kString)) {
       for (std::string_view rest = inner.as_string(); !rest.empty();) {
-        flat.push_back(in.values().string(first_code_points(rest, 1)));
+        add_item(flat, in.values().string(first_code_points(rest, 1)), in.values());
         take_code_point(rest);
       }
     } else {
@@ -145,7 +145,7 @@ Value flatten(Invocation& in) {
 
 Value filter(Invocation& in) {
   std::vector<Value> kept;
-  for (const Value item : visit_list(in)) {
+  for (const Value item : in.scan_list(0)) {
     if (!in.touch(item).is_same(in[1])) {
       kept.push_back(item);
     }
@@ -155,7 +155,7 @@ Value filter(Invocation& in) {
 
 Value dict_keys(Invocation& in) {
   std::vector<Value> keys;
-  append_keys(keys, in[0].as_dict());
+  append_keys(keys, in[0].as_dict(), in.values());
   return in.values().list(keys);
 }
 

@@ -1,5 +1,7 @@
 #include "compiler/std/constraints.h"
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 #include <cmath>
 #include <compare>
@@ -23,6 +25,8 @@ using Tag = Value::Tag;
 
 // How far a float may be from a multiple.
 constexpr double kMultipleTolerance = 1e-9;
+constexpr uint64_t kStepsToCompile = 200;
+constexpr size_t kMostRegexesKept = 4096;
 
 // Anything unusual in them is left to pydantic, which coerces some and refuses others.
 class Parameters {
@@ -35,14 +39,17 @@ class Parameters {
     }
   }
 
-  // Empty if it is absent.
+  // Empty if it is absent or null.
   template <typename IsUsual>
   std::optional<Value> find(std::string_view name, IsUsual is_usual) const {
     const Value* value = in_.has(2) ? in_[2].as_dict().find(name) : nullptr;
-    if (value != nullptr && !is_usual(in_.touch(*value))) {
+    if (value == nullptr || value->is(Tag::kNull)) {
+      return std::nullopt;
+    }
+    if (!is_usual(in_.touch(*value))) {
       in_.require_python(describe(*value) + " as `" + std::string(name) + "`");
     }
-    return value != nullptr ? std::optional(*value) : std::nullopt;
+    return *value;
   }
 
   [[nodiscard]] bool flag(std::string_view name, bool otherwise = false) const {
@@ -87,6 +94,7 @@ const Regex& compiled(Invocation& in, std::string_view pattern) {
   auto& regexes = in.state().regexes;
   auto found = regexes.find(pattern);
   if (found == regexes.end()) {
+    in.values().charge(kStepsToCompile + pattern.size());
     auto regex = require_ok(Regex::compile(pattern, in.values().limits().regex_steps));
     found = regexes.emplace(pattern, std::move(regex)).first;
   }
@@ -109,6 +117,18 @@ bool contains_pattern(Invocation& in, std::string_view pattern, std::string_view
   return compiled(in, search).matches(text);
 }
 
+// A numeral may have space around it, or else single underscores anywhere inside.
+absl::StatusOr<double> read_float(std::string_view text) {
+  std::string numeral(text.find('_') == std::string_view::npos ? strip(text) : text);
+  if (numeral.starts_with('_') || numeral.ends_with('_') ||
+      numeral.find("__") != std::string::npos ||
+      !std::ranges::all_of(numeral, absl::ascii_isgraph)) {
+    return absl::InvalidArgumentError("not a number");
+  }
+  std::erase(numeral, '_');
+  return parse_float(numeral);
+}
+
 }  // namespace
 
 std::optional<Value> coerce_to_integer(Invocation& in, Value value) {
@@ -128,18 +148,21 @@ std::optional<Value> coerce_to_integer(Invocation& in, Value value) {
     numeral = numeral.substr(0, last);
   }
   const absl::StatusOr<Value> parsed = parse_integer(numeral, in.values());
-  return parsed.ok() && is_ascii(numeral) ? std::optional(*parsed) : std::nullopt;
+  return parsed.ok() && is_ascii(numeral) && numeral == strip(numeral) ? std::optional(*parsed)
+                                                                       : std::nullopt;
 }
 
 std::optional<Value> coerce_to_float(Invocation& in, Value value) {
-  if (!value.is_number()) {
+  absl::StatusOr<double> real;
+  if (value.is_number()) {
+    real = to_float(value);
+  } else {
     in.doubt();
-    if (!value.is(Tag::kString) || !is_ascii(strip(value.as_string()))) {
-      return std::nullopt;
+    if (value.is(Tag::kString)) {
+      real = read_float(value.as_string());
     }
   }
-  const absl::StatusOr<Value> real = cast(Type::Base::kFloat, value, in.values());
-  return real.ok() ? std::optional(*real) : std::nullopt;
+  return real.ok() ? std::optional(in.values().real(*real)) : std::nullopt;
 }
 
 bool satisfies_conint(Invocation& in, Value value) {
@@ -186,6 +209,9 @@ bool satisfies_constr(Invocation& in, Value value) {
   const std::optional<Value> longest = parameters.find("max_length", is_size);
   const std::optional<Value> pattern = parameters.find("pattern", is_string);
   const std::optional<Value> regex = parameters.find("regex", is_string);
+  if (in.state().regexes.size() > kMostRegexesKept) {
+    in.state().regexes.clear();
+  }
   const Regex* python_regex = regex ? &compiled(in, regex->as_string()) : nullptr;
   const bool strips = parameters.flag("strip_whitespace");
   const bool lowers = parameters.flag("to_lower");

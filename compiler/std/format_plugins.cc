@@ -79,6 +79,7 @@ class Formatter {
   explicit Formatter(Invocation& in) : in_(in) {}
 
   Value run() {
+    in_.pay_for_reading(in_.string(0));
     const std::string text = expand(in_.string(0), 0);
     return waiting_ ? *waiting_ : in_.values().string(text);
   }
@@ -97,6 +98,9 @@ class Formatter {
         const Value value = resolve(field.name);
         const std::string spec = expand(field.spec, depth + 1);
         if (!waiting_) {
+          if (!value.is_number() || field.conversion != '\0') {  // Hexadecimal has no limit.
+            require_ok(pay_for_text(value, in_.values()));
+          }
           append_field(out, value, field.conversion, spec);
         }
         in_.values().arena().require_room(out.size(), 3);

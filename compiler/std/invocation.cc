@@ -15,18 +15,23 @@ namespace {
 
 using Tag = Value::Tag;
 
+constexpr size_t kBytesPerQuickStep = 16;
+constexpr size_t kBytesPerSlowStep = 4;
+// The most that a plugin needs outside the arena, for each byte of a string or item of a list.
+constexpr size_t kWorkingBytesPerByte = 6;
+constexpr size_t kWorkingBytesPerItem = 64;
+
 struct UnknownMet {
   Value unknown;
 };
 
-bool is_os(Value value, const Schema& schema) {
-  const auto os = std::ranges::find(schema.entities, "std::OS", &Entity::name);
-  return value.is(Tag::kInstance) && os != schema.entities.end() &&
-         value.as_instance().entity->is_a(*os);
+bool is_os(Value value, const Invocation& in) {
+  const Entity* os = in.find_entity("std::OS");
+  return value.is(Tag::kInstance) && os != nullptr && value.as_instance().entity->is_a(*os);
 }
 
 // What was expected, or null if the value will do.
-const char* unmet_expectation(Accepts accepts, Value value, const PluginCall& call) {
+const char* unmet_expectation(Accepts accepts, Value value, const Invocation& in) {
   const auto unless = [](bool is_met, const char* expected) { return is_met ? nullptr : expected; };
   const bool is_string = value.is(Tag::kString);
   switch (accepts) {
@@ -49,7 +54,7 @@ const char* unmet_expectation(Accepts accepts, Value value, const PluginCall& ca
     case Accepts::kInstance:
       return unless(value.is(Tag::kInstance), "an instance");
     case Accepts::kOs:
-      return unless(is_os(value, call.schema()), "an instance of `std::OS`");
+      return unless(is_os(value, in), "an instance of `std::OS`");
     case Accepts::kIpAddress:
       return unless(is_string && parse_ip_address(value.as_string()), "an IP address");
     case Accepts::kIpInterface:
@@ -60,6 +65,13 @@ const char* unmet_expectation(Accepts accepts, Value value, const PluginCall& ca
                     "an IP network with no host bits set");
   }
   return nullptr;
+}
+
+void pay_for_pass(std::string_view text, size_t bytes_per_step, ValueArena& values) {
+  if (text.size() >= kBytesPerQuickStep) {
+    values.charge(text.size() / bytes_per_step);
+    values.arena().require_room(text.size(), kWorkingBytesPerByte);
+  }
 }
 
 std::string as_code(std::string_view name) { return "`" + std::string(name) + "`"; }
@@ -97,7 +109,8 @@ Value Invocation::run(const Definition& definition, PluginCall& call, StdState& 
         Diagnostic::error(error.fault, {}, invocation.plugin_name() + ": " + error.what())
             .with_help(error.help));
   }
-  if (definition.traits.replacement != nullptr && result.is_ready() && !invocation.has_unknown_) {
+  if (definition.traits.replacement != nullptr && result.is_ready() && !invocation.has_unknown_ &&
+      state.warned_calls.insert(call.span().begin).second) {
     call.warn(Fault::kDeprecated, invocation.plugin_name() + " is deprecated in favour of " +
                                       definition.traits.replacement);
   }
@@ -160,10 +173,13 @@ void Invocation::check(const Parameter& parameter, Value argument) {
     has_unknown_ = true;
     return;
   }
-  if (const char* expected = unmet_expectation(parameter.accepts, argument, call_)) {
+  if (const char* expected = unmet_expectation(parameter.accepts, argument, *this)) {
     throw PluginError(
         as_code(parameter.name) + " must be " + expected + ", not " + describe(argument), {},
         Fault::kType);
+  }
+  if (argument.is(Tag::kString) && parameter.accepts != Accepts::kAny) {
+    pay_for_pass(argument.as_string(), kBytesPerQuickStep, values());
   }
   if (argument.is(Tag::kOpaque) || (parameter.accepts == Accepts::kDict && !argument.is_plain())) {
     doubt();
@@ -178,6 +194,16 @@ int64_t Invocation::integer(size_t index) const {
   return number.as_big_integer().is_negative ? Value::kMinInteger : Value::kMaxInteger;
 }
 
+std::span<const Value> Invocation::scan_list(size_t index) const {
+  values().charge(list(index).size());
+  values().arena().require_room(list(index).size(), kWorkingBytesPerItem);
+  return list(index);
+}
+
+void Invocation::pay_for_reading(std::string_view text) const {
+  pay_for_pass(text, kBytesPerSlowStep, values());
+}
+
 void Invocation::meet_foreign(Value value) const {
   if (value.is(Tag::kOpaque)) {
     doubt();
@@ -186,6 +212,16 @@ void Invocation::meet_foreign(Value value) const {
   } else {
     throw UnknownMet{value};  // NOLINT(bugprone-std-exception-baseclass): it is no error.
   }
+}
+
+const Entity* Invocation::find_entity(std::string_view name) const {
+  if (state_.entities.empty()) {
+    for (const Entity& entity : call_.schema().entities) {
+      state_.entities.emplace(entity.name, &entity);
+    }
+  }
+  const auto found = state_.entities.find(name);
+  return found == state_.entities.end() ? nullptr : found->second;
 }
 
 const Field* Invocation::find_field(const Instance& instance, std::string_view name) {
@@ -235,6 +271,14 @@ void Invocation::require_python(const std::string& what) const {
 
 std::string Invocation::plugin_name() const {
   return "`std::" + std::string(definition_.name) + "`";
+}
+
+void add_item(std::vector<Value>& draft, Value item, ValueArena& values) {
+  values.charge(1);
+  if (draft.size() == draft.capacity()) {
+    values.arena().require_room(draft.size(), kWorkingBytesPerItem);
+  }
+  draft.push_back(item);
 }
 
 std::optional<size_t> position_of(int64_t index, size_t size) {

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "compiler/plugins/plugin.h"
 #include "compiler/std/definition.h"
@@ -41,6 +42,11 @@ class Invocation {
   [[nodiscard]] ValueArena& values() const { return call_.values(); }
   [[nodiscard]] StdState& state() const { return state_; }
 
+  // A list argument, paid for as a pass over it and a working copy.
+  [[nodiscard]] std::span<const Value> scan_list(size_t index) const;
+  // String arguments are paid for as a quick pass. This pays for one that looks at each character.
+  void pay_for_reading(std::string_view text) const;
+
   // Every value taken out of a list, a dict or an instance goes through here. An unknown ends the
   // call, and is its result.
   Value touch(Value value) const {  // NOLINT(modernize-use-nodiscard): the check alone is of use.
@@ -50,6 +56,8 @@ class Invocation {
     return value;
   }
 
+  // By full name. Null if there is none.
+  [[nodiscard]] const Entity* find_entity(std::string_view name) const;
   // Null if the instance has no such attribute.
   const Field* find_field(const Instance& instance, std::string_view name);
   // The touched value of an attribute. If it is not ready, the call now waits for it: go on to find
@@ -82,6 +90,9 @@ class Invocation {
   const Entity* last_entity_ = nullptr;
   const Field* last_field_ = nullptr;
 };
+
+// Adds an item to a list that is still outside the arena, within the limits.
+void add_item(std::vector<Value>& draft, Value item, ValueArena& values);
 
 // The position that Python's `items[index]` means, in a list or string of this size.
 std::optional<size_t> position_of(int64_t index, size_t size);

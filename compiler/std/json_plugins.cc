@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "compiler/std/invocation.h"
+#include "model/limits.h"
 #include "model/operations/cast.h"
 #include "model/operations/format_spec.h"
 #include "model/operations/text.h"
@@ -47,8 +48,11 @@ class ValueBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Valu
     return is_utf8({text, size}) && push(values_.string({text, size}));
   }
 
+  bool StartArray() { return open(); }
+  bool StartObject() { return open(); }
+
   bool EndArray(rapidjson::SizeType size) {
-    return replace_top(size, values_.list(std::span(stack_).last(size)));
+    return close(size, values_.list(std::span(stack_).last(size)));
   }
 
   // A repeated key keeps its first place and its last value.
@@ -63,29 +67,40 @@ class ValueBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Valu
       }
       entries[place->second].value = flat[at + 1];
     }
-    return replace_top(flat.size(), values_.dict(entries));
+    return close(flat.size(), values_.dict(entries));
   }
 
  private:
-  bool push(Value value) {
-    stack_.push_back(value);
+  // The parser's own stack must not grow past the limit either.
+  bool open() {
+    if (const uint32_t limit = values_.limits().nesting; ++depth_ > limit) {
+      throw LimitExceeded(absl::StrCat("the JSON is nested more than ", limit, " deep"),
+                          "--max-nesting");
+    }
     return true;
   }
 
-  bool replace_top(size_t count, Value value) {
+  bool push(Value value) {
+    add_item(stack_, value, values_);
+    return true;
+  }
+
+  bool close(size_t count, Value value) {
+    --depth_;
     stack_.resize(stack_.size() - count);
     return push(value);
   }
 
   ValueArena& values_;
   std::vector<Value> stack_;
+  uint32_t depth_ = 0;
 };
 
 Value json_loads(Invocation& in) {
   constexpr unsigned kFlags = rapidjson::kParseIterativeFlag | rapidjson::kParseNanAndInfFlag |
                               rapidjson::kParseNumbersAsStringsFlag;
   const std::string_view text = in.string(0);
-  in.values().charge(text.size() / 8);
+  in.pay_for_reading(text);
   rapidjson::MemoryStream stream(text.data(), text.size());
   ValueBuilder builder(in.values());
   const rapidjson::ParseResult parsed = rapidjson::Reader().Parse<kFlags>(stream, builder);
@@ -124,8 +139,6 @@ void append_json_string(std::string& out, std::string_view text) {
 }
 
 void append_json(Invocation& in, std::string& out, Value value) {
-  in.values().charge(1);
-  in.values().arena().require_room(out.size(), 3);
   const char* separator = "";
   if (in.touch(value).is(Tag::kString)) {
     append_json_string(out, value.as_string());
@@ -165,6 +178,7 @@ void append_json(Invocation& in, std::string& out, Value value) {
 }
 
 Value json_dumps(Invocation& in) {
+  require_ok(pay_for_text(in[0], in.values()));
   std::string text;
   append_json(in, text, in[0]);
   return in.values().string(text);

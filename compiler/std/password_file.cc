@@ -67,6 +67,8 @@ void replace_file(const fs::path& path, std::string_view text) {
 PasswordFile::PasswordFile(const fs::path& project_root)
     : path_((project_root / "data/std/passwordfile.txt").lexically_normal()) {}
 
+bool PasswordFile::has(std::string_view id) { return look_up(checked_id(id)) != nullptr; }
+
 std::string PasswordFile::find(std::string_view id) {
   if (const std::string* password = look_up(checked_id(id))) {
     return *password;

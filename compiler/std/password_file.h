@@ -19,6 +19,7 @@ class PasswordFile {
   explicit PasswordFile(const std::filesystem::path& project_root);
 
   // A stored password, or one that this attempt generated.
+  bool has(std::string_view id);
   std::string find(std::string_view id);
   std::string find_or_generate(std::string_view id, size_t length);
 

@@ -85,7 +85,10 @@ class StdHost final : public PluginHost {
     }
   }
 
-  void begin_attempt() override { state_.passwords.begin_attempt(); }
+  void begin_attempt() override {
+    state_.passwords.begin_attempt();
+    state_.warned_calls.clear();
+  }
 
   void finish(Diagnostics& diagnostics) override {
     try {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include <cstdint>
 #include <functional>
@@ -26,6 +27,8 @@ struct StdState {
   std::optional<int64_t> timestamp;
   std::map<std::string, std::unique_ptr<Regex>, std::less<>> regexes;  // By pattern.
   absl::flat_hash_map<std::string_view, const Entity*> entities;       // Filled on first use.
+  // Where the deprecated calls begin that this attempt has warned of.
+  absl::flat_hash_set<uint32_t> warned_calls;
 };
 
 }  // namespace floe::stdlib

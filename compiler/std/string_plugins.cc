@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/uuid/detail/md5.hpp>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -16,20 +17,14 @@ namespace {
 
 using enum Accepts;
 
-constexpr size_t kBytesPerStep = 16;
-
-// An argument, paid for as a pass over it.
-std::string_view scan(Invocation& in, size_t index) {
-  in.values().charge(in.string(index).size() / kBytesPerStep);
-  return in.string(index);
-}
-
-// Calls `visit` with each piece between separators, which must not be empty.
+// Calls `visit` with each piece between separators, which must not be empty. Unlike find(),
+// memmem() takes linear time.
 template <typename Visit>
 void for_each_piece(std::string_view text, std::string_view separator, Visit visit) {
-  for (size_t at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
-    visit(text.substr(0, at));
-    text.remove_prefix(at + separator.size());
+  while (const void* found = memmem(text.data(), text.size(), separator.data(), separator.size())) {
+    const auto size = static_cast<size_t>(static_cast<const char*>(found) - text.data());
+    visit(text.substr(0, size));
+    text.remove_prefix(size + separator.size());
   }
   visit(text);
 }
@@ -38,12 +33,13 @@ template <std::string (*kMapping)(std::string_view)>
 Value change_case(Invocation& in) {
   if (!is_ascii(in.string(0))) {
     in.doubt();  // Python may follow another version of Unicode.
+    in.values().charge(in.string(0).size());
   }
-  return in.values().string(kMapping(scan(in, 0)));
+  return in.values().string(kMapping(in.string(0)));
 }
 
 Value length(Invocation& in) {
-  return Value::integer(static_cast<int64_t>(count_code_points(scan(in, 0))));
+  return Value::integer(static_cast<int64_t>(count_code_points(in.string(0))));
 }
 
 Value limit(Invocation& in) {
@@ -60,9 +56,8 @@ Value split(Invocation& in) {
     throw PluginError("`delim` must not be empty");
   }
   std::vector<Value> pieces;
-  for_each_piece(scan(in, 0), in.string(1), [&](std::string_view piece) {
-    in.values().arena().require_room(pieces.size(), 2 * sizeof(Value));
-    pieces.push_back(in.values().string(piece));
+  for_each_piece(in.string(0), in.string(1), [&](std::string_view piece) {
+    add_item(pieces, in.values().string(piece), in.values());
   });
   return in.values().list(pieces);
 }
@@ -71,11 +66,12 @@ Value replace(Invocation& in) {
   const std::string_view replacement = in.string(2);
   std::string result;
   const auto append = [&](std::string_view piece) {
+    in.values().charge(1);
     // A growing string, and then its copy, take up to three times its size.
     in.values().arena().require_room(result.size() + piece.size() + replacement.size(), 3);
     result.append(piece).append(replacement);
   };
-  if (std::string_view text = scan(in, 0); !in.string(1).empty()) {
+  if (std::string_view text = in.string(0); !in.string(1).empty()) {
     for_each_piece(text, in.string(1), append);
     result.resize(result.size() - replacement.size());
   } else {  // The empty string is found around every character.
@@ -89,7 +85,7 @@ Value replace(Invocation& in) {
 // The real one ignores `length` too.
 Value unique_file(Invocation& in) {
   boost::uuids::detail::md5 md5;
-  md5.process_bytes(in.string(1).data(), scan(in, 1).size());
+  md5.process_bytes(in.string(1).data(), in.string(1).size());
   boost::uuids::detail::md5::digest_type digest{};
   md5.get_digest(digest);
   std::string name(in.string(0));

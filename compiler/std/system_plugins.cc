@@ -57,7 +57,9 @@ Value password(Invocation& in) {
 
 Value generate_password(Invocation& in) {
   const int64_t length = in.has(1) ? std::max<int64_t>(in.integer(1), 0) : kDefaultPasswordLength;
-  in.values().charge(length * kStepsPerRandomLetter);
+  if (!in.state().passwords.has(in.string(0))) {
+    in.values().charge(length * kStepsPerRandomLetter);
+  }
   return in.values().string(in.state().passwords.find_or_generate(in.string(0), length));
 }
 
@@ -69,12 +71,29 @@ Value timestamp(Invocation& in) {
   return Value::integer(*time);
 }
 
+// The places where inmanta-core may find the environment, if no `-e` names it.
+bool has_configuration(const std::filesystem::path& project_root) {
+  const char* home = std::getenv("HOME");
+  const std::array<std::filesystem::path, 4> places = {
+      project_root / ".inmanta", project_root / ".inmanta.cfg",
+      std::filesystem::path(home == nullptr ? "/" : home) / ".inmanta.cfg", "/etc/inmanta"};
+  return std::ranges::any_of(places, [](const std::filesystem::path& place) {
+    std::error_code ignored;
+    return std::filesystem::exists(place, ignored);
+  });
+}
+
 Value environment(Invocation& in) {
-  const std::optional<std::string>& id = in.state().options.environment;
-  if (!id) {
-    throw PluginError("no environment is set", "name it with `-e`");
+  if (const char* id = std::getenv("INMANTA_CONFIG_ENVIRONMENT"); id != nullptr && is_utf8(id)) {
+    return in.values().string(id);  // It overrules `-e` in inmanta-core too.
   }
-  return in.values().string(*id);
+  if (const std::optional<std::string>& id = in.state().options.environment) {
+    return in.values().string(*id);
+  }
+  if (has_configuration(in.state().files.root())) {
+    in.require_python("inmanta-core's configuration files");
+  }
+  throw PluginError("no environment is set", "name it with `-e`");
 }
 
 Value get_env(Invocation& in) {

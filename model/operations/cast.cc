@@ -65,13 +65,13 @@ absl::StatusOr<Value> to_string(Value value, ValueArena& values) {
   if (value.is(Tag::kBool)) {
     return values.string(value.as_bool() ? "true" : "false");
   }
-  std::string text;
-  if (!value.is(Tag::kBigInteger)) {
-    append_str(text, value);
-  } else if (absl::Status status = append_interpolated(text, value, '\0', {}); !status.ok()) {
-    return status;
+  if (!value.is(Tag::kInteger)) {
+    if (absl::Status status = pay_for_text(value, values); !status.ok()) {
+      return status;
+    }
   }
-  values.charge(text.size() / 8);
+  std::string text;
+  append_str(text, value);
   return values.string(text);
 }
 
@@ -101,6 +101,7 @@ absl::StatusOr<Value> to_real(Value value, ValueArena& values) {
   if (!value.is_number() && !value.is(Tag::kString)) {
     return cannot_cast(value, "a float");
   }
+  values.charge(value.weight());
   const absl::StatusOr<double> number =
       value.is_number() ? to_float(value) : parse_float(value.as_string());
   if (!number.ok()) {
@@ -136,19 +137,18 @@ absl::StatusOr<Value> cast(Type::Base target, Value value, ValueArena& values) {
 }
 
 absl::StatusOr<Value> parse_integer(std::string_view text, ValueArena& values) {
+  values.charge(text.size());
   const std::string numeral = plain_numeral(text);
   const std::string_view digits = without_sign(numeral);
   if (digits.empty() || !std::ranges::all_of(digits, absl::ascii_isdigit)) {
     return not_a_number(text, "an integer");
   }
   if (digits.size() > WideInteger::kMaxDecimalDigits) {
-    return absl::OutOfRangeError("an integer in text can have at most " +
-                                 std::to_string(WideInteger::kMaxDecimalDigits) + " digits");
+    return too_many_digits();
   }
   if (int64_t small = 0; absl::SimpleAtoi(numeral, &small)) {
     return values.integer(small);
   }
-  values.charge(digits.size());
   return WideInteger::from_decimal(numeral.starts_with('-'), digits).to_value(values);
 }
 

@@ -12,10 +12,13 @@ constexpr size_t kDefaultPrecision = 6;
 // Between these powers of ten, repr() needs no exponent.
 constexpr int kSmallestPlainExponent = -4;
 constexpr int kReprExponentLimit = 16;
+// Each has room for a point and an exponent.
+constexpr size_t kLongestRepr = 24;
+constexpr size_t kLongestWholePart = std::numeric_limits<double>::max_exponent10 + 8;
 
 // With no precision, the fewest digits that read back as the same float.
 std::string spell(double magnitude, std::chars_format format, std::optional<size_t> precision) {
-  std::string text(std::numeric_limits<double>::max_exponent10 + 16 + precision.value_or(0), '\0');
+  std::string text(precision ? kLongestWholePart + *precision : kLongestRepr, '\0');
   char* begin = text.data();
   char* end = begin + text.size();
   end = precision ? std::to_chars(begin, end, magnitude, format, static_cast<int>(*precision)).ptr

@@ -2,6 +2,7 @@
 
 #include <absl/status/statusor.h>
 #include <absl/strings/ascii.h>
+#include <unictype.h>
 
 #include <algorithm>
 #include <cmath>
@@ -41,11 +42,15 @@ char take_one_of(std::string_view& text, std::string_view letters) {
   return taken;
 }
 
-// Stops counting just past the limit.
+// The digits may be of any script. Stops counting just past the limit.
 std::optional<size_t> take_count(std::string_view& text) {
   std::optional<size_t> count;
-  for (; !text.empty() && absl::ascii_isdigit(text.front()); text.remove_prefix(1)) {
-    count = std::min((count.value_or(0) * 10) + (text.front() - '0'), kMaxFormatWidth + 1);
+  for (std::string_view rest = text; !rest.empty(); text = rest) {
+    const int digit = uc_decimal_value(take_code_point(rest));
+    if (digit < 0) {
+      break;
+    }
+    count = std::min((count.value_or(0) * 10) + digit, kMaxFormatWidth + 1);
   }
   return count;
 }
@@ -269,8 +274,7 @@ absl::Status format_integer(std::string& out, const WideInteger& number, std::st
   }
   const std::optional<std::string> digits = number.limited_digits(base_of(parsed->type));
   if (!digits) {
-    return absl::OutOfRangeError("an integer in text can have at most " +
-                                 std::to_string(WideInteger::kMaxDecimalDigits) + " digits");
+    return too_many_digits();
   }
   append_number(out, number.is_negative(), *digits, digits->size(), *parsed);
   return absl::OkStatus();

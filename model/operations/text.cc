@@ -2,13 +2,16 @@
 
 #include <absl/strings/str_cat.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "model/instance.h"
+#include "model/operations/float_digits.h"
 #include "model/operations/format_spec.h"
 #include "model/operations/unicode.h"
 #include "model/operations/wide_integer.h"
@@ -17,6 +20,15 @@ namespace floe {
 namespace {
 
 using Tag = Value::Tag;
+
+// Bounds on the size of a repr().
+constexpr uint64_t kBytesPerItem = 32;  // A number or an instance's id, and a separator.
+constexpr uint64_t kBytesPerEscapedByte = 4;
+constexpr uint64_t kDigitsPerWord = 20;
+// A growing string, and then its copy in the arena.
+constexpr uint64_t kCopiesOfText = 3;
+constexpr uint64_t kStepsPerItem = 2;
+constexpr uint64_t kBytesPerStep = 8;
 
 void append_integer(std::string& out, int64_t number) {
   std::array<char, 20> digits;
@@ -53,6 +65,32 @@ void append_dict(std::string& out, const Dict& dict) {
     append_repr(out, item);
   }
   out += '}';
+}
+
+// Adds a bound on the size of the value's repr(). False if it has none.
+bool measure(Value value, uint64_t& bytes, ValueArena& values) {
+  values.charge(kStepsPerItem);
+  bytes += kBytesPerItem;
+  if (value.is(Tag::kString)) {
+    bytes += kBytesPerEscapedByte * value.as_string().size();
+    values.charge(value.as_string().size() / kBytesPerStep);
+  } else if (value.is(Tag::kInstance)) {
+    bytes += value.as_instance().entity->name.size();
+  } else if (value.is(Tag::kBigInteger)) {
+    if (!WideInteger(value).limited_digits(10)) {
+      return false;
+    }
+    const uint64_t words = value.as_big_integer().size;
+    bytes += kDigitsPerWord * words;
+    values.charge(words * words);
+  }
+  const auto measure_item = [&](Value item) { return measure(item, bytes, values); };
+  if (value.is(Tag::kDict)) {
+    return std::ranges::all_of(value.as_dict().entries(), [&](Dict::Entry entry) {
+      return measure_item(entry.key) && measure_item(entry.value);
+    });
+  }
+  return !value.is(Tag::kList) || std::ranges::all_of(value.as_list(), measure_item);
 }
 
 // A field's value after its conversion, as a string, takes the spec.
@@ -117,6 +155,15 @@ void append_repr(std::string& out, Value value) {
   }
 }
 
+absl::Status pay_for_text(Value value, ValueArena& values) {
+  uint64_t bytes = 0;
+  if (!measure(value, bytes, values)) {
+    return too_many_digits();
+  }
+  values.arena().require_room(bytes, kCopiesOfText);
+  return absl::OkStatus();
+}
+
 void append_quoted(std::string& out, std::string_view text) {
   const bool has_only_apostrophes =
       text.find('\'') != std::string_view::npos && text.find('"') == std::string_view::npos;
@@ -141,7 +188,10 @@ void append_quoted(std::string& out, std::string_view text) {
   out += quote;
 }
 
-void append_float(std::string& out, double number) { format_float(out, number, {}).IgnoreError(); }
+void append_float(std::string& out, double number) {
+  out += std::signbit(number) && !std::isnan(number) ? "-" : "";
+  out += float_digits(std::abs(number), '\0', std::nullopt, /*is_alternate=*/false);
+}
 
 void append_ascii(std::string& out, std::string_view repr) {
   while (!repr.empty()) {

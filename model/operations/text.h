@@ -6,12 +6,17 @@
 #include <string_view>
 
 #include "model/value.h"
+#include "model/value_arena.h"
 
 namespace floe {
 
 // Python's str() and repr() of a value as inmanta-core holds it, so null is `null` and true `True`.
 void append_str(std::string& out, Value value);
 void append_repr(std::string& out, Value value);
+
+// Meters the work and memory of the text of a list or dict, which can be far larger than the value.
+// Call it first. As Python does, it refuses an integer of too many digits.
+absl::Status pay_for_text(Value value, ValueArena& values);
 
 // Python's repr() of a string and of a float.
 void append_quoted(std::string& out, std::string_view text);

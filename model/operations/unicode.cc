@@ -31,12 +31,16 @@ std::string adopt(uint8_t* text, size_t size) {
 }  // namespace
 
 char32_t take_code_point(std::string_view& text) {
-  ucs4_t code_point = 0;
-  text.remove_prefix(u8_mbtouc(&code_point, bytes(text), text.size()));
+  ucs4_t code_point = bytes(text)[0];
+  text.remove_prefix(code_point < 0x80 ? 1 : u8_mbtouc(&code_point, bytes(text), text.size()));
   return code_point;
 }
 
 bool append_code_point(std::string& out, char32_t code_point) {
+  if (code_point < 0x80) {
+    out += static_cast<char>(code_point);
+    return true;
+  }
   std::array<uint8_t, 4> encoded{};
   const int size = u8_uctomb(encoded.data(), code_point, encoded.size());
   out.append(encoded.begin(), encoded.begin() + std::max(size, 0));

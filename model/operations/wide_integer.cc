@@ -157,4 +157,9 @@ WideInteger WideInteger::power(uint64_t exponent) const {
   return narrow(pow(widen(*this), static_cast<unsigned>(exponent)));
 }
 
+absl::Status too_many_digits() {
+  return absl::OutOfRangeError("an integer in text can have at most " +
+                               std::to_string(WideInteger::kMaxDecimalDigits) + " digits");
+}
+
 }  // namespace floe

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/inlined_vector.h>
+#include <absl/status/status.h>
 
 #include <compare>
 #include <cstddef>
@@ -59,5 +60,8 @@ class WideInteger {
   bool is_negative_;
   Words words_;  // With no leading zero.
 };
+
+// The error for a text with more than kMaxDecimalDigits.
+absl::Status too_many_digits();
 
 }  // namespace floe
