@@ -1,11 +1,11 @@
 #include "compiler/cli/arguments.h"
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
-#include <array>
 #include <charconv>
+#include <filesystem>
 #include <limits>
 #include <map>
+#include <set>
 #include <sstream>
 
 #include "compiler/cli/exit_status.h"
@@ -15,6 +15,7 @@ namespace floe {
 namespace {
 
 constexpr const char* kVersion = "floe 0.1.0";
+constexpr const char* kExportGroup = "Before export, as in inmanta";
 constexpr uint64_t kAny32 = std::numeric_limits<uint32_t>::max();
 constexpr uint64_t kAny64 = std::numeric_limits<uint64_t>::max();
 
@@ -39,11 +40,21 @@ CLI::Option* add_number(CLI::App& app, const std::string& flag, Target& target, 
   return app.add_option_function<std::string>(flag, store, help)->type_name("N");
 }
 
-CLI::Option* add_file(CLI::App& app, const std::string& flag, std::string& target,
-                      const std::string& description) {
-  return app.add_option(flag, target, description)
-      ->type_name("FILE")
-      ->check([](const std::string& path) { return path.empty() ? "the name is empty" : ""; });
+// Someone who takes the flag for a switch must not lose the file that they meant to compile.
+std::string fault_in_output_name(const std::string& name) {
+  const std::filesystem::path file = std::filesystem::path(name).filename();
+  if (name.empty() || (name.starts_with('-') && name != "-")) {
+    return "expected the name of a file to write, not `" + name + "`";
+  }
+  if (file.extension() == ".cf" || file == "project.yml" || file == "module.yml") {
+    return "`" + name + "` is the name of a source file, so floe will not write it";
+  }
+  return "";
+}
+
+void add_output(CLI::App& app, const std::string& flag, std::string& target,
+                const std::string& description) {
+  app.add_option(flag, target, description)->type_name("FILE")->check(fault_in_output_name);
 }
 
 // These may come before the command too.
@@ -125,6 +136,17 @@ CLI::App& add_compiling_command(CLI::App& app, const std::string& name,
   return command;
 }
 
+void refuse_shared_files(const Outputs& outputs) {
+  std::set<std::filesystem::path> taken;
+  for (const std::string& name :
+       {outputs.dump, outputs.stats_json, outputs.trace, outputs.compile_data}) {
+    const std::filesystem::path file = name == "-" ? "/dev/stdout" : name;
+    if (!name.empty() && name != "/dev/null" && !taken.insert(file.lexically_normal()).second) {
+      throw CLI::ValidationError("two outputs go to `" + name + "`");
+    }
+  }
+}
+
 void add_compile(CLI::App& app, Options& options) {
   CLI::App& command = add_compiling_command(app, "compile", "Compile a project", options);
   add_number(command, "--shuffle", options.compilation.shuffle_seed, 0, kAny64,
@@ -133,31 +155,25 @@ void add_compile(CLI::App& app, Options& options) {
 
   Outputs& outputs = options.outputs;
   command.option_defaults()->group("Output (a FILE of - is standard output)");
-  add_file(command, "--dump", outputs.dump, "Write the model as JSON");
+  add_output(command, "--dump", outputs.dump, "Write the model as JSON");
   command.add_flag("--stats", outputs.stats, "Show time by phase, peak memory and the counters");
-  add_file(command, "--stats-json", outputs.stats_json, "Write the same as JSON");
+  add_output(command, "--stats-json", outputs.stats_json, "Write the same as JSON");
   command.add_flag("--profile", outputs.profile,
                    "Show time, instances and freezes by implementation, line and plugin");
-  add_file(command, "--trace", outputs.trace, "Write a timeline that Perfetto opens");
+  add_output(command, "--trace", outputs.trace, "Write a timeline that Perfetto opens");
   command.add_flag("--suggest-policy", outputs.suggest_policy,
                    "Print the relation_precedence_policy that avoids the restarts");
   const CLI::Option* exports = command.add_flag("--export-compile-data")
                                    ->description("Write the errors in inmanta-core's JSON");
   outputs.compile_data = "compile_data.json";
-  add_file(command, "--export-compile-data-file", outputs.compile_data,
-           "Where to write them (default compile_data.json)");
+  add_output(command, "--export-compile-data-file", outputs.compile_data,
+             "Where to write them (default compile_data.json)");
 
   command.callback([&outputs, exports] {
     if (exports->empty()) {
       outputs.compile_data.clear();
     }
-    const std::array files = {outputs.dump, outputs.stats_json, outputs.trace,
-                              outputs.compile_data};
-    for (const std::string& file : files) {
-      if (!file.empty() && file != "/dev/null" && std::ranges::count(files, file) > 1) {
-        throw CLI::ValidationError("two outputs go to `" + file + "`");
-      }
-    }
+    refuse_shared_files(outputs);
   });
 }
 
@@ -178,8 +194,36 @@ void add_python_command(CLI::App& app, const std::string& name, const std::strin
   command.callback([&] { options.command = Command::kPythonOnly; });
 }
 
+// They configure inmanta-core, which gets the whole line.
+void add_flags_before_export(CLI::App& app) {
+  app.option_defaults()->group(kExportGroup);
+  app.add_option("-c,--config")->description("inmanta-core's configuration")->type_name("FILE");
+  app.add_option("--config-dir")->description("A folder of such files")->type_name("FOLDER");
+  app.add_option("--logging-config")->description("Its logging configuration")->type_name("FILE");
+  app.add_option("--log-file")->description("Where to log")->type_name("FILE");
+  app.add_option("--log-file-level")->description("How much to log there")->type_name("LEVEL");
+  app.add_flag("--timed-logs")->description("Add the time to each log line");
+  app.add_flag("--keep-logger-names")->description("Add the logger's name");
+}
+
+// Refuses flags that the command would ignore.
+void refuse_idle_flags(const CLI::App& app, const Options& options) {
+  const CLI::App& command = *app.get_subcommands().front();
+  for (const CLI::Option* flag : app.parse_order()) {
+    if (flag->get_group() == kExportGroup && command.get_name() != "export") {
+      throw CLI::ValidationError(flag->get_name(), "only `floe export` takes this flag");
+    }
+  }
+  if (options.compilation.project.path.extension() == ".cf" &&
+      app.count("-f") + command.count("-f") > 0) {
+    throw CLI::ValidationError("-f", "the main file is already named");
+  }
+}
+
 void describe(CLI::App& app, Options& options) {
   app.get_formatter()->column_width(36);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.group("Commands");
   app.option_defaults()->take_last();
   app.require_subcommand(0, 1);
   app.set_help_flag("-h,--help", "Show this help");
@@ -190,6 +234,7 @@ void describe(CLI::App& app, Options& options) {
   add_python_command(app, "export", "Export as inmanta export does (needs floe-inmanta)", options);
   add_python_command(app, "crosscheck", "Compare floe with inmanta-core (needs floe-inmanta)",
                      options);
+  add_flags_before_export(app);
   app.footer(
       "Run `floe COMMAND --help` for the flags of a command.\n"
       "Exit status: 0 on success, 1 for a fault in the model or project, 2 for a wrong call.");
@@ -203,6 +248,10 @@ std::variant<Options, Reply> parse_arguments(const std::vector<std::string>& arg
   describe(app, options);
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
+    if (app.get_subcommands().empty()) {
+      return Reply{kExitWrongCall, app.help()};
+    }
+    refuse_idle_flags(app, options);
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text, text);
@@ -212,9 +261,6 @@ std::variant<Options, Reply> parse_arguments(const std::vector<std::string>& arg
     const std::string command = commands.empty() ? "" : commands.front()->get_name() + " ";
     return Reply{kExitWrongCall, std::string("error: ") + error.what() + "\nhelp: run `floe " +
                                      command + "--help`\n"};
-  }
-  if (app.get_subcommands().empty()) {
-    return Reply{kExitWrongCall, app.help()};
   }
   options.command_name = app.get_subcommands().front()->get_name();
   return options;

@@ -19,14 +19,15 @@
 namespace floe {
 namespace {
 
-int run_command(const Options& options, const Process& process) {
+int run_command(Options options, const Process& process) {
   if (options.command == Command::kPythonOnly) {
     if (process.python) {
       throw CommandError(fmt::format("`floe {}` cannot run in this process", options.command_name));
     }
     throw NeedsPython{fmt::format("`floe {}` needs Python", options.command_name)};
   }
-  reserve_stack(options.compilation.limits.nesting);
+  Limits& limits = options.compilation.limits;
+  limits.nesting = reserve_stack(limits.nesting);
   return options.command == Command::kCompile ? compile_command(options, process)
                                               : check_order_command(options, process);
 }

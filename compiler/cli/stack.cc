@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
+#include <algorithm>
+
 #include "compiler/cli/exit_status.h"
+#include "model/limits.h"
 
 namespace floe {
 namespace {
@@ -13,19 +16,23 @@ constexpr rlim_t kBytesPerLevel = rlim_t{6} << 10;
 
 }  // namespace
 
-void reserve_stack(uint32_t nesting) {
+uint32_t reserve_stack(uint32_t nesting) {
   const rlim_t needed = kBaseBytes + nesting * kBytesPerLevel;
   rlimit limit{};
   getrlimit(RLIMIT_STACK, &limit);
-  if (limit.rlim_cur >= needed) {
-    return;
+  if (limit.rlim_cur < needed) {
+    limit.rlim_cur = std::min(needed, limit.rlim_max);
+    setrlimit(RLIMIT_STACK, &limit);
   }
-  limit.rlim_cur = needed;
-  if (setrlimit(RLIMIT_STACK, &limit) != 0) {
+  if (limit.rlim_cur >= needed) {
+    return nesting;
+  }
+  if (nesting > Limits().nesting) {
     throw CommandError(
         fmt::format("a nesting limit of {} needs {} KiB of stack", nesting, needed >> 10),
         "raise `ulimit -s`, or lower --max-nesting");
   }
+  return std::min<rlim_t>(nesting, limit.rlim_cur / 2 / kBytesPerLevel);
 }
 
 }  // namespace floe

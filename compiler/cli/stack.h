@@ -8,7 +8,8 @@ namespace floe {
 // when the process started.
 inline constexpr uint32_t kMostNesting = 20'000;
 
-// Lets the main thread's stack hold this much nesting, or throws CommandError.
-void reserve_stack(uint32_t nesting);
+// Lets the main thread's stack grow for this much nesting, and returns how much it can hold. Under
+// a hard `ulimit -s` that may be less, or a CommandError if more than the default was asked for.
+uint32_t reserve_stack(uint32_t nesting);
 
 }  // namespace floe

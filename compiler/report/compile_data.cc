@@ -12,7 +12,7 @@ std::string_view category(Fault fault) {
   switch (fault) {
     case Fault::kSyntax:
       return "parse_error";
-    case Fault::kPlugin:
+    case Fault::kPluginException:
       return "plugin_exception";
     default:
       return "runtime_error";
@@ -42,7 +42,9 @@ std::string_view exception_name(Fault fault) {
     case Fault::kFreezeOrder:
       return "inmanta.ast.ModifiedAfterFreezeException";
     case Fault::kPlugin:
-      return "inmanta.plugins.PluginException";
+      return "inmanta.ast.ExternalException";
+    case Fault::kPluginException:
+      return "inmanta.ast.PluginException";
     case Fault::kDeprecated:
       return "inmanta.ast.CompilerDeprecationWarning";
     case Fault::kShadowing:
@@ -66,7 +68,7 @@ void write_location(Span span, const SourceMap& sources, JsonWriter& json) {
   }
   const Position start = sources.position(span.begin);
   json.begin_object();
-  json.key("uri").string(std::filesystem::absolute(start.file->path).lexically_normal().native());
+  json.key("uri").string((std::filesystem::path(".") / start.file->path).native());
   json.key("range").begin_object();
   write_position(start, json.key("start"));
   write_position(sources.position(span.end), json.key("end"));

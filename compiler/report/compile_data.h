@@ -9,7 +9,7 @@
 namespace floe {
 
 // Writes the errors among `diagnostics` in the JSON of `inmanta compile --export-compile-data`.
-// Paths are made absolute from the working directory.
+// As there, a path that starts with "./" is in the project.
 void write_compile_data(std::span<const Diagnostic> diagnostics, const SourceMap& sources,
                         const Sink& sink);
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <iterator>
 #include <tuple>
 #include <utility>
 
@@ -96,15 +95,15 @@ Profiler::Table Profiler::lines(const SourceMap& sources) const {
 // A plugin has not started when the list in its argument freezes, so go by where the read stands.
 Profiler::Table Profiler::plugins() const {
   Table table = plugins_;
+  std::map<uint32_t, uint64_t> freezes;
   for (const auto& [offset, cost] : places_) {
-    if (cost.freezes == 0) {
-      continue;
-    }
-    const auto around =
-        std::find_if(std::make_reverse_iterator(calls_.upper_bound(offset)), calls_.rend(),
-                     [read = offset](const auto& call) { return read < call.second.end; });
-    if (around != calls_.rend()) {
-      table[around->second.plugin].freezes += cost.freezes;
+    freezes[offset] = cost.freezes;
+  }
+  // Of two nested calls the inner one begins later, so it takes its reads first.
+  for (auto call = calls_.rbegin(); call != calls_.rend(); ++call) {
+    auto read = freezes.lower_bound(call->first);
+    for (; read != freezes.end() && read->first < call->second.end; read = freezes.erase(read)) {
+      table[call->second.plugin].freezes += read->second;
     }
   }
   return table;

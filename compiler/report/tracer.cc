@@ -26,6 +26,9 @@ double microseconds(Clock::duration time) {
 }
 
 std::string_view reason(const FreezeEvent& event, Span read) {
+  if (event.tier == Tier::kWatched) {
+    return "an earlier attempt showed that the end of this list leads to a write";
+  }
   if (!read.is_located()) {
     return "a precedence rule puts this relation before another";
   }

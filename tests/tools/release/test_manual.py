@@ -1,0 +1,78 @@
+#!/usr/bin/env python3
+"""The man page, completions and manual page name every flag, and the page's commands run."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+FLOE = os.environ["FLOE"]
+
+
+def output_of(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+def long_flags(text):
+    return set(re.findall(r"--[a-z][\w-]*", text))
+
+
+class Manual(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.share = Path(scratch.name)
+        output_of(sys.executable, "tools/release/manual.py", FLOE, self.share)
+        commands = [[], ["compile"], ["check-order"]]
+        self.flags = long_flags("".join(output_of(FLOE, *words, "--help") for words in commands))
+
+    def test_every_flag_is_everywhere(self):
+        def read(name):
+            return (self.share / name).read_text()
+
+        self.assertIn("--max-nesting", self.flags)
+        for text in [
+            read("man/man1/floe.1").replace("\\-", "-"),
+            read("bash-completion/completions/floe"),
+            read("zsh/site-functions/_floe"),
+            read("fish/vendor_completions.d/floe.fish").replace(" -l ", " --"),
+            Path("docs/command-line.md").read_text(),
+        ]:
+            self.assertEqual(long_flags(text), self.flags, text[:80])
+
+    def test_the_commands_of_the_page_run(self):
+        shutil.copytree("examples", self.share / "examples")
+        path = f"{Path(FLOE).absolute().parent}:{os.environ['PATH']}"
+        blocks = re.findall(r"```sh\n(.*?)```", Path("docs/command-line.md").read_text(), re.DOTALL)
+        self.assertGreater(len(blocks), 3)
+        for block in blocks:
+            output_of("bash", "-ec", block, cwd=self.share, env=os.environ | {"PATH": path})
+
+        page = Path("docs/command-line.md").read_text()
+        for key in json.loads((self.share / "stats.json").read_text()):
+            self.assertIn(f"`{key}`", page)
+
+    def test_bash_completes(self):
+        script = (
+            'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _floe; echo "${COMPREPLY[*]}"'
+        )
+        for line, expected in [
+            ("floe c", "compile check-order crosscheck"),
+            ("floe --ver", "--version --verbose"),
+            ("floe -v compile --st", "--stats --stats-json --strict-deps-check"),
+            ("floe check-order --se", "--seeds --server_address --server_port"),
+            ("floe compile --warnings e", "error"),
+            ("floe compile --dump c", ""),
+        ]:
+            completion = self.share / "bash-completion/completions/floe"
+            offered = output_of("bash", "-c", script, completion, *line.split())
+            self.assertCountEqual(offered.split(), expected.split(), line)
+
+
+if __name__ == "__main__":
+    unittest.main()

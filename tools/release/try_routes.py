@@ -1,0 +1,182 @@
+#!/usr/bin/env python3
+"""Tries each way to install or link floe, outside the checkout, by the lines of docs/embedding.md.
+
+Usage: try_routes.py ARCHIVE_FOLDER [ROUTE...]
+
+ARCHIVE_FOLDER is what build.sh wrote. The Bazel routes use the last commit.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+EMBED_OUTPUT = "a1 draws 850 W"
+
+# The modules that Bazel itself depends on, which a registry would give.
+STUB_MODULES = [
+    "apple_support",
+    "buildozer",
+    "protobuf",
+    "rules_cc",
+    "rules_java",
+    "rules_license",
+    "rules_proto",
+    "rules_python",
+    "zlib",
+]
+
+
+class Trial:
+    """An empty folder in which a user follows the page."""
+
+    def __init__(self, archives: Path, folder: Path) -> None:
+        self.archives = archives
+        self.folder = folder
+
+    def block(self, title: str) -> str:
+        """The code block that starts with this comment, with real paths in it."""
+        page = (CHECKOUT / "docs/embedding.md").read_text(encoding="utf-8")
+        [text] = re.findall(rf"```\w+\n(# {re.escape(title)}\n.*?)```", page, re.DOTALL)
+        return (
+            str(text)
+            .replace("/path/to/floe", str(CHECKOUT))
+            .replace("/path/to/dist", str(self.archives))
+            .replace("COMMIT", self.run("git", "-C", CHECKOUT, "rev-parse", "HEAD").strip())
+        )
+
+    def write(self, name: str, text: str) -> None:
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).write_text(text, encoding="utf-8")
+
+    def run(self, *command: str | Path) -> str:
+        return subprocess.run(
+            command, cwd=self.folder, check=True, stdout=subprocess.PIPE, text=True
+        ).stdout
+
+    def follow(self, *titles: str) -> str:
+        return self.run("bash", "-euc", "".join(map(self.block, titles)))
+
+    def copy_example(self, name: str) -> None:
+        [source] = (CHECKOUT / "examples" / name).glob("*.cc")
+        shutil.copy(source, self.folder / "main.cc")
+
+    def bazel(self, *arguments: str) -> str:
+        """Runs Bazel in batch mode, with an output base that goes with the folder."""
+        base = self.folder.parent / "output-base"
+        return self.run(CHECKOUT / "bazelw", "--batch", f"--output_base={base}", *arguments)
+
+
+def expect(wanted: str, output: str) -> None:
+    if wanted not in output:
+        raise ValueError(f"expected `{wanted}` in:\n{output}")
+
+
+def expect_dataflow(output: str) -> None:
+    expect("members", output)
+
+
+def binary(trial: Trial) -> None:
+    """In a root folder that holds nothing but floe and a project."""
+    expect("floe ", trial.follow("Install the release archive"))
+    root = trial.folder / "root"
+    shutil.copytree(CHECKOUT / "examples/webshop", root / "webshop")
+    shutil.copy(trial.folder / "floe/bin/floe", root)
+    as_root = [] if os.geteuid() == 0 else ["unshare", "--map-root-user"]
+    chroot = [*as_root, "/usr/sbin/chroot", str(root), "/floe"]
+    expect("3 backends", trial.run(*chroot, "compile", "webshop", "--dump", "model.json"))
+    expect('"format":1', (root / "model.json").read_text(encoding="utf-8"))
+
+
+def cmake(trial: Trial) -> None:
+    trial.copy_example("embed")
+    trial.write("CMakeLists.txt", trial.block("CMakeLists.txt"))
+    expect(EMBED_OUTPUT, trial.follow("Install the release archive", "Build with CMake"))
+
+
+def pkg_config(trial: Trial) -> None:
+    steps = ["Install the release archive", "Build with pkg-config"]
+    trial.copy_example("embed")
+    expect(EMBED_OUTPUT, trial.follow(*steps))
+    trial.copy_example("dataflow")
+    expect_dataflow(trial.follow(*steps))
+
+
+def run_in_bazel(trial: Trial, *flags: str) -> None:
+    trial.copy_example("dataflow")
+    trial.write("BUILD.bazel", trial.block("BUILD.bazel"))
+    expect_dataflow(trial.bazel("run", *flags, "//:app"))
+
+
+def workspace(source: str) -> Callable[[Trial], None]:
+    def route(trial: Trial) -> None:
+        trial.write("WORKSPACE", trial.block(source) + trial.block("WORKSPACE, in both cases"))
+        trial.write(".bazelrc", trial.block(".bazelrc"))
+        run_in_bazel(trial)
+
+    return route
+
+
+def bzlmod(trial: Trial) -> None:
+    """With no registry: empty modules stand in for those that Bazel asks for."""
+    trial.write("stubs/WORKSPACE", "")
+    install_base = trial.run(
+        "bash", "-c", 'cd stubs && "$0" --batch --output_base="$PWD/base" info install_base',
+        CHECKOUT / "bazelw",
+    )  # fmt: skip
+    stubs = trial.folder / "stubs"
+    shutil.copytree(Path(install_base.strip(), "platforms"), stubs / "platforms")
+    for name in [*STUB_MODULES, "platforms"]:
+        trial.write(f"stubs/{name}/MODULE.bazel", f'module(name = "{name}")\n')
+    rules = ["cc_binary", "cc_library", "cc_test", "cc_toolchain", "cc_toolchain_suite"]
+    trial.write("stubs/rules_cc/cc/BUILD", "")
+    trial.write(
+        "stubs/rules_cc/cc/defs.bzl",
+        "".join(f"def {rule}(**kwargs):\n    native.{rule}(**kwargs)\n" for rule in rules),
+    )
+    trial.write("MODULE.bazel", trial.block("MODULE.bazel"))
+    overrides = [f"--override_module={m}={stubs / m}" for m in [*STUB_MODULES, "platforms"]]
+    run_in_bazel(
+        trial,
+        "--noenable_workspace",
+        "--lockfile_mode=off",
+        f"--registry=file://{stubs}",
+        *overrides,
+    )
+
+
+ROUTES: dict[str, Callable[[Trial], None]] = {
+    "binary": binary,
+    "cmake": cmake,
+    "pkg-config": pkg_config,
+    "git": workspace("WORKSPACE, from a clone"),
+    "archive": workspace("WORKSPACE, from the source archive"),
+    "bzlmod": bzlmod,
+}
+
+
+def main(archives: str, *names: str) -> None:
+    failed = 0
+    for name in names or ROUTES:
+        with tempfile.TemporaryDirectory(prefix="floe-route-") as scratch:
+            folder = Path(scratch, "user")
+            folder.mkdir()
+            try:
+                ROUTES[name](Trial(Path(archives).resolve(), folder))
+                print(f"{name}: works", flush=True)
+            except (subprocess.CalledProcessError, ValueError) as error:
+                print(f"{name}: {error}", flush=True)
+                failed += 1
+    print(f"{len(names or ROUTES) - failed} passed, {failed} failed")
+    sys.exit(failed > 0)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= ROUTES.keys():
+        sys.exit(f"{__doc__}\nThe routes are {', '.join(ROUTES)}.")
+    main(*sys.argv[1:])
