@@ -60,5 +60,5 @@ run_sections() {
   for name in "${names[@]}"; do "section_$name"; done
   ((failed == 0)) || printf 'FAILED: %s\n' "${failures[@]}"
   echo "$passed passed, $failed failed"
-  exit $((failed > 0))
+  ((failed == 0))
 }
