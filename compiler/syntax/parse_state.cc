@@ -1,7 +1,6 @@
 #include "compiler/syntax/parse_state.h"
 
 #include "absl/strings/str_replace.h"
-#include "compiler/syntax/unexpected_token.h"
 
 namespace floe {
 
@@ -53,12 +52,9 @@ ast::Name ParseState::path(const char* expected) {
 }
 
 ast::Name ParseState::lower_case_path(const char* expected) {
-  ast::Name name = path(expected);
-  if (previous_.kind == kEntityName) {
-    error(name.span, "expected " + std::string(expected) + ", found `" + name.text + "`")
-        .with_label("only the name of an entity starts with a capital");
-    throw Abandoned();
-  }
+  ast::Name name = expect_name(expected);
+  while (take_if(kScope)) name.text += "::" + expect_name(expected).text;
+  name.span.end = previous_.span.end;
   return name;
 }
 
@@ -69,8 +65,7 @@ ast::Name ParseState::entity_path() {
     if (take_if(kEntityName)) fail_dotted_namespace(name.span.begin);
     expect(kName, "the name of an entity");
   }
-  error(name.span, "expected the name of an entity, found `" + name.text + "`")
-      .with_label("the name of an entity starts with a capital");
+  diagnostics_.add(explain_lower_case_entity(place(), name.span));
   throw Abandoned();
 }
 
@@ -78,10 +73,12 @@ Diagnostic& ParseState::error(Span span, std::string message) {
   return diagnostics_.error(Fault::kSyntax, span, std::move(message));
 }
 
+UnexpectedToken ParseState::place() const {
+  return {.source = source_, .previous = previous_, .found = token_, .next = lookahead().next()};
+}
+
 void ParseState::fail_expecting(const char* expected, Span opening) {
-  diagnostics_.add(explain_unexpected(
-      {.source = source_, .previous = previous_, .found = token_, .next = lookahead().next()},
-      expected, opening));
+  diagnostics_.add(explain_unexpected(place(), expected, opening));
   throw Abandoned();
 }
 

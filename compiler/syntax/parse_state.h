@@ -11,6 +11,7 @@
 #include "compiler/syntax/ast.h"
 #include "compiler/syntax/lexer.h"
 #include "compiler/syntax/token.h"
+#include "compiler/syntax/unexpected_token.h"
 
 namespace floe {
 
@@ -97,6 +98,7 @@ class ParseState {
     deepest_ = std::max(deepest_, depth);
   }
   [[noreturn]] void fail_too_deep();
+  [[nodiscard]] UnexpectedToken place() const;
 
   const SourceFile& source_;
   ast::File& file_;

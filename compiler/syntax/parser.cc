@@ -157,7 +157,7 @@ class FileParser {
     ast::TypeDefinition& type = file_.typedefs.emplace_back();
     type.name = new_name("the name of a type");
     state_.expect(kAs, "`as`");
-    type.base = state_.lower_case_path("a base type");
+    type.base = state_.lower_case_path("the name of a base type");
     if (state_.at(kRegex)) {
       type.constraint = parse_constant(state_);
     } else {

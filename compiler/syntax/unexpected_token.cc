@@ -100,6 +100,9 @@ std::string help_for(const UnexpectedToken& place, std::string_view expected) {
   const bool is_number = found.kind == kInteger || found.kind == kFloat;
   if (is_number && found.text.starts_with('-')) return "to subtract, put a space after the `-`";
   switch (found.kind) {
+    case kEntityName:
+      return expected.starts_with("the name of") ? "only an entity's name starts with a capital"
+                                                 : "";
     case kDot:
       return is_closing(previous.kind) ? "assign the value to a variable, and read from that" : "";
     case kIs:
@@ -127,6 +130,18 @@ std::string help_for(const UnexpectedToken& place, std::string_view expected) {
   }
 }
 
+// inmanta-core names the line on which a token ends, and people who use both look for that line.
+void note_where_it_ends(Diagnostic& error, const SourceFile& source, const Token& token) {
+  if (token.kind == kEndOfFile) {
+    const auto line = std::ranges::count(source.text, '\n') + 2;
+    error.with_note(
+        absl::StrCat("inmanta-core calls the end of this file ", source.path, ":", line));
+  } else if (token.kind == kLongString &&
+             on_different_lines(source, token.span.begin, token.span.end)) {
+    error.with_note("the string ends here", {token.span.end - 3, token.span.end});
+  }
+}
+
 }  // namespace
 
 Diagnostic explain_unexpected(const UnexpectedToken& place, std::string_view expected,
@@ -151,12 +166,20 @@ Diagnostic explain_unexpected(const UnexpectedToken& place, std::string_view exp
         "this " + quoted(text_between(source, opening.begin, opening.end)) + " is still open",
         opening);
   }
-  if (found.kind == kEndOfFile) {
-    // Its logs name a line that does not exist, which people who use both compilers look for.
-    const auto line = std::ranges::count(source.text, '\n') + 2;
-    error.with_note(
-        absl::StrCat("inmanta-core calls the end of this file ", source.path, ":", line));
+  note_where_it_ends(error, source, found);
+  return error;
+}
+
+Diagnostic explain_lower_case_entity(const UnexpectedToken& place, Span name) {
+  const auto& [source, previous, found, next] = place;
+  Diagnostic error = Diagnostic::error(Fault::kSyntax, name,
+                                       "expected the name of an entity, found " +
+                                           quoted(text_between(source, name.begin, name.end)));
+  error.with_label("the name of an entity starts with a capital");
+  if (found.kind != kEndOfFile && on_different_lines(source, name.begin, found.span.begin)) {
+    error.with_note("if it is a namespace, `::` and an entity are missing before this", found.span);
   }
+  note_where_it_ends(error, source, found);
   return error;
 }
 

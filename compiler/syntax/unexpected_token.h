@@ -21,4 +21,7 @@ struct UnexpectedToken {
 Diagnostic explain_unexpected(const UnexpectedToken& place, std::string_view expected,
                               Span opening);
 
+// For the path at `name`, which ends in lower case just before the token that was found.
+Diagnostic explain_lower_case_entity(const UnexpectedToken& place, Span name);
+
 }  // namespace floe

@@ -118,7 +118,7 @@ def judge(case: Case, theirs: Outcome, ours: Outcome) -> tuple[str, str | None]:
         return "both fail", None
     if "error" in ours:
         return "only inmanta-core compiles", str(ours["error"])
-    if re.search("object at 0x", json.dumps(theirs), re.IGNORECASE):
+    if re.search(r"object at 0x|::\w+ [0-9a-f]{12}\b", json.dumps(theirs), re.IGNORECASE):
         return "inmanta-core puts an address in a string", None
     if sorted(theirs["printed"]) != sorted(ours["printed"]):
         return "other prints", f"inmanta-core {theirs['printed']}, floe {ours['printed']}"

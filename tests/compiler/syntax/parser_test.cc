@@ -213,6 +213,18 @@ TEST(Parser, SaysWhatItExpected) {
   });
 }
 
+TEST(Parser, NotesTheOtherLineThatAnErrorMayBeOn) {
+  for (const auto& [text, place] : Examples{
+           {"implement A using\nB.c [1] -- A", ":1:13"},
+           {"A.b [1] -- c\nx = 1", ":2:1"},
+           {"x = [1,\n2\n3]", ":1:5"},
+           {"entity A \"\"\"a\nb\"\"\"", ":2:2"},
+       }) {
+    const Parsed parsed(text);
+    EXPECT_EQ(parsed.sources.location(parsed.diagnostics.all().at(0).notes.at(0).span), place);
+  }
+}
+
 TEST(Parser, GoesOnAfterErrorsThatLeaveOneReading) {
   expect_complaints({{R"(entity host: end
 a-b = {"k": 1, "k": 2}
@@ -240,6 +252,7 @@ TEST(Parser, RecognisesHabitsFromOtherLanguages) {
            {"if x: else if y: end", "write `elif`"},
            {"x = y is not defined", "write `not x is defined`"},
            {"entity = 1", "`entity` is reserved: choose another name"},
+           {"import a::B", "only an entity's name starts with a capital"},
            {"import a.b", "write `a::b`"},
        }) {
     EXPECT_EQ(Parsed(text).diagnostics.all().at(0).help, help) << text;
