@@ -7,8 +7,15 @@
 #include "scheduler/internal/holds.h"
 
 namespace floe {
+namespace {
 
 using Effect = scheduling::Journal::Effect::Kind;
+using scheduling::FreezeEntry;
+
+// The lowest key that is not that of a settled candidate without a rule.
+constexpr FreezeKey kBehindLastWaiters = {.rank = 1};
+
+}  // namespace
 
 Scheduler::Scheduler(FreezeOrder& order, Observer* observer)
     : order_(order),
@@ -20,6 +27,15 @@ Scheduler::Scheduler(FreezeOrder& order, Observer* observer)
 }
 
 Scheduler::~Scheduler() = default;
+
+// Going last is a guess, so it is made only in a first attempt that may be restarted.
+void Scheduler::schedule_last(WaiterId waiter) {
+  if (holds_ || order_.options_.max_restarts == 0) {
+    schedule(waiter);
+  } else {
+    last_.push_back(waiter);
+  }
+}
 
 VariableId Scheduler::add_list(const ListSpec& spec) {
   if (lists_.size() == Variable::kNoList) throw std::length_error("too many lists");
@@ -116,15 +132,37 @@ void Scheduler::wait_for_member(WaiterId waiter, VariableId list, Demand demand,
   reconsider(id, state);
 }
 
+bool Scheduler::freeze_if_next(VariableId list, Site site) {
+  const ListId id = list_id(list);
+  List wanted = lists_[id];
+  if (!wanted.blocked) wanted.read = site;
+  wanted.blocked = true;
+  const std::optional<Tier> tier = wanted.due_tier();
+  if (!tier || !runnable_.empty()) return false;
+
+  const FreezeEntry entry{key(wanted, *tier), id};
+  const FreezeEntry* top = heap_->top();
+  if (top != nullptr && *top < entry) return false;
+  if (!last_.empty() && entry.key >= kBehindLastWaiters) return false;
+  lists_[id] = wanted;
+  reconsider(id, lists_[id]);
+  freeze_candidate(id);
+  return true;
+}
+
 std::optional<VariableId> Scheduler::find_wait_cycle() const {
-  const std::optional<ListId> top = heap_->top();
-  return top ? std::optional(lists_[*top].variable) : std::nullopt;
+  const FreezeEntry* top = heap_->top();
+  return top != nullptr ? std::optional(lists_[top->list].variable) : std::nullopt;
 }
 
 RunResult Scheduler::run(Host& host) {
   for (drain(host); !stopped_; drain(host)) {
-    if (const std::optional<ListId> top = heap_->top()) {
-      freeze_candidate(*top);
+    const FreezeEntry* top = heap_->top();
+    if (!last_.empty() && (top == nullptr || top->key >= kBehindLastWaiters)) {
+      schedule(last_.front());
+      last_.pop_front();
+    } else if (top != nullptr) {
+      freeze_candidate(top->list);
     } else if (!watched_.empty() || !postponed_.empty()) {
       close_watched_lists(host);
     } else {
@@ -148,8 +186,8 @@ std::vector<StalledRead> Scheduler::stall() const {
 
 size_t Scheduler::memory_bytes() const {
   return waiters_.memory_bytes() + variables_.memory_bytes() + lists_.memory_bytes() +
-         queues_.memory_bytes() + runnable_.size() * sizeof(WaiterId) + heap_->memory_bytes() +
-         (watched_.capacity() + postponed_.capacity()) * sizeof(ListId) +
+         queues_.memory_bytes() + (runnable_.size() + last_.size()) * sizeof(WaiterId) +
+         heap_->memory_bytes() + (watched_.capacity() + postponed_.capacity()) * sizeof(ListId) +
          (holds_ ? holds_->memory_bytes() : 0) + journal_.memory_bytes();
 }
 

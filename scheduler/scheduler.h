@@ -78,6 +78,9 @@ class Scheduler {
   WaiterId add_waiter() { return waiters_.add({}); }
   // Queues an idle waiter. Waiters run first in, first out.
   void schedule(WaiterId waiter);
+  // The same, but it may first freeze every settled candidate that has no rule. For a waiter that
+  // reads many lists and must start over whenever it blocks: see freeze_if_next().
+  void schedule_last(WaiterId waiter);
 
   // A write-once variable.
   VariableId add_variable() { return variables_.add({}); }
@@ -106,6 +109,10 @@ class Scheduler {
   // completes. It keeps its own place in the list, and calls this again to hear more. On a
   // complete list only a late member wakes it, and to wait there is no stall.
   void wait_for_member(WaiterId waiter, VariableId list, Demand demand, Site site);
+
+  // For a running waiter that would have to start over if it blocked. Freezes the list now if
+  // blocking on it would have it frozen before anything else runs, and says whether it did.
+  bool freeze_if_next(VariableId list, Site site);
 
   // Set, frozen or closed.
   [[nodiscard]] bool is_complete(VariableId variable) const {
@@ -172,6 +179,7 @@ class Scheduler {
   scheduling::Lists lists_;
   scheduling::WaitQueues queues_;
   std::deque<WaiterId> runnable_;
+  std::deque<WaiterId> last_;  // From schedule_last().
   uint64_t blocked_reads_ = 0;
 
   std::unique_ptr<scheduling::FreezeHeap> heap_;

@@ -19,6 +19,15 @@ Digraph::Digraph(Node nodes, std::span<const Arc> arcs)
   }
 }
 
+Digraph Digraph::reversed() const {
+  std::vector<Arc> arcs(successors_.size());
+  for (Node node = 0; node < size(); ++node) {
+    for (const Successor& successor : successors(node))
+      arcs[successor.arc] = {successor.node, node};
+  }
+  return {size(), arcs};
+}
+
 // Tarjan's algorithm, on a stack of its own.
 std::vector<uint32_t> Digraph::components() const {
   struct Visit {

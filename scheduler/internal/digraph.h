@@ -36,6 +36,7 @@ class Digraph {
     return std::span(successors_).subspan(starts_[node], starts_[node + 1] - starts_[node]);
   }
 
+  [[nodiscard]] Digraph reversed() const;
   // Each node's strongly connected component. No arc leads to a lower component, and a graph
   // without arcs is numbered in the order of its nodes.
   [[nodiscard]] std::vector<uint32_t> components() const;

@@ -4,7 +4,6 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "scheduler/internal/list.h"
@@ -49,9 +48,8 @@ class FreezeHeap {
     heap_.erase(handles_[list]);
   }
 
-  [[nodiscard]] std::optional<ListId> top() const {
-    return heap_.empty() ? std::nullopt : std::optional(heap_.top().list);
-  }
+  // Null if it is empty. Valid until the next change.
+  [[nodiscard]] const FreezeEntry* top() const { return heap_.empty() ? nullptr : &heap_.top(); }
   [[nodiscard]] std::vector<FreezeEntry> entries() const { return {heap_.begin(), heap_.end()}; }
   [[nodiscard]] size_t memory_bytes() const {
     // Boost gives each entry a list node with its position, and a pointer to that node.

@@ -20,6 +20,9 @@ struct Guidance {
   // By node: no read needed the list complete, yet completing it led to a write. Such a list would
   // stay open to the end, so it has to become a candidate for what it holds to be let go.
   std::vector<bool> writes_at_end;
+  // By node: the list was written late, or holds one that was. Its true size may open a branch that
+  // no attempt has seen. If it goes early, what that branch writes is likely to be open still.
+  std::vector<bool> urgent;
   // By relation. Those past the end have none.
   std::vector<uint8_t> blame;
   // By node, during a search only: with fewer members, the list freezes after all others.

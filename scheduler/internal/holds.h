@@ -33,6 +33,7 @@ class Holds {
     list.guided = true;
     list.held = counter.holders > 0;
     list.writes_at_end = guidance_.writes_at_end[found->second];
+    if (guidance_.urgent[found->second]) list.arrival = 0;
     list.below_floor = !guidance_.floors.empty() && guidance_.floors[found->second] > 0;
   }
 

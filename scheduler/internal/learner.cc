@@ -18,6 +18,10 @@ void Learner::learn(const Attempt& attempt) {
   for (const Attempt::Freeze& freeze : attempt.freezes) {
     closed_at_end_[freeze.node] = freeze.tier == Tier::kWatched;
   }
+  written_late_.clear();
+  for (const Attempt::Edge& edge : attempt.edges) {
+    if (edge.is_late()) written_late_.push_back(edge.arc.to);
+  }
   count_late_relations(attempt);
   add_edges(attempt);
   break_cycles([](const Edge& edge) { return !edge.is_fresh; });
@@ -28,6 +32,7 @@ void Learner::learn(const Attempt& attempt) {
 
 void Learner::guide(Guidance& guidance) const {
   guidance.holds = graph();
+  guidance.urgent = guidance.holds.reversed().reachable(written_late_);
   guidance.writes_at_end.assign(closed_at_end_.size(), false);
   for (const Edge& edge : edges_) {
     guidance.writes_at_end[edge.arc.from] = closed_at_end_[edge.arc.from];

@@ -19,7 +19,7 @@ class Learner {
  public:
   // O(nodes + kept edges + the attempt's edges).
   void learn(const Attempt& attempt);
-  // Sets all that it is responsible for: the holds, writes_at_end and the blame.
+  // Sets all but the nodes and the floors.
   void guide(Guidance& guidance) const;
 
  private:
@@ -37,6 +37,7 @@ class Learner {
 
   std::vector<Edge> edges_;              // Acyclic between calls.
   std::vector<bool> closed_at_end_;      // By node, in the last attempt.
+  std::vector<Node> written_late_;       // In the last attempt.
   std::vector<uint32_t> late_attempts_;  // By relation.
 };
 

@@ -51,15 +51,13 @@ Dependencies find_dependencies(const Attempt& valid, const std::vector<bool>& wr
 // which works as it is and which rules could only disturb.
 std::vector<bool> relations_to_rule(const Dependencies& found, const Digraph& graph,
                                     const std::vector<uint32_t>& component) {
-  std::vector<Arc> reversed;
   std::vector<Node> cyclic;
   for (Node from = 0; from < graph.size(); ++from) {
     for (const Digraph::Successor& to : graph.successors(from)) {
-      reversed.push_back({to.node, from});
       if (component[from] == component[to.node]) cyclic.push_back(from);
     }
   }
-  const std::vector<bool> leads_into_cycle = Digraph(graph.size(), reversed).reachable(cyclic);
+  const std::vector<bool> leads_into_cycle = graph.reversed().reachable(cyclic);
 
   std::vector<Node> sources;
   for (const Arc& arc : found.contested) sources.push_back(arc.from);

@@ -52,16 +52,17 @@ std::vector<Candidate> NaiveScheduler::candidates() const {
     const Variable& variable = variables_[index];
     if (!variable.list || variable.state != State::kOpen) continue;
     const ListSpec& list = *variable.list;
+    const std::optional<scheduling::Node> node = node_of(list);
+    const uint64_t arrival = node && guidance_->urgent[*node] ? 0 : list.arrival;
     Tier tier = variable.promises > 0 ? Tier::kWaitCycle : Tier::kSettled;
     if (awaited[index] || precedence_.precedes_another(list.relation)) {
       if (tier == Tier::kSettled && variable.members < list.lower) continue;
     } else {
-      const std::optional<scheduling::Node> node = node_of(list);
       if (!variable.watched || !node || !guidance_->writes_at_end[*node]) continue;
       tier = Tier::kWatched;
     }
     found.push_back(
-        {{is_held(variable), blame(variable), tier, precedence_.rank(list.relation), list.arrival},
+        {{is_held(variable), blame(variable), tier, precedence_.rank(list.relation), arrival},
          static_cast<VariableId>(index)});
   }
   std::sort(found.begin(), found.end());

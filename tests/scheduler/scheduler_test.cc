@@ -199,6 +199,34 @@ TEST(FindWaitCycle, EachFreezeCostsLogarithmicWork) {
   }
 }
 
+TEST(FreezeIfNext, FreezesOnlyWhatWouldGoNextAnyway) {
+  Script s;
+  const VariableId sooner = s.scheduler.add_list({.arrival = 1});
+  const VariableId awaited = s.awaited({.arrival = 2});
+  const VariableId later = s.scheduler.add_list({.arrival = 3});
+  const VariableId too_short = s.scheduler.add_list({.lower = 1});
+  s.scheduler.schedule(s.waiter([&] { EXPECT_FALSE(s.scheduler.freeze_if_next(sooner, {})); }));
+  s.scheduler.schedule(s.waiter([&] {
+    EXPECT_FALSE(s.scheduler.freeze_if_next(too_short, {}));
+    EXPECT_FALSE(s.scheduler.freeze_if_next(later, {}));
+    EXPECT_TRUE(s.scheduler.freeze_if_next(sooner, {}));
+    EXPECT_TRUE(s.scheduler.is_complete(sooner));
+  }));
+  EXPECT_EQ(s.run(), RunResult::kFinished);
+  EXPECT_EQ(s.frozen, (std::vector{sooner, awaited}));
+}
+
+TEST(ScheduleLast, GoesBetweenSettledListsAndWaitCyclesIfAWrongGuessCanBeUndone) {
+  for (const auto& [max_restarts, log] : {std::pair{1U, "slw"}, {0, "lsw"}}) {
+    Script s({.max_restarts = max_restarts});
+    s.scheduler.promise(s.awaited({}, [&] { s.log += 'w'; }));
+    s.awaited({}, [&] { s.log += 's'; });
+    s.scheduler.schedule_last(s.logger('l'));
+    EXPECT_EQ(s.run(), RunResult::kFinished);
+    EXPECT_EQ(s.log, log);
+  }
+}
+
 TEST(Memory, AListWithAReaderCostsUnder200Bytes) {
   constexpr size_t kLists = 1 << 14;
   Script s;
