@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <ranges>
 
 namespace floe {
@@ -41,7 +42,7 @@ std::vector<std::string_view> Entity::field_names() const {
   return names;
 }
 
-void Schema::inherit_fields(Entity& entity) const {
+void Schema::inherit_fields(Entity& entity, Inheritance rule) const {
   const auto place = [&](const Attribute* attribute) -> Field& {
     const auto [entry, is_new] = entity.slot_by_name.emplace(attribute->name, entity.fields.size());
     if (is_new) {
@@ -52,20 +53,25 @@ void Schema::inherit_fields(Entity& entity) const {
     return field;
   };
 
-  entity.ancestry = entity.parents.empty() ? std::vector<bool>(entities.size())
-                                           : entity.parents.front()->ancestry;
-  entity.ancestry[entity.id] = true;
+  entity.ancestry.resize(entities.size());
   for (const Entity* parent : std::views::reverse(entity.parents)) {
-    for (size_t id = 0; parent != entity.parents.front() && id < entities.size(); ++id) {
-      entity.ancestry[id] = entity.ancestry[id] || parent->ancestry[id];
-    }
     for (const Field& inherited : parent->fields) {
+      if (rule == Inheritance::kAncestry && entity.is_a(*inherited.attribute->owner)) {
+        continue;  // A later parent brought it, or what overrides it.
+      }
       Field& field = place(inherited.attribute);
-      if (inherited.default_value.is_ready()) {
+      if (rule == Inheritance::kAncestry || inherited.default_value.is_ready()) {
         field.default_value = inherited.default_value;
       }
     }
+    if (parent == entity.parents.back()) {
+      entity.ancestry = parent->ancestry;
+    } else {
+      std::transform(entity.ancestry.begin(), entity.ancestry.end(), parent->ancestry.begin(),
+                     entity.ancestry.begin(), std::logical_or());
+    }
   }
+  entity.ancestry[entity.id] = true;
   // Declaring an attribute again drops the inherited default.
   for (const Attribute* attribute : entity.attributes) {
     place(attribute).default_value = attribute->default_value;

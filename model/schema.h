@@ -123,6 +123,13 @@ struct Entity {
   [[nodiscard]] std::vector<std::string_view> field_names() const;
 };
 
+// Which declaration of an attribute wins, where an entity inherits several. The two differ when a
+// later parent overrides what it shares with an earlier one.
+enum class Inheritance : uint8_t {
+  kFirstParent,  // What the first parent has, declared or inherited, as in inmanta-core 19.
+  kAncestry,     // No ancestor beats its own descendant, as from inmanta-core 20 on.
+};
+
 // All the types of one compile. They stay in place as more are added.
 struct Schema {
   std::deque<Typedef> typedefs;
@@ -131,8 +138,8 @@ struct Schema {
   std::deque<Index> indexes;
   std::vector<const Attribute*> relations;  // By RelationId.
 
-  // Each needs to have been called on the entity's parents. The first parent wins a clash.
-  void inherit_fields(Entity& entity) const;
+  // Each needs to have been called on the entity's parents.
+  void inherit_fields(Entity& entity, Inheritance rule = Inheritance::kFirstParent) const;
   static void inherit_indexes(Entity& entity);
 };
 

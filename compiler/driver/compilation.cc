@@ -112,8 +112,8 @@ bool Compilation::State::plan(const CompilationOptions& options) {
     }
   }
   try {
-    plan_project(*project, plugins, options.shuffle_seed, program.emplace(options.limits),
-                 diagnostics);
+    plan_project(*project, plugins, {options.inheritance, options.shuffle_seed},
+                 program.emplace(options.limits), diagnostics);
   } catch (const LimitExceeded& limit) {
     diagnostics.add(limit_error(limit, program->spans.back()));
   }

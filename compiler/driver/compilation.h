@@ -22,6 +22,7 @@ namespace floe {
 struct CompilationOptions {
   ProjectRequest project;
   Limits limits;
+  Inheritance inheritance = Inheritance::kFirstParent;
   uint32_t max_restarts = 100;
   std::optional<uint64_t> shuffle_seed;
   // In order, with the one of `std` first. They must outlive the compilation.

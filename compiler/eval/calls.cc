@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "compiler/eval/evaluator.h"
 #include "compiler/eval/watch.h"
@@ -23,7 +24,8 @@ class Evaluator::Call final : public PluginCall {
         node_(node),
         frame_(frame),
         operands_(operands),
-        keywords_(keywords) {}
+        keywords_(keywords),
+        tries_(std::exchange(evaluator.tries_, 0)) {}
 
   [[nodiscard]] std::span<const Value> positional() const override {
     return operands_.first(node_.positional);
@@ -39,6 +41,13 @@ class Evaluator::Call final : public PluginCall {
   }
 
   Value read(Instance& instance, const Field& field) override {
+    // A retry is all that its waiter does, so the scheduler can freeze without ending the call.
+    if (const Value value = evaluator_.read_field(instance, field);
+        tries_ == 0 || !value.is(Tag::kPending) || !field.attribute->is_delayed()) {
+      return value;
+    }
+    evaluator_.scheduler_.freeze_if_next(evaluator_.store_.members(instance, field).variable,
+                                         node_.site);
     return evaluator_.read_field(instance, field);
   }
 
@@ -115,8 +124,9 @@ class Evaluator::Call final : public PluginCall {
       return PluginCall::fail("a typedef's constraint cannot wait for a value");
     }
     missing_.insert(missing_.begin(), operands_.begin(), operands_.end());
-    return Value::pending(
-        &evaluator_.suspend(Task::Kind::kRetryCall, node_, frame_, missing_).result);
+    Task& retry = evaluator_.suspend(Task::Kind::kRetryCall, node_, frame_, missing_);
+    retry.tries = std::min<uint8_t>(tries_ + 1, Task::kManyTries);
+    return Value::pending(&retry.result);
   }
 
  private:
@@ -133,6 +143,7 @@ class Evaluator::Call final : public PluginCall {
   Frame& frame_;
   std::span<const Value> operands_;
   const Keywords& keywords_;
+  uint8_t tries_;
   std::vector<Value> missing_;
 };
 

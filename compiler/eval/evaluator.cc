@@ -88,6 +88,9 @@ void Evaluator::run(WaiterId waiter) {
     } else {
       run_retries();
     }
+  } else if (task->kind == Task::Kind::kRetryCall && task->tries == Task::kManyTries) {
+    task->kind = Task::Kind::kApply;
+    scheduler_.schedule_last(waiter);
   } else if (task->kind == Task::Kind::kRetryCall) {
     retries_.push_back(waiter);
     scheduler_.schedule(retries_waiter_);
@@ -181,6 +184,7 @@ void Evaluator::resume(Task& task, WaiterId waiter) {
   switch (task.kind) {
     case Task::Kind::kApply:
     case Task::Kind::kRetryCall:
+      tries_ = has_failed ? 0 : task.tries;
       settle(task, waiter,
              has_failed ? abandon(node, frame) : apply(node, frame, inputs.first(node.strict)));
       keep_promises(task.promise);

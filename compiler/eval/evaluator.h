@@ -129,7 +129,7 @@ class Evaluator final : Host, Observer, Constraints {
   void run_block(const Node& block, Frame& frame);
   void assign_variable(const AssignNode& node, Frame& frame, Value value);
   void assign_attribute(const AttributeNode& node, Frame& frame, Value object);
-  void check_target(const TargetNode& target, Frame& frame);
+  void check_target(const AttributeNode& target, Frame& frame);
   void report_unsound_targets();
   void assign_field(Instance& instance, const Field& field, const Node& source, Frame& frame);
   void store(Instance& instance, const Field& field, Value value, Site site);
@@ -198,7 +198,7 @@ class Evaluator final : Host, Observer, Constraints {
 
   std::vector<Task*> tasks_;
   std::vector<EarlyLookup> early_lookups_;
-  std::vector<std::pair<const TargetNode*, Frame*>> doubtful_targets_;
+  std::vector<std::pair<const AttributeNode*, Frame*>> doubtful_targets_;
   WaiterId files_waiter_;
   WaiterId instances_waiter_;  // One waiter implements them all, in the order of creation.
   std::vector<Instance*> unimplemented_;
@@ -206,6 +206,7 @@ class Evaluator final : Host, Observer, Constraints {
   absl::flat_hash_set<std::pair<const Instance*, const Body*>> contested_runs_;
   WaiterId retries_waiter_;
   std::vector<WaiterId> retries_;
+  uint8_t tries_ = 0;  // Of the running task, until its call takes them.
   uint64_t runs_ = 0;
   uint64_t runs_at_last_retry_check_ = 0;
 

@@ -81,7 +81,7 @@ Value Evaluator::eval(const Node& start, Frame& frame) {
         return Value::null();
       }
       case Op::kCheckTarget:
-        check_target(node.as<TargetNode>(), frame);
+        check_target(node.as<AttributeNode>(), frame);
         return Value::null();
       default:
         return eval_strict(node, frame);

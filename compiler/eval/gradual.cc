@@ -178,9 +178,10 @@ void Evaluator::follow(Task& task, WaiterId waiter) {
       feed_members(*task.node, *task.frame, members, position.as_integer(), *task.sink));
   scheduler_.wait_for_member(waiter, members.variable, Demand::kNo, task.node->site);
   task.is_waiting = !scheduler_.is_complete(members.variable);
-  if (std::exchange(task.holds_sink, task.is_waiting) == task.is_waiting) {
+  if (task.holds_sink == task.is_waiting) {
     return;
   }
+  task.holds_sink = task.is_waiting;
   if (task.holds_sink) {
     hold(*task.sink);
   } else {

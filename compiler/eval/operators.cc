@@ -149,7 +149,7 @@ Value Operators::match(const MatchNode& node, Value text) {
         fmt::format("a regular expression needs a string, found {}", describe_with_type(text)));
   }
   values_.charge(steps_to_read(text));
-  return Value::boolean(node.regex->matches(text.as_string()));
+  return Value::boolean(node.regex->matches(text.as_string(), values_));
 }
 
 Value Operators::interpolate(const InterpolateNode& node, std::span<const Value> operands) {

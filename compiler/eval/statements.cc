@@ -48,7 +48,7 @@ void Evaluator::assign_attribute(const AttributeNode& node, Frame& frame, Value 
 }
 
 // As in inmanta-core, an assignment in a branch that is not taken must still name an attribute.
-void Evaluator::check_target(const TargetNode& target, Frame& frame) {
+void Evaluator::check_target(const AttributeNode& target, Frame& frame) {
   const Value object = peek(target.operand(0), frame);
   if (!object.is(Value::Tag::kInstance) ||
       target.find_in(*object.as_instance().entity) == nullptr) {
@@ -68,8 +68,7 @@ void Evaluator::report_unsound_targets() {
       eval(target->operand(0), *frame);
     }
     if (damage_.errors.size() != earlier_errors) {
-      damage_.errors.last().with_note("that is an error even though this does not run it",
-                                      program_.span(target->guard));
+      damage_.errors.last().with_note("that is an error even in a branch that is not taken");
     }
   }
 }

@@ -59,13 +59,17 @@ struct Task {
     kPromise,     // Seeks the list that `node` names, for `promise`.
   };
 
+  // A plugin that has met this many missing values is likely to walk much of the model.
+  static constexpr uint8_t kManyTries = 5;
+
   Task(Kind kind, const Node& node, Frame& frame, uint32_t size)
       : kind(kind), size(size), node(&node), frame(&frame) {}
 
   Kind kind;
   Portion portion = Portion::kWhole;
-  bool is_waiting = true;
-  bool holds_sink = false;
+  bool is_waiting : 1 = true;
+  bool holds_sink : 1 = false;
+  uint8_t tries = 0;  // How often its plugin has been called in vain, up to kManyTries.
   uint32_t size;
   const Node* node;
   Frame* frame;

@@ -1,6 +1,7 @@
 #include "compiler/explain/surroundings.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -14,9 +15,12 @@ namespace {
 constexpr size_t kMostErrors = 100;
 constexpr size_t kMostNotes = 5;
 
+enum class Role : uint8_t { kOther, kAssignment, kBlock };
+
 struct Construct {
   Span span;
   std::string_view noun;
+  Role role = Role::kOther;
 };
 
 std::string_view noun_for(const ast::Expression& expression) {
@@ -36,18 +40,27 @@ std::string_view noun_for(const ast::Expression& expression) {
   return std::holds_alternative<ast::Interpolation>(expression.node) ? "string" : "";
 }
 
-// The span of a `for` or an `if` leaves out its body.
-void add_statements(const ast::Block& block, std::vector<Construct>& constructs) {
+// Returns where the block ends. A `for` or an `if` has only its first line as its own span.
+uint32_t add_statements(const ast::Block& block, std::vector<Construct>& constructs) {
+  uint32_t end = 0;
   for (const ast::Statement& statement : block) {
-    constructs.push_back({statement.span, "statement"});
+    const auto* assign = std::get_if<ast::Assign>(&statement.node);
+    const bool sets_attribute =
+        assign != nullptr && std::holds_alternative<ast::Attribute>(assign->target->node);
+    constructs.push_back(
+        {statement.span, "statement", sets_attribute ? Role::kAssignment : Role::kOther});
+    end = statement.span.end;
     if (const auto* loop = std::get_if<ast::For>(&statement.node)) {
-      add_statements(loop->body, constructs);
+      end = std::max(end, add_statements(loop->body, constructs));
+      constructs.push_back({{statement.span.begin, end}, "`for`", Role::kBlock});
     } else if (const auto* choice = std::get_if<ast::If>(&statement.node)) {
       for (const ast::If::Arm& arm : choice->arms) {
-        add_statements(arm.body, constructs);
+        end = std::max(end, add_statements(arm.body, constructs));
       }
+      constructs.push_back({{statement.span.begin, end}, "`if`", Role::kBlock});
     }
   }
+  return end;
 }
 
 // Of two that overlap, the inner one comes first.
@@ -80,8 +93,15 @@ std::vector<Construct> list_constructs(const Project& project) {
 
 std::vector<Note> notes_around(Span inner, const std::vector<Construct>& constructs,
                                const SourceMap& sources) {
+  const uint32_t error_begin = inner.begin;
   std::vector<Note> notes;
-  for (const auto& [span, noun] : constructs) {
+  // The target of an assignment is checked on behalf of the blocks around it, so those show too.
+  bool is_in_target = false;
+  for (const auto& [span, noun, role] : constructs) {
+    is_in_target = is_in_target || (role == Role::kAssignment && span.begin == error_begin);
+    if (role == Role::kBlock && !is_in_target) {
+      continue;
+    }
     if (span.begin > inner.begin || span.end < inner.end || notes.size() == kMostNotes) {
       continue;
     }

@@ -24,7 +24,7 @@ class TypeDefiner {
   TypeDefiner(Program& program, Symbols& symbols, Diagnostics& diagnostics)
       : program_(program), schema_(program.schema), symbols_(symbols), diagnostics_(diagnostics) {}
 
-  std::vector<Entity*> run() {
+  std::vector<Entity*> run(Inheritance rule) {
     declare_root();
     for (const Namespace& space : program_.namespaces) {
       declare(space);
@@ -36,7 +36,7 @@ class TypeDefiner {
       return {};
     }
     for (Entity* entity : order) {
-      schema_.inherit_fields(*entity);
+      schema_.inherit_fields(*entity, rule);
       reject_clashes(*entity);
     }
     for (const Namespace& space : program_.namespaces) {
@@ -313,8 +313,9 @@ class TypeDefiner {
 
 }  // namespace
 
-std::vector<Entity*> define_types(Program& program, Symbols& symbols, Diagnostics& diagnostics) {
-  return TypeDefiner(program, symbols, diagnostics).run();
+std::vector<Entity*> define_types(Program& program, Inheritance rule, Symbols& symbols,
+                                  Diagnostics& diagnostics) {
+  return TypeDefiner(program, symbols, diagnostics).run(rule);
 }
 
 }  // namespace floe

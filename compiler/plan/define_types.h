@@ -11,6 +11,7 @@ namespace floe {
 // Builds the program's schema from the typedefs, entities, relations and indexes of its namespaces.
 // Types get their ids in the order of their definitions, after `std::Entity`. Returns the entities
 // with parents before children. After an error the schema is incomplete.
-std::vector<Entity*> define_types(Program& program, Symbols& symbols, Diagnostics& diagnostics);
+std::vector<Entity*> define_types(Program& program, Inheritance rule, Symbols& symbols,
+                                  Diagnostics& diagnostics);
 
 }  // namespace floe

@@ -162,13 +162,9 @@ const Node* Lowering::lower_block(const ast::Block& block, Scope& scope, Writes&
   statements.reserve(block.size());
   Writes own_writes;
   for (const ast::Statement& statement : block) {
-    const size_t first_write = own_writes.size();
     statements.push_back(
         std::visit([&](const auto& node) { return lower(node, statement.span, scope, own_writes); },
                    statement.node));
-    for (Write& write : std::span(own_writes).subspan(first_write)) {
-      write.guard = statement.span;
-    }
   }
   if (shuffler_) {
     std::ranges::shuffle(statements, *shuffler_);
@@ -179,10 +175,9 @@ const Node* Lowering::lower_block(const ast::Block& block, Scope& scope, Writes&
 
   for (const Write& write : own_writes) {
     if (scope.parent != nullptr && scope.find_here(root_variable(*write.target)) == nullptr) {
-      writes.push_back(write);
-    } else if (write.guard != write.span) {
-      TargetNode* check = lower_target(Op::kCheckTarget, write, scope);
-      check->guard = program_.add_site(write.guard);
+      writes.push_back({write.target, write.span, true});
+    } else if (write.is_nested) {
+      const AttributeNode* check = lower_target(Op::kCheckTarget, write, scope);
       const Entity* entity = declared_entity(check->operand(0), scope);
       if (entity == nullptr || entity->find(check->name) == nullptr) {
         statements.push_back(check);
@@ -285,15 +280,13 @@ std::vector<const AttributeNode*> Lowering::lower_targets(std::span<const Write>
   return targets;
 }
 
-TargetNode* Lowering::lower_target(Op op, const Write& write, Scope& scope) {
+const AttributeNode* Lowering::lower_target(Op op, const Write& write, Scope& scope) {
   // A namespace that is not imported was reported with the assignment itself.
   const std::string_view root = root_variable(*write.target);
   const bool is_reachable = !is_qualified(root) || scope.space->qualifier_of(root) != nullptr;
   const Node* object =
       is_reachable ? lower(*write.target->object, scope) : make_constant(Value::null(), write.span);
-  auto* node = make<TargetNode>(op, write.span, {object});
-  node->name = write.target->name.text;
-  return node;
+  return make_attribute(op, write.target->name.text, write.span, {object});
 }
 
 }  // namespace floe

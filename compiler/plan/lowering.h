@@ -50,7 +50,7 @@ class Lowering {
   struct Write {
     const ast::Attribute* target;
     Span span;
-    Span guard = {};  // The outermost `if` or `for` around it, in the block being lowered.
+    bool is_nested = false;  // It lies in a block inside the one being lowered.
   };
   using Writes = std::vector<Write>;
   Scope& open_scope(Scope::Kind kind, const Scope& around, uint32_t* frame_size);
@@ -64,7 +64,7 @@ class Lowering {
   const Node* lower(const ast::If& choice, Span span, Scope& scope, Writes& writes);
   const Node* lower(ast::ExpressionPtr expression, Span span, Scope& scope, Writes& writes);
   std::vector<const AttributeNode*> lower_targets(std::span<const Write> writes, Scope& scope);
-  TargetNode* lower_target(Op op, const Write& write, Scope& scope);
+  const AttributeNode* lower_target(Op op, const Write& write, Scope& scope);
 
   // Expressions.
   struct Context {

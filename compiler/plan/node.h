@@ -58,7 +58,7 @@ enum class Op : uint8_t {
   kAssignVariable,   // AssignNode (value;)
   kAssignAttribute,  // AttributeNode (object; value)
   kExtend,           // AttributeNode (object; value)
-  kCheckTarget,      // TargetNode (; object)
+  kCheckTarget,      // AttributeNode (; object): the target of an assignment that may not run.
   kSelect,           // SelectNode (condition;)
   kAnnotation,       // (value;)
 };
@@ -111,11 +111,6 @@ struct AttributeNode : Node {
 
   mutable const Entity* last_entity = nullptr;
   mutable const Field* last_field = nullptr;
-};
-
-// What an assignment would write, if the `if` or `for` at `guard` ran it.
-struct TargetNode : AttributeNode {
-  Site guard{};
 };
 
 struct DictNode : Node {

@@ -54,14 +54,15 @@ class Planner {
         diagnostics_(diagnostics),
         symbols_(plugins, diagnostics) {}
 
-  void run(std::optional<uint64_t> shuffle_seed) {
+  void run(const PlanOptions& options) {
     open_namespaces();
     declare_implementations();
-    const std::vector<Entity*> entities = define_types(program_, symbols_, diagnostics_);
+    const std::vector<Entity*> entities =
+        define_types(program_, options.inheritance, symbols_, diagnostics_);
     if (diagnostics_.has_errors()) {
       return;
     }
-    Lowering lowering(program_, symbols_, diagnostics_, shuffle_seed);
+    Lowering lowering(program_, symbols_, diagnostics_, options.shuffle_seed);
     lower_bodies(lowering);
     own_choices_.resize(entities.size());
     uses_parents_.resize(entities.size());
@@ -193,10 +194,9 @@ class Planner {
 
 }  // namespace
 
-void plan_project(const Project& project, const Plugins& plugins,
-                  std::optional<uint64_t> shuffle_seed, Program& program,
-                  Diagnostics& diagnostics) {
-  Planner(project, plugins, program, diagnostics).run(shuffle_seed);
+void plan_project(const Project& project, const Plugins& plugins, const PlanOptions& options,
+                  Program& program, Diagnostics& diagnostics) {
+  Planner(project, plugins, program, diagnostics).run(options);
 }
 
 }  // namespace floe

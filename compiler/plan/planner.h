@@ -10,9 +10,13 @@
 
 namespace floe {
 
-// Resolves the project's names and fills in `program`, which must not run after an error. With a
-// seed, the statements of each block are shuffled.
-void plan_project(const Project& project, const Plugins& plugins,
-                  std::optional<uint64_t> shuffle_seed, Program& program, Diagnostics& diagnostics);
+struct PlanOptions {
+  Inheritance inheritance = Inheritance::kFirstParent;
+  std::optional<uint64_t> shuffle_seed;  // With one, the statements of each block are shuffled.
+};
+
+// Resolves the project's names and fills in `program`, which must not run after an error.
+void plan_project(const Project& project, const Plugins& plugins, const PlanOptions& options,
+                  Program& program, Diagnostics& diagnostics);
 
 }  // namespace floe

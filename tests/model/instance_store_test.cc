@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -82,6 +83,32 @@ TEST_F(InstanceStoreTest, AnUntouchedRelationCostsOnlyItsSlot) {
   EXPECT_TRUE(node.members(children.slot).empty());
   EXPECT_EQ(values.arena().bytes(), sizeof(Instance) + (2 * (sizeof(Value) + sizeof(Site))));
   EXPECT_EQ(scheduler.memory_bytes(), scheduler_bytes);
+}
+
+// Diamond extends Left, Right. Both extend Top, and only Right declares Top's attribute again.
+TEST(Schema, TheTwoRulesOfInheritanceDifferInADiamond) {
+  for (const Inheritance rule : {Inheritance::kFirstParent, Inheritance::kAncestry}) {
+    Schema schema;
+    std::deque<Entity>& entities = schema.entities;
+    entities.resize(4);
+    entities[1].parents = entities[2].parents = {&entities.front()};
+    entities[3].parents = {&entities[1], &entities[2]};
+    for (uint32_t id = 0; id < 4; ++id) {
+      entities[id].id = id;
+      if (id % 2 == 0) {
+        Attribute& attribute = schema.attributes.emplace_back();
+        attribute.name = "x";
+        attribute.owner = &entities[id];
+        attribute.default_value = Value::integer(id);
+        entities[id].attributes = {&attribute};
+      }
+      schema.inherit_fields(entities[id], rule);
+    }
+    EXPECT_TRUE(entities[3].is_a(entities[1]) && entities[3].is_a(entities[2]));
+    EXPECT_FALSE(entities[1].is_a(entities[2]));
+    EXPECT_EQ(entities[3].find("x")->default_value.as_integer(),
+              rule == Inheritance::kAncestry ? 2 : 0);
+  }
 }
 
 TEST(IndexTable, EntriesStayInPlaceAndCollisionsStayApart) {
