@@ -39,11 +39,11 @@ class Parameters {
     }
   }
 
-  // Empty if it is absent or null.
+  // Empty if it is absent.
   template <typename IsUsual>
   std::optional<Value> find(std::string_view name, IsUsual is_usual) const {
     const Value* value = in_.has(2) ? in_[2].as_dict().find(name) : nullptr;
-    if (value == nullptr || value->is(Tag::kNull)) {
+    if (value == nullptr) {
       return std::nullopt;
     }
     if (!is_usual(in_.touch(*value))) {
@@ -105,16 +105,17 @@ const Regex& compiled(Invocation& in, std::string_view pattern) {
 // before a final newline.
 bool contains_pattern(Invocation& in, std::string_view pattern, std::string_view text) {
   constexpr std::string_view kUnsharedSyntax =
-      R"((?s).*(\(\?[^:]|\[[^\]]*\[|&&|--|~~|\\[^-dDsSwWbnrt.^$|?*+(){}\[\]/\\]|[*+?}]\+|\{(?!\d+(,\d*)?\})))";
+      R"((?s).*(\(\?[^:]|\[[^\]]*\[|&&|--|~~|\\[^-dDsSwWnrt.^$|?*+(){}\[\]/\\]|[*+?}]\+|\{(?!\d+(,\d*)?\})))";
   const std::string search = "(?s:.*?)(?:" + std::string(pattern) + ")";
-  if (!in.state().regexes.contains(search) && compiled(in, kUnsharedSyntax).matches(pattern)) {
+  if (!in.state().regexes.contains(search) &&
+      compiled(in, kUnsharedSyntax).matches(pattern, in.values())) {
     in.require_python("the pattern " + describe_string(pattern));
   }
   compiled(in, pattern);  // It must be valid by itself too.
   if (text.ends_with('\n') || !is_ascii(text)) {
     in.require_python("a pattern on the text " + describe_string(text));
   }
-  return compiled(in, search).matches(text);
+  return compiled(in, search).matches(text, in.values());
 }
 
 // A numeral may have space around it, or else single underscores anywhere inside.
@@ -190,10 +191,12 @@ bool satisfies_confloat(Invocation& in, Value value) {
     return false;
   }
   const double real = number->as_float();
-  if (!factor) {
+  if (factor) {
+    in.doubt();  // The tolerance has changed between versions of pydantic.
+  }
+  if (!factor || !std::isfinite(real)) {
     return allows_infinity || std::isfinite(real);
   }
-  in.doubt();  // The tolerance has changed between versions of pydantic.
   const double step = require_ok(to_float(*factor));
   return std::abs(real - (std::round(real / step) * step)) <= kMultipleTolerance;
 }
@@ -234,8 +237,9 @@ bool satisfies_constr(Invocation& in, Value value) {
   if (python_regex == nullptr) {
     return true;
   }
-  return lowers || uppers ? python_regex->matches(lowers ? to_lower(text) : to_upper(text))
-                          : python_regex->matches(text);
+  return lowers || uppers
+             ? python_regex->matches(lowers ? to_lower(text) : to_upper(text), in.values())
+             : python_regex->matches(text, in.values());
 }
 
 }  // namespace floe::stdlib

@@ -17,6 +17,10 @@ namespace {
 
 // Compiling to machine code costs about as much as this many interpreted matches.
 constexpr uint32_t kMatchesBeforeJit = 200;
+// An ordinary match takes fewer steps than this, beyond one for each byte.
+constexpr uint64_t kFreeSteps = 2048;
+constexpr uint64_t kGrowth = 4;
+constexpr uint64_t kStepsPerStatement = 8;
 // The memory for backtracking is limited along with the steps.
 constexpr uint32_t kStepsPerKib = 200;
 constexpr uint32_t kLeastMemoryKib = 1024;
@@ -40,17 +44,20 @@ class Pcre2Regex final : public Regex {
  public:
   Pcre2Regex(Owned<pcre2_code> code, uint32_t max_steps)
       : code_(std::move(code)), max_steps_(max_steps) {
-    pcre2_set_match_limit(context_.get(), max_steps);
     pcre2_set_heap_limit(context_.get(), std::max(max_steps / kStepsPerKib, kLeastMemoryKib));
   }
 
-  [[nodiscard]] bool matches(std::string_view text) const override {
+  [[nodiscard]] bool matches(std::string_view text, ValueArena& values) const override {
     if (++matches_ == kMatchesBeforeJit) {
       pcre2_jit_compile(code_.get(), PCRE2_JIT_COMPLETE);  // If it fails, PCRE2 interprets.
     }
-    int result = match(text, 0);
-    if (result == PCRE2_ERROR_JIT_STACKLIMIT) {  // The interpreter backtracks on the heap.
-      result = match(text, PCRE2_NO_JIT);
+    // PCRE2 does not tell how many steps it took, so they are granted in growing portions.
+    uint64_t granted = kFreeSteps + text.size();
+    int result = match_within(granted, text);
+    while (result == PCRE2_ERROR_MATCHLIMIT && granted < max_steps_) {
+      granted = std::min<uint64_t>(granted * kGrowth, max_steps_);
+      values.charge(granted / kStepsPerStatement);
+      result = match_within(granted, text);
     }
     if (result == PCRE2_ERROR_NOMEMORY) {
       throw std::bad_alloc();
@@ -65,6 +72,13 @@ class Pcre2Regex final : public Regex {
   }
 
  private:
+  [[nodiscard]] int match_within(uint64_t steps, std::string_view text) const {
+    pcre2_set_match_limit(context_.get(), std::min<uint64_t>(steps, max_steps_));
+    const int result = match(text, 0);
+    // The interpreter backtracks on the heap.
+    return result == PCRE2_ERROR_JIT_STACKLIMIT ? match(text, PCRE2_NO_JIT) : result;
+  }
+
   [[nodiscard]] int match(std::string_view text, uint32_t options) const {
     return pcre2_match(code_.get(), reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data()),
                        text.size(), 0, options, data_.get(), context_.get());

@@ -6,6 +6,8 @@
 #include <memory>
 #include <string_view>
 
+#include "model/value_arena.h"
+
 namespace floe {
 
 // A regular expression with the syntax and meaning of Python's `re`. Not for use by two threads.
@@ -15,8 +17,13 @@ class Regex {
                                                         uint32_t max_steps);
   virtual ~Regex() = default;
 
-  // As re.match(): at the start of the text. Throws LimitExceeded past `max_steps`.
-  [[nodiscard]] virtual bool matches(std::string_view text) const = 0;
+  // As re.match(): at the start of the text. Throws LimitExceeded past `max_steps`. Heavy
+  // backtracking is also charged to `values`, so that many matches cannot run away either.
+  [[nodiscard]] virtual bool matches(std::string_view text, ValueArena& values) const = 0;
+  [[nodiscard]] bool matches(std::string_view text) const {
+    ValueArena unmetered({});
+    return matches(text, unmetered);
+  }
 };
 
 }  // namespace floe

@@ -181,7 +181,7 @@ TEST(StdPlugins, ValidateTypes) {
            {"pydantic.HttpUrl", "'https://a:b@example.com'", "'https://example.com:65536'"},
            {"pydantic.PositiveInt", "' 1.00'", "'1 .00'"},
            {"pydantic.NegativeFloat", "'-1._5'", "0"},
-           {"pydantic.conint", "6", "8", R"({"ge": 6, "lt": null, "multiple_of": 3})"},
+           {"pydantic.conint", "6", "8", R"({"ge": 6, "multiple_of": 3})"},
            {"pydantic.conint", "1", "true", R"({"strict": true})"},
            {"pydantic.confloat", "0.5", "1", R"({"gt": 0, "lt": 1})"},
            {"pydantic.constr", "r'né'", "r'névé'", R"({"min_length": 1, "max_length": 2})"},
@@ -197,6 +197,7 @@ TEST(StdPlugins, ValidateTypes) {
 TEST(StdPlugins, AskForPythonRatherThanGuess) {
   expect_results({
       {R"(std::template("a.j2"))", "needs Python"},
+      {R"(std::validate_type("pydantic.conint", 1, {"gt": null}))", "needs Python"},
       {R"(std::validate_type("pydantic.condecimal", 1))", "needs Python"},
       {R"(std::validate_type("pydantic.constr", "a", {"pattern": r"\pL"}))", "needs Python"},
   });

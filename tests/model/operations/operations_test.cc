@@ -279,7 +279,7 @@ TEST(Unicode, CaseFollowsTheFullMappings) {
 constexpr uint32_t kRegexSteps = 100'000;
 
 // Most are patterns that PCRE2 would read in another way.
-TEST(Regex, MatchesAsPythonDoes) {
+TEST_F(Operations, ARegexMatchesAsInPython) {
   struct Case {
     const char* pattern;
     const char* matching;
@@ -307,8 +307,8 @@ TEST(Regex, MatchesAsPythonDoes) {
     const auto regex = Regex::compile(pattern, kRegexSteps);
     ASSERT_TRUE(regex.ok()) << regex.status();
     for (int round = 0; round < 150; ++round) {  // Enough to be compiled to machine code.
-      ASSERT_TRUE((*regex)->matches(matching));
-      ASSERT_FALSE((*regex)->matches(other));
+      ASSERT_TRUE((*regex)->matches(matching, values));
+      ASSERT_FALSE((*regex)->matches(other, values));
     }
   }
 }
@@ -321,14 +321,26 @@ TEST(Regex, RefusesWhatPythonRefuses) {
   }
 }
 
-TEST(Regex, StopsBacktrackingAtItsLimit) {
+TEST_F(Operations, ARegexStopsBacktrackingAtItsLimit) {
   const auto regex = Regex::compile("(a+)+$", kRegexSteps).value();
   const std::string hopeless = std::string(40, 'a') + "b";
-  EXPECT_THROW((void)regex->matches(hopeless), LimitExceeded);
+  EXPECT_THROW((void)regex->matches(hopeless, values), LimitExceeded);
   for (int round = 0; round < 300; ++round) {
-    ASSERT_TRUE(regex->matches("aaa"));
+    ASSERT_TRUE(regex->matches("aaa", values));
   }
-  EXPECT_THROW((void)regex->matches(hopeless), LimitExceeded);  // As machine code too.
+  EXPECT_THROW((void)regex->matches(hopeless, values), LimitExceeded);  // As machine code too.
+}
+
+TEST(Regex, ManyHeavyMatchesAddUpToTheStepLimit) {
+  ValueArena values({.steps = 100'000});
+  const auto regex = Regex::compile("(a+)+$", kRegexSteps).value();
+  const auto match_often = [&](const std::string& text) {
+    for (int round = 0; round < 1000; ++round) {
+      ASSERT_FALSE(regex->matches(text, values));
+    }
+  };
+  EXPECT_NO_THROW(match_often("aaab"));
+  EXPECT_THROW(match_often(std::string(13, 'a') + "b"), LimitExceeded);
 }
 
 }  // namespace
