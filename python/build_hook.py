@@ -22,8 +22,8 @@ class NativeBuildHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version == "editable":
             raise RuntimeError("floe-inmanta has no editable install; run `pip install .`")
-        command = self._build("//:floe", "static")
-        extension = self._build("//python:_native.so", "release")
+        built = self._build("//:floe", "//python:_native.so")
+        command, extension = built / "floe", built / "python/_native.so"
 
         build_data["pure_python"] = False
         python = f"cp{sys.version_info.major}{sys.version_info.minor}"
@@ -35,13 +35,12 @@ class NativeBuildHook(BuildHookInterface):
         for name, path in _needed_libraries(extension).items():
             included[str(path)] = f"floe_inmanta/libs/{name}"
 
-    def _build(self, target: str, usual_config: str) -> Path:
-        config = os.environ.get("FLOE_BAZEL_CONFIG", usual_config)
+    def _build(self, *targets: str) -> Path:
+        config = os.environ.get("FLOE_BAZEL_CONFIG", "release")
         flags = [f"--config={config}"] if config else []
         # The links at the top of a checkout stay as they are.
-        self._bazel("build", *flags, "--experimental_convenience_symlinks=ignore", target)
-        folder = self._bazel("info", *flags, "bazel-bin")
-        return Path(folder, target.removeprefix("//").replace(":", "/").lstrip("/"))
+        self._bazel("build", *flags, "--experimental_convenience_symlinks=ignore", *targets)
+        return Path(self._bazel("info", *flags, "bazel-bin"))
 
     def _bazel(self, *arguments: str) -> str:
         # A server that this build starts must not outlive pip's temporary checkout by hours.

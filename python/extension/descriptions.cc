@@ -132,6 +132,7 @@ const char* fault_name(Fault fault) {
     case Fault::kCycle:
       return "incomplete";
     case Fault::kPlugin:
+    case Fault::kPluginException:
       return "plugin";
     case Fault::kDeprecated:
       return "deprecated";

@@ -28,6 +28,11 @@ void check_signals() {
   }
 }
 
+Inheritance installed_inheritance() {
+  const py::object by_ancestry = py::module_::import("floe_inmanta.releases").attr("inherits_by_ancestry");
+  return by_ancestry().cast<bool>() ? Inheritance::kAncestry : Inheritance::kFirstParent;
+}
+
 // The flags of `floe compile` that mean something to a compile that Python runs.
 CompilationOptions parse_flags(std::vector<std::string> flags) {
   for (size_t i = 0; i < flags.size(); i += absl::StrContains(flags[i], '=') ? 1 : 2) {
@@ -61,6 +66,7 @@ class OwnedCompilation {
     options.project.python_path.assign(python_path.begin(), python_path.end());
     options.hosts = {std_host_.get(), &python_host_};
     options.runs_python = true;
+    options.inheritance = installed_inheritance();
     options.on_progress = [](const Progress& /*progress*/) { check_signals(); };
     compilation_.run(options);
 
@@ -103,10 +109,10 @@ int run_command(const std::vector<std::string>& arguments,
   return run_command_line(arguments, {.python = std::move(runtime), .exits_afterwards = true});
 }
 
-void report_error(Session& session, bool in_plugin, const py::str& message, const py::list& notes,
+void report_error(Session& session, Fault fault, const py::str& message, const py::list& notes,
                   const py::str& help, std::pair<uint32_t, uint32_t> span) {
-  Diagnostic error = Diagnostic::error(in_plugin ? Fault::kPlugin : Fault::kProject,
-                                       {.begin = span.first, .end = span.second}, to_utf8(message));
+  Diagnostic error =
+      Diagnostic::error(fault, {.begin = span.first, .end = span.second}, to_utf8(message));
   for (const py::handle note : notes) {
     error.with_note(to_utf8(note));
   }
@@ -119,6 +125,10 @@ void report_warning(Session& session, const py::str& message) {
 
 void define(py::module_& module) {
   py::register_local_exception<Abandoned>(module, "Abandoned", PyExc_BaseException);
+  py::enum_<Fault>(module, "Fault")
+      .value("PROJECT", Fault::kProject)
+      .value("PLUGIN", Fault::kPlugin)
+      .value("PLUGIN_EXCEPTION", Fault::kPluginException);
   const py::class_<Pending> pending(module, "Pending");
   py::class_<Session>(module, "Session", py::dynamic_attr())
       .def(py::init<py::handle>())

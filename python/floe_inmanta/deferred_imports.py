@@ -42,6 +42,7 @@ _SUBMODULES = {
     "inmanta.agent.handler",
     "inmanta.data.model",
 }
+_TOKEN_MODULE = "inmanta.protocol.auth.auth"
 
 
 class _Forward:
@@ -155,3 +156,8 @@ class _DeferringFinder:
 def install() -> None:
     """Call it before inmanta-core is imported."""
     sys.meta_path.insert(0, _DeferringFinder())
+    from inmanta.config import Config
+
+    # Each change of a setting would import the REST client, only to empty a cache of token keys.
+    empty_cache = Config._config_updated
+    Config._config_updated = staticmethod(lambda: _TOKEN_MODULE in sys.modules and empty_cache())

@@ -74,7 +74,7 @@ def to_exceptions(
         shown.append(f"and {len(errors) - _MOST_SHOWN} more errors")
 
     def format_trace(*_arguments: Any, **_keywords: Any) -> str:
-        return "\n".join(shown)
+        return "\n".join(shown).removeprefix("error: ")  # inmanta-core puts its own in front.
 
     exceptions[0].format_trace = format_trace
     return exceptions

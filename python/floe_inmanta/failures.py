@@ -12,7 +12,7 @@ from inmanta.ast import (
     WrappingRuntimeException,
 )
 
-from floe_inmanta._native import Session
+from floe_inmanta._native import Fault, Session
 from floe_inmanta.locations import NO_SPAN, Statement
 
 # Frames of these packages say nothing about a fault in a plugin or a template.
@@ -33,15 +33,14 @@ class Failures:
         wraps = isinstance(error, ExternalException) or type(error) is WrappingRuntimeException
         cause = error.__cause__ if wraps and error.__cause__ is not None else error
         verb = "failed:" if isinstance(cause, CompilerException | PluginException) else "raised"
-        self._report(f"`{call.name}` {verb} {_summary(cause)}", error, cause, in_plugin=True)
+        fault = Fault.PLUGIN_EXCEPTION if isinstance(cause, PluginException) else Fault.PLUGIN
+        self._report(fault, f"`{call.name}` {verb} {_summary(cause)}", error, cause)
 
     def report(self, error: Exception) -> None:
         """For a fault outside any call: in loading code, pairing dataclasses or a finalizer."""
-        self._report(_summary(error), error, error, in_plugin=False)
+        self._report(Fault.PROJECT, _summary(error), error, error)
 
-    def _report(
-        self, message: str, error: Exception, cause: BaseException, in_plugin: bool
-    ) -> None:
+    def _report(self, fault: Fault, message: str, error: Exception, cause: BaseException) -> None:
         self.by_message.setdefault(message, error)
         notes = []
         advice = ""
@@ -53,8 +52,8 @@ class Failures:
             if isinstance(link, ModuleNotFoundError):
                 advice = _install_advice(link.name or "")
         location = error.get_location() if isinstance(error, CompilerException) else None
-        span = NO_SPAN if in_plugin else getattr(location, "span", NO_SPAN)
-        self._session.report_error(in_plugin, message, notes, advice, span)
+        span = getattr(location, "span", NO_SPAN) if fault == Fault.PROJECT else NO_SPAN
+        self._session.report_error(fault, message, notes, advice, span)
 
     def _frames(self, error: BaseException) -> str:
         frames = [

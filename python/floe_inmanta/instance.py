@@ -32,6 +32,9 @@ class Instance(runtime.Instance):
             self._variables[name] = variable
         return variable
 
+    def set_attribute(self, name: str, *arguments: object, **keywords: object) -> None:
+        self.get_attribute(name).set_value(*arguments, **keywords)
+
     @property
     def slots(self) -> dict[str, Variable]:
         return {

@@ -32,6 +32,14 @@ class Entity(entity.Entity):
     def get_all_instances(self) -> list[Instance]:
         return self.session.instances(self._id)
 
+    def lookup_index(self, params: list[tuple[str, object]], stmt: object) -> Instance | None:
+        """Searches the instances made so far. It cannot wait for one."""
+        super().lookup_index(params, stmt)  # Refuses attributes that are no index.
+        for instance in self.get_all_instances():
+            if all(instance.get_attribute(name).value == value for name, value in params):
+                return instance
+        return None
+
     def get_instance(self, attributes: dict[str, object], *_context: object) -> Instance:
         """Makes the instance for a dataclass that a plugin returns."""
         instance: Instance = self.session.construct(self._id, attributes)

@@ -25,3 +25,10 @@ def check() -> None:
         f"help: run `{sys.executable} -m pip install "
         f"'inmanta-core>={_FIRST_MAJOR},<{_LAST_MAJOR + 1}'`"
     )
+
+
+def inherits_by_ancestry() -> bool:
+    """Release 20 changed which declaration wins when two parents share an ancestor."""
+    import inmanta
+
+    return int(inmanta.__version__.partition(".")[0]) >= 20

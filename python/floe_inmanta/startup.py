@@ -14,12 +14,12 @@ YOUNG_OBJECTS = 100_000
 def importing_core() -> Iterator[None]:
     """Wraps the first imports of inmanta-core."""
     gc.disable()
-    deferred_imports.install()
     import pydantic
 
     # Most of inmanta-core's models are the server's: build each one's validator at its first use.
     pydantic.BaseModel.model_config["defer_build"] = True
     try:
+        deferred_imports.install()
         yield
     finally:
         del pydantic.BaseModel.model_config["defer_build"]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from inmanta.ast import OptionalValueException, UnsetException
+from inmanta.ast import OptionalValueException, RuntimeException, UnsetException
 from inmanta.ast.attribute import Attribute
 from inmanta.execute import runtime
 
@@ -36,6 +36,9 @@ class Variable(runtime.ResultVariable[Any]):
 
     def missing(self) -> Exception:
         return UnsetException("the variable has no value", self)
+
+    def set_value(self, *_arguments: object, **_keywords: object) -> None:
+        raise RuntimeException(None, "under floe, a plugin cannot assign to the model")
 
     def is_ready(self) -> bool:
         if self._known is None and type(value := self.fetch()) is Pending:

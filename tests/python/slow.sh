@@ -17,12 +17,14 @@ published() {
   version=$("$bin/python" -c "import importlib.metadata as m; print(m.version('inmanta-module-$name'))")
   "$bin/pip" download -q --no-deps --no-binary "inmanta-module-$name" -d "$work" "inmanta-module-$name==$version"
   tar -xzf "$work/inmanta_module_$name-$version.tar.gz" -C "$work"
+  # pytest-inmanta looks for the model where a checkout has it.
+  ln -s "inmanta_plugins/$name/model" "$work/inmanta_module_$name-$version/model"
   for flag in "" --floe; do
     (cd "$work/inmanta_module_$name-$version" && "$bin/pytest" -q -rp --tb=no $flag "${@/#/tests/test_}") >"$work/log" || true
     echo "$name $version, pytest $flag: $(tail -n 1 "$work/log")"
     grep '^PASSED' "$work/log" | sort >"$work/passed$flag"
   done
-  diff "$work/passed" "$work/passed--floe"
+  [[ -s $work/passed ]] && diff "$work/passed" "$work/passed--floe"
 }
 
 install() { make_environment "$1" "git+file://$PWD" tests/python/requirements.txt; }
@@ -35,7 +37,7 @@ for step; do
       (install newest && "$bin/pytest" -q -p no:cacheprovider tests/python)
       ;;
     published)
-      published std {agent,agentconfig,get_attribute,mutables,plugins,template,types,unknown}.py
+      published std {agent,agentconfig,get_attribute,mutables,plugins,template,types,unknown,warnings}.py
       published files {basics,jinja,json_serialized_entity}.py
       ;;
     speed) "$bin/python" tests/python/measure.py ;;

@@ -17,7 +17,9 @@ ONLY_FLOE = NEEDS_A_RESTART + "std::print(size)"
 
 def test_compile_hands_over_to_python(make_project, tmp_path):
     make_project('probe::chatter("once")\nstd::print(std::environment())' + NEEDS_A_RESTART)
-    done = run("floe", "compile", "project", "-e", ENVIRONMENT, "--dump", "model.json", cwd=tmp_path)
+    done = run(
+        "floe", "compile", "project", "-e", ENVIRONMENT, "--dump", "model.json", cwd=tmp_path
+    )
     assert sorted(done.stdout.splitlines()) == [ENVIRONMENT, "printed once"]
     for word in ("complained", "logged", "warned"):
         assert done.stderr.count(f"{word} once") == 1
@@ -146,3 +148,28 @@ def test_crosscheck_tells_which_compiler_failed(make_project):
     report = run("floe", "crosscheck", cwd=make_project(ONLY_FLOE), status=1).stdout
     assert report.startswith("inmanta-core failed:")
     assert "floe failed" not in report
+
+
+DIAMOND = """
+entity Top:
+    int x = 1
+end
+entity Left extends Top:
+end
+entity Right extends Top:
+    int x = 2
+end
+entity Bottom extends Left, Right:
+end
+implement Bottom using std::none
+bottom = Bottom()
+std::print(bottom.x)
+"""
+
+
+def test_diamond_inherits_as_in_the_installed_release(make_project):
+    project = make_project(DIAMOND)
+    (project / "plain.cf").write_text(DIAMOND)
+    expected = run("inmanta", "compile", "-f", "plain.cf", cwd=project).stdout.splitlines()[-1]
+    for command in (["compile"], ["compile", "-f", "plain.cf"], ["export", "-j", "out.json"]):
+        assert expected in run("floe", *command, cwd=project).stdout.splitlines()

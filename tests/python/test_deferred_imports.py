@@ -2,7 +2,7 @@
 
 import pytest
 
-from conftest import run
+from conftest import ENVIRONMENT, run
 
 START = """
 import sys
@@ -13,19 +13,12 @@ with startup.importing_core():
 HEAVY = ["asyncpg.protocol", "graphql", "inmanta.protocol.methods_v2", "ply.yacc", "sqlalchemy"]
 
 
-def test_published_modules_need_no_server_code(tmp_path):
-    modules = [
-        "config",
-        "exec",
-        "files.json",
-        "fs",
-        "graph",
-        "podman.resources.image_discovery",
-        "std",
-    ]
-    imports = "".join(f"import inmanta_plugins.{name}\n" for name in modules)
-    report = f"print([name for name in {HEAVY} if name in sys.modules])"
-    assert run("python", "-c", START + imports + report, cwd=tmp_path).stdout == "[]\n"
+def test_published_modules_need_no_server_code(make_project):
+    modules = ["config", "exec", "files::json", "fs", "graph", "podman"]
+    imports = "".join(f"import {name}\n" for name in modules)
+    loaded = f"[name for name in {HEAVY} if name in __import__('sys').modules]"
+    project = make_project(f'{imports}std::print(std::count(probe::evaluate("{loaded}")))')
+    assert run("floe", "compile", "-e", ENVIRONMENT, cwd=project).stdout == "0\n"
 
 
 USES = {

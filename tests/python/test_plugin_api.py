@@ -81,6 +81,10 @@ RESULTS = {
         "'weight'], (0, None, 'parent', True), ['marks children'], 1, 'string[]', 5, '__config__']",
     ),
     "all instances": (TREE + 'out = probe::count_instances("probe::Node", probe::weigh(root))', 3),
+    "index lookup": (
+        TREE + 'out = [probe::find(y, "y") == y, probe::find(y, "z") == y]',
+        [True, False],
+    ),
     "scope": (
         'out = [probe::look_up(name) for name in ["name", "late", "probe::marker"]]\n'
         'late = std::count(n.children)\nn = probe::Node(name="n")',
@@ -230,6 +234,39 @@ def test_instance_of_an_earlier_attempt_is_refused(compile_with):
         compile_with(seam.do_compile, NEEDS_A_RESTART + "probe::keep(a)")
 
 
+def test_plugin_cannot_assign(compile_with):
+    with pytest.raises(ast.CompilerException) as raised:
+        compile_with(seam.do_compile, 'probe::adopt(probe::Node(name="a"), probe::Node(name="b"))')
+    assert "cannot assign" in raised.value.format_trace()
+
+
+WIDE_TREE = """
+root = probe::Node(name="root")
+for n in std::sequence(100):
+    probe::Node(name=f"n{n}", parent=root)
+end
+"""
+
+
+def test_plugin_that_walks_many_open_lists_runs_a_few_times(compile_with):
+    # Each of the two would otherwise run once for each leaf.
+    calls = "a = probe::tries_to_weigh(root)\nb = probe::tries_to_weigh(root)"
+    _, root = compile_with(seam.do_compile, WIDE_TREE + calls)
+    assert 2 < max(root.get_child("__config__").lookup(name).get_value() for name in "ab") <= 12
+
+
+def test_long_walk_can_feed_a_list_that_is_counted(compile_model):
+    _, root = compile_model(
+        WIDE_TREE
+        + """
+last = probe::Node(name=string(std::count(root.children)))
+probe::Node(name=string(probe::weigh(root)), parent=last)
+out = std::count(last.children)
+"""
+    )
+    assert root.get_child("__config__").lookup("out").get_value() == 1
+
+
 def test_limit_under_a_plugin_ends_the_compile(compile_with):
     with pytest.raises(ast.CompilerException, match="--max-steps"):
         compile_with(seam.do_compile, "probe::line(100000)", flags=["--max-steps", "1000"])
@@ -240,7 +277,7 @@ def test_model_outlives_later_compiles_and_is_then_freed(compile_with):
     entity = weakref.ref(types["probe::Leaf"])
     instance = root.get_child("__config__").lookup("y").get_value()
     del types, root
-    compile_with(seam.do_compile, "")
+    seam.do_compile()
     gc.collect()
     assert DynamicProxy.return_value(instance).parent.weight == 5
     del instance

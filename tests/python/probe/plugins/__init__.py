@@ -74,6 +74,23 @@ def weigh(node: "probe::Node") -> int:
 
 
 @plugin
+def tries_to_weigh(node: "probe::Node") -> int:
+    tries = next_number()
+    weigh(node)
+    return tries
+
+
+@plugin
+def find(node: "probe::Node", name: str) -> object:
+    return node._type().lookup_index([("name", name)], None)
+
+
+@plugin
+def adopt(child: "probe::Node", parent: "probe::Node") -> None:
+    child._get_instance().set_attribute("parent", parent._get_instance(), None)
+
+
+@plugin
 def parent_name(node: "probe::Node") -> str:
     try:
         return node.parent.name
