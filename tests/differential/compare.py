@@ -108,8 +108,9 @@ def judge(case: Case, theirs: Outcome, ours: Outcome) -> tuple[str, str | None]:
     if "crash" in theirs:
         return "inmanta-core crashes", None
     if "error" in theirs:
-        if "ModifiedAfterFreezeException" in theirs["error"]["kinds"] and "model" in ours:
-            return "only floe finds a freeze order", None
+        # Which write comes late depends on the freeze order, and floe tries others.
+        if "ModifiedAfterFreezeException" in theirs["error"]["kinds"]:
+            return "only floe finds a freeze order" if "model" in ours else "both fail", None
         if "model" in ours:
             return "only floe compiles", str(theirs["error"])
         lines = set(theirs["error"]["lines"])
@@ -118,7 +119,7 @@ def judge(case: Case, theirs: Outcome, ours: Outcome) -> tuple[str, str | None]:
         return "both fail", None
     if "error" in ours:
         return "only inmanta-core compiles", str(ours["error"])
-    if re.search(r"object at 0x|::\w+ [0-9a-f]{12}\b", json.dumps(theirs), re.IGNORECASE):
+    if re.search(r"\b0x\w{12}\b|::\w+ [0-9a-f]{12}\b", json.dumps(theirs), re.IGNORECASE):
         return "inmanta-core puts an address in a string", None
     if sorted(theirs["printed"]) != sorted(ours["printed"]):
         return "other prints", f"inmanta-core {theirs['printed']}, floe {ours['printed']}"

@@ -91,7 +91,9 @@ class Instances:
             inner = scope.inner()
             inner.add_instance(variable, end.target)
             source, guard = random.choice(sources), self.expressions.of("bool", inner, 1)
-            return random.choice([source, f"[{variable} for {variable} in {source} if {guard}]"])
+            # In a list that feeds itself, each unknown guard would add a member to test again.
+            clause = "" if self.expressions.has_unknowns else f" if {guard}"
+            return random.choice([source, f"[{variable} for {variable} in {source}{clause}]"])
         if choice < 0.55:
             inner = scope.inner(variable)
             inner.add(variable, "int")
