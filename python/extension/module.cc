@@ -29,7 +29,8 @@ void check_signals() {
 }
 
 Inheritance installed_inheritance() {
-  const py::object by_ancestry = py::module_::import("floe_inmanta.releases").attr("inherits_by_ancestry");
+  const py::object by_ancestry =
+      py::module_::import("floe_inmanta.releases").attr("inherits_by_ancestry");
   return by_ancestry().cast<bool>() ? Inheritance::kAncestry : Inheritance::kFirstParent;
 }
 

@@ -16,14 +16,14 @@ from floe_inmanta import descriptions
 
 
 def python_path() -> list[bytes]:
-    """The folders that hold `inmanta_plugins/`."""
+    """The folders that hold `inmanta_plugins/` or inmanta-core."""
     folders = [Path(folder).absolute() for folder in sys.path]
     for name, finder in list(sys.modules.items()):
         if name.startswith("__editable___"):  # setuptools maps packages to their source folders.
             for package, folder in getattr(finder, "MAPPING", {}).items():
                 if package.partition(".")[0] == "inmanta_plugins":
                     folders.append(Path(folder).parents[package.count(".")])
-    return [bytes(folder) for folder in folders if (folder / "inmanta_plugins").is_dir()]
+    return [bytes(folder) for folder in folders if any(folder.glob("inmanta*"))]
 
 
 def load_modules(project: module.Project, described: descriptions.Project) -> None:

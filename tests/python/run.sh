@@ -13,7 +13,7 @@ make_environment reference . tests/python/requirements.txt
 check tests/python || status=1
 make_environment newest . tests/python/projects/fabric/requirements.txt
 "$bin/pip" install -q pytest
-check tests/python -k 'test_plugin_api or (test_export_is_equal and fabric)' || status=1
+check tests/python -k 'test_plugin_api or diamond or (test_export_is_equal and fabric)' || status=1
 
 total() { awk '{ sum += $1 } END { print sum + 0 }' <(grep -E ' in [0-9.]+s' "$work/log" | grep -oE "[0-9]+ ($1)"); }
 echo "$(total passed) passed, $(total 'failed|error') failed"
