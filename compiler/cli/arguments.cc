@@ -15,7 +15,7 @@ namespace floe {
 namespace {
 
 constexpr const char* kVersion = "floe 0.1.0";
-constexpr const char* kExportGroup = "Before export, as in inmanta";
+constexpr const char* kExportGroup = "As in inmanta, before the command";
 constexpr uint64_t kAny32 = std::numeric_limits<uint32_t>::max();
 constexpr uint64_t kAny64 = std::numeric_limits<uint64_t>::max();
 
@@ -197,13 +197,16 @@ void add_python_command(CLI::App& app, const std::string& name, const std::strin
 // They configure inmanta-core, which gets the whole line.
 void add_flags_before_export(CLI::App& app) {
   app.option_defaults()->group(kExportGroup);
-  app.add_option("-c,--config")->description("inmanta-core's configuration")->type_name("FILE");
-  app.add_option("--config-dir")->description("A folder of such files")->type_name("FOLDER");
-  app.add_option("--logging-config")->description("Its logging configuration")->type_name("FILE");
-  app.add_option("--log-file")->description("Where to log")->type_name("FILE");
-  app.add_option("--log-file-level")->description("How much to log there")->type_name("LEVEL");
-  app.add_flag("--timed-logs")->description("Add the time to each log line");
-  app.add_flag("--keep-logger-names")->description("Add the logger's name");
+  const auto add = [&](const char* names, const char* type, const std::string& description) {
+    app.add_option(names)->description("For export: " + description)->type_name(type);
+  };
+  add("-c,--config", "FILE", "inmanta-core's configuration");
+  add("--config-dir", "FOLDER", "a folder of configuration files");
+  add("--logging-config", "FILE", "the logging configuration");
+  add("--log-file", "FILE", "where to log");
+  add("--log-file-level", "LEVEL", "how much to write to the log file");
+  app.add_flag("--timed-logs")->description("For export: log the time");
+  app.add_flag("--keep-logger-names")->description("For export: log the logger's name");
 }
 
 // Refuses flags that the command would ignore.

@@ -2,8 +2,10 @@
 
 #include <absl/cleanup/cleanup.h>
 
+#include <charconv>
 #include <filesystem>
 #include <limits>
+#include <string_view>
 
 #include "compiler/cli/hand_over.h"
 #include "compiler/cli/terminal.h"
@@ -13,6 +15,8 @@
 namespace floe {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr size_t kMostDiagnostics = 20;
 
 std::string describe(const PythonRequired& required, const SourceMap& sources) {
@@ -21,13 +25,30 @@ std::string describe(const PythonRequired& required, const SourceMap& sources) {
   return place + required.reason;
 }
 
+// The rule of the inmanta-core that would export this model, read without starting Python.
+Inheritance installed_inheritance(std::span<const fs::path> python_path) {
+  constexpr std::string_view kPrefix = "inmanta_core-";
+  for (const fs::path& folder : python_path) {
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+      const std::string name = entry->path().filename();
+      if (name.starts_with(kPrefix) && name.ends_with(".dist-info")) {
+        int major = 0;
+        std::from_chars(name.data() + kPrefix.size(), name.data() + name.size(), major);
+        return major >= 20 ? Inheritance::kAncestry : Inheritance::kFirstParent;
+      }
+    }
+  }
+  return Inheritance::kFirstParent;
+}
+
 }  // namespace
 
 void Run::compile(Monitor* monitor) {
   const std::optional<PythonRuntime>& python = process_.python;
-  const absl::Cleanup return_from_project = [folder = std::filesystem::current_path()] {
+  const absl::Cleanup return_from_project = [folder = fs::current_path()] {
     std::error_code error;
-    std::filesystem::current_path(folder, error);
+    fs::current_path(folder, error);
   };
   ProgressLine progress_line;
   CompilationOptions request = add_hosts(options_.compilation);
@@ -56,6 +77,7 @@ CompilationOptions Run::add_hosts(CompilationOptions request) {
   } else if (const auto environment = own_python_environment()) {
     request.project.python_path = environment->python_path;
   }
+  request.inheritance = installed_inheritance(request.project.python_path);
   for (const std::unique_ptr<PluginHost>& host : hosts_) {
     request.hosts.push_back(host.get());
   }

@@ -1,9 +1,14 @@
 #include "model/dump/dump.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <cmath>
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "model/dump/json_writer.h"
 #include "model/operations/text.h"
@@ -82,43 +87,63 @@ void write_value(Value value, JsonWriter& json) {
   }
 }
 
-void write_attributes(const Instance& instance, JsonWriter& json) {
-  json.begin_object();
-  for (const Field& field : instance.entity->fields) {
-    if (!field.attribute->is_relation() && !field.attribute->is_hidden()) {
-      write_value(instance.slot(field.slot), json.key(field.attribute->name));
-    }
-  }
-  json.end_object();
-}
+// The text that all instances of an entity share. Names are identifiers, so none needs escaping.
+struct Layout {
+  struct Column {
+    std::string key;  // With a comma before it.
+    uint32_t slot;
+  };
 
-void write_relations(const Instance& instance, JsonWriter& json) {
-  json.begin_object();
-  for (const Field& field : instance.entity->fields) {
-    if (instance.members(field.slot).empty() || !field.attribute->is_relation() ||
-        field.attribute->is_hidden()) {
-      continue;
-    }
-    json.key(field.attribute->name).begin_array();
-    for (const Value member : instance.members(field.slot)) {
-      if (member.is(Value::Tag::kInstance)) {
-        json.count(member.as_instance().id);
-      } else {
-        write_value(member, json);
+  explicit Layout(const Entity& entity) : type(R"(,"type":")" + entity.name + '"') {
+    for (const Field& field : entity.fields) {
+      if (!field.attribute->is_hidden()) {
+        (field.attribute->is_relation() ? relations : attributes)
+            .push_back({",\"" + field.attribute->name + "\":", field.slot});
       }
     }
-    json.end_array();
   }
-  json.end_object();
+
+  std::string type;
+  std::vector<Column> attributes;
+  std::vector<Column> relations;
+};
+
+void write_members(std::span<const Value> members, JsonWriter& json) {
+  json.begin_array();
+  for (const Value member : members) {
+    if (member.is(Value::Tag::kInstance)) {
+      json.count(member.as_instance().id);
+    } else {
+      write_value(member, json);
+    }
+  }
+  json.end_array();
 }
 
-void write_instance(const Instance& instance, JsonWriter& json) {
-  json.begin_object();
-  json.key("id").count(instance.id);
-  json.key("type").string(instance.entity->name);
-  write_attributes(instance, json.key("attributes"));
-  write_relations(instance, json.key("relations"));
-  json.end_object();
+void write_instance(const Instance& instance, const Layout& layout, JsonWriter& json) {
+  json.verbatim(R"({"id":)");
+  json.count(instance.id);
+  json.verbatim(layout.type);
+
+  json.verbatim(R"(,"attributes":{)");
+  bool is_first = true;
+  const auto write_key = [&](std::string_view key) {
+    json.verbatim(key.substr(std::exchange(is_first, false) ? 1 : 0));
+  };
+  for (const auto& [key, slot] : layout.attributes) {
+    write_key(key);
+    write_value(instance.slot(slot), json);
+  }
+
+  json.verbatim(R"(},"relations":{)");
+  is_first = true;
+  for (const auto& [key, slot] : layout.relations) {
+    if (const std::span<const Value> members = instance.members(slot); !members.empty()) {
+      write_key(key);
+      write_members(members, json);
+    }
+  }
+  json.verbatim("}}");
 }
 
 }  // namespace
@@ -133,9 +158,11 @@ void write_dump(const Snapshot& model, const Sink& sink) {
   json.end_object();
   json.verbatim(",\n\"instances\":[");
   std::string_view separator = "\n";
+  absl::flat_hash_map<const Entity*, Layout> layouts;
   for (const Instance* instance : model.instances) {
+    const Layout& layout = layouts.try_emplace(instance->entity, *instance->entity).first->second;
     json.verbatim(std::exchange(separator, ",\n"));
-    write_instance(*instance, json);
+    write_instance(*instance, layout, json);
   }
   json.verbatim("]}\n");
   json.flush();

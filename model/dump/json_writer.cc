@@ -5,7 +5,9 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <functional>
 #include <new>
+#include <numeric>
 #include <string>
 
 namespace floe {
@@ -13,6 +15,10 @@ namespace {
 
 const uint8_t* bytes_of(std::string_view text) {
   return reinterpret_cast<const uint8_t*>(text.data());
+}
+
+bool is_ascii(std::string_view text) {
+  return std::reduce(bytes_of(text), bytes_of(text) + text.size(), 0, std::bit_or()) < 0x80;
 }
 
 // The length of the longest prefix that is UTF-8.
@@ -64,11 +70,7 @@ void JsonWriter::verbatim(std::string_view text) {
 
 void JsonWriter::flush() {
   const std::string_view text(buffer_.GetString(), buffer_.GetSize());
-  if (valid_length(text) == text.size()) {
-    sink_(text);
-  } else {
-    sink_(escape_invalid(text));
-  }
+  sink_(is_ascii(text) ? text : std::string_view(escape_invalid(text)));
   buffer_.Clear();
 }
 

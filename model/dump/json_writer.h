@@ -40,7 +40,7 @@ class JsonWriter {
     make_room().String(text.empty() ? "" : text.data(), text.size());
   }
 
-  // Writes text as it is, between whole values. This lays a long array out with an item a line.
+  // Writes text as it is, between whole values, for layout or for speed.
   void verbatim(std::string_view text);
   void flush();
 

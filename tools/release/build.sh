@@ -67,7 +67,7 @@ install_library() {
 install_documents() {
   local package documents=$prefix/share/doc/floe
   tools/release/manual.py "$prefix/bin/floe" "$prefix/share"
-  install -D -m 644 -t "$documents" LICENSE
+  install -D -m 644 -t "$documents" LICENSE tools/release/NOTICE
   install -D -m 644 -t "$documents/third-party" /usr/share/common-licenses/{GPL,LGPL}-3 \
     /usr/share/common-licenses/LGPL-2.1
   for package in "${linked_packages[@]}"; do

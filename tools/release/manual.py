@@ -156,19 +156,19 @@ def zsh_completion(program: Command, commands: list[Command]) -> str:
         for flag in flags:
             action = f"({flag.choices})" if flag.choices else "_files" * (flag.argument == "FILE")
             argument = f":{flag.argument}:{action or ' '}" if flag.argument else ""
-            found += [shlex.quote(f"{name}[{flag.description}]{argument}") for name in flag.names]
+            found += [shlex.quote(f"*{name}[{flag.description}]{argument}") for name in flag.names]
         return "".join(f" \\\n    {spec}" for spec in found)
 
     names = " ".join(shlex.quote(f"{c.name}:{c.summary}") for c in commands)
     cases = "".join(
-        f"  {c.name}) _arguments '*:path:_files'{specs(c.flags)} ;;\n" for c in commands
+        f"  {c.name}) _arguments -s '*:path:_files'{specs(c.flags)} ;;\n" for c in commands
     )
     return f"""\
 #compdef floe
 local context state state_descr line
 local -A opt_args
 local -a commands=({names})
-_arguments '1:command:{{_describe command commands}}' '*::argument:->rest'{specs(program.flags)}
+_arguments -s '1:command:{{_describe command commands}}' '*::argument:->rest'{specs(program.flags)}
 [[ $state == rest ]] && case $words[1] in
 {cases}esac
 """

@@ -16,6 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
+DATAFLOW_OUTPUT = "allow balancer"
 EMBED_OUTPUT = "a1 draws 850 W"
 
 # The modules that Bazel itself depends on, which a registry would give.
@@ -30,6 +31,11 @@ STUB_MODULES = [
     "rules_python",
     "zlib",
 ]
+# Bazel carries the files of this one, except for its MODULE.bazel.
+PLATFORMS_MODULE = """\
+module(name = "platforms")
+use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")
+"""
 
 
 class Trial:
@@ -77,10 +83,6 @@ def expect(wanted: str, output: str) -> None:
         raise ValueError(f"expected `{wanted}` in:\n{output}")
 
 
-def expect_dataflow(output: str) -> None:
-    expect("members", output)
-
-
 def binary(trial: Trial) -> None:
     """In a root folder that holds nothing but floe and a project."""
     expect("floe ", trial.follow("Install the release archive"))
@@ -104,13 +106,14 @@ def pkg_config(trial: Trial) -> None:
     trial.copy_example("embed")
     expect(EMBED_OUTPUT, trial.follow(*steps))
     trial.copy_example("dataflow")
-    expect_dataflow(trial.follow(*steps))
+    expect(DATAFLOW_OUTPUT, trial.follow(*steps))
 
 
 def run_in_bazel(trial: Trial, *flags: str) -> None:
     trial.copy_example("dataflow")
     trial.write("BUILD.bazel", trial.block("BUILD.bazel"))
-    expect_dataflow(trial.bazel("run", *flags, "//:app"))
+    expect(DATAFLOW_OUTPUT, trial.bazel("run", "--noshow_progress", *flags, "//:app"))
+    trial.bazel("build", "--nobuild", *flags, "@floe//compiler", "@floe//:floe")
 
 
 def workspace(source: str) -> Callable[[Trial], None]:
@@ -131,7 +134,8 @@ def bzlmod(trial: Trial) -> None:
     )  # fmt: skip
     stubs = trial.folder / "stubs"
     shutil.copytree(Path(install_base.strip(), "platforms"), stubs / "platforms")
-    for name in [*STUB_MODULES, "platforms"]:
+    trial.write("stubs/platforms/MODULE.bazel", PLATFORMS_MODULE)
+    for name in STUB_MODULES:
         trial.write(f"stubs/{name}/MODULE.bazel", f'module(name = "{name}")\n')
     rules = ["cc_binary", "cc_library", "cc_test", "cc_toolchain", "cc_toolchain_suite"]
     trial.write("stubs/rules_cc/cc/BUILD", "")

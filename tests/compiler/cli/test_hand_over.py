@@ -6,6 +6,22 @@ import unittest
 from harness import FloeTest
 
 NEEDS_PYTHON = 'std::print("early")\nimport tools\nx = tools::answer()\n'
+SITE_PACKAGES = "my env/lib/python3.13/site-packages"
+DIAMOND = """\
+entity Base:
+    int x = 1
+end
+entity Left extends Base:
+end
+entity Right extends Base:
+    int x = 2
+end
+entity Both extends Left, Right:
+end
+implement Both using std::none
+both = Both()
+std::print(both.x)
+"""
 
 
 class HandOver(FloeTest):
@@ -22,7 +38,7 @@ class HandOver(FloeTest):
         self.write("my env/pyvenv.cfg", "version = 3.13.0\n")
         self.write("my env/bin/python", '#!/bin/sh\nprintf "<%s>" "$@"\nexit 7\n').chmod(0o755)
         package = "floe_inmanta" if wheel else "other"
-        self.write(f"my env/lib/python3.13/site-packages/{package}/__init__.py", "")
+        self.write(f"{SITE_PACKAGES}/{package}/__init__.py", "")
 
     def test_the_interpreter_gets_the_same_arguments_and_nothing_is_written_first(self):
         self.activate(wheel=True)
@@ -46,6 +62,15 @@ class HandOver(FloeTest):
     def test_a_plain_model_starts_no_interpreter(self):
         self.activate(wheel=True)
         self.assertEqual(self.compile("std::print(1)").stdout, "1\n")
+
+    def test_a_diamond_inherits_as_in_the_installed_inmanta_core(self):
+        self.activate(wheel=True)
+        self.assertEqual(self.compile(DIAMOND).stdout, "1\n")
+        for release, expected in [("19.0.0", "1\n"), ("20.1.0", "2\n")]:
+            record = self.folder / SITE_PACKAGES / f"inmanta_core-{release}.dist-info"
+            record.mkdir()
+            self.assertEqual(self.compile(DIAMOND).stdout, expected)
+            record.rmdir()
 
     def test_without_the_wheel(self):
         self.activate(wheel=False)
