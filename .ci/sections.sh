@@ -4,8 +4,7 @@
 set -uo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
-# shellcheck disable=SC2034
-linters=${XDG_CACHE_HOME:-$HOME/.cache}/floe/lint/bin
+cache=${XDG_CACHE_HOME:-$HOME/.cache}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 passed=0
@@ -46,8 +45,18 @@ check() {
   ((bad == 0))
 }
 
-# fuzz TARGET FLAG...: runs a libFuzzer binary with a fixed seed.
-fuzz() { check ./bazelw run --config=fuzz "$1" -- -seed=1 -verbosity=0 "${@:2}"; }
+# fuzz GRAPH_FLAG PARSER_FLAG COMPILE_FLAG: runs each fuzzer with a fixed seed.
+fuzz() {
+  check ./bazelw run --config=fuzz //tests/scheduler/graphs:graph_fuzzer -- -seed=1 -verbosity=0 "$1"
+  check tests/fuzz/run.sh parser "$2"
+  check tests/fuzz/run.sh compile "$3"
+}
+
+# beside_inmanta SCRIPT ARGUMENT...: runs a script that compares the default build with inmanta-core.
+beside_inmanta() {
+  prepare tools/install.sh reference && prepare ./bazelw build //:floe &&
+    check "$cache/floe-reference/bin/python" -B "$1" bazel-bin/floe "${@:2}"
+}
 
 # run_sections "ALL NAMES" [NAME...]: calls section_NAME for each name given, or for all.
 run_sections() {
