@@ -10,8 +10,9 @@ from benchmarks.harness.table import Table, megabytes, times
 
 SIZE = 13_750  # Of `tenants`.
 # The caps, as multiples of the peak without one. They crowd where a program would thrash.
-FRACTIONS = (0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 1.0, 1.05, 1.1, 1.25, 1.5, 2.0)
+FRACTIONS = (0.1, 0.5, 0.9, 1.0, 1.05, 1.1, 1.5)
 RUNS = 3
+NOISE = 1.25
 SLOWEST = 1.5
 EARLIER = "an earlier dump\n"
 
@@ -28,10 +29,13 @@ def measure(bench: Bench) -> dict[str, list[dict[str, Any]]]:
     def under(flag: str, cap: int) -> dict[str, Any]:
         capped = ["bash", "-c", f'ulimit {flag} {cap // 1024} && exec "$@"', "-", *command]
         outcome, seconds = _outcome(capped, dump, whole)
-        for _ in range(RUNS - 1):  # Only a slow run is worth repeating.
-            if seconds > 1.1 * usual:
-                seconds = min(seconds, _outcome(capped, dump, whole)[1])
-        return {"cap": cap, "outcome": outcome, "slowdown": seconds / usual}
+        slowdown = seconds / usual
+        # A busy spell also slows a run, so a slow one is repeated right after one without a cap.
+        for _ in range(RUNS - 1):
+            if slowdown > NOISE:
+                free = run(command).cpu_seconds
+                slowdown = min(slowdown, _outcome(capped, dump, whole)[1] / free)
+        return {"cap": cap, "outcome": outcome, "slowdown": slowdown}
 
     return {flag: [under(flag, int(f * peak)) for f in FRACTIONS] for flag in ("-d", "-v")}
 

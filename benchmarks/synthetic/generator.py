@@ -27,7 +27,7 @@ class Shape:
 PRESETS = {
     "small": Shape(),
     "systemtenant": Shape(size=158),
-    "million": Shape(size=6300),
+    "million": Shape(size=6450),
 }
 
 
