@@ -180,6 +180,7 @@ Value is_instance(Invocation& in) {
         !in.call().mismatch({.base = Type::Base::kTypedef, .named = &*named}, in[0]));
   }
   std::vector<std::string_view> names;
+  names.reserve(schema.entities.size());
   for (const Entity& entity : schema.entities) {
     names.push_back(entity.name);
   }

@@ -41,7 +41,7 @@ class Parameters {
 
   // Empty if it is absent.
   template <typename IsUsual>
-  std::optional<Value> find(std::string_view name, IsUsual is_usual) const {
+  [[nodiscard]] std::optional<Value> find(std::string_view name, IsUsual is_usual) const {
     const Value* value = in_.has(2) ? in_[2].as_dict().find(name) : nullptr;
     if (value == nullptr) {
       return std::nullopt;

@@ -29,6 +29,7 @@ class ValueBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Valu
 
   [[nodiscard]] Value result() const { return stack_.back(); }
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): RapidJSON dispatches statically.
   bool Null() { return push(Value::null()); }
   bool Bool(bool truth) { return push(Value::boolean(truth)); }
 
@@ -69,6 +70,7 @@ class ValueBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Valu
     }
     return close(flat.size(), values_.dict(entries));
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   // The parser's own stack must not grow past the limit either.
@@ -181,6 +183,7 @@ Value json_dumps(Invocation& in) {
   require_ok(pay_for_text(in[0], in.values()));
   std::string text;
   append_json(in, text, in[0]);
+  in.pay_for_reading(text);  // Escapes can make it far longer than the value.
   return in.values().string(text);
 }
 

@@ -77,8 +77,8 @@ class StdHost final : public PluginHost {
     state_.options = std::move(options);
     state_.files = stdlib::ProjectFiles(project);
     state_.passwords = stdlib::PasswordFile(state_.files.root());
-    for_each_definition([&](std::string name, const Definition& definition) {
-      plugins[std::move(name)] = std::make_unique<NativePlugin>(definition, state_);
+    for_each_definition([&](const std::string& name, const Definition& definition) {
+      plugins[name] = std::make_unique<NativePlugin>(definition, state_);
     });
     for (const char* name : kPythonPlugins) {
       plugins[name] = std::make_unique<StandIn>(name);

@@ -129,14 +129,16 @@ void append_padded(std::string& out, std::string_view prefix, std::string_view b
 
 // Adds leading zeros, which are grouped too, up to `width`.
 std::string group(std::string_view digits, char separator, size_t group_size, size_t width) {
-  std::string reversed;
-  for (size_t count = 0; count < digits.size() || reversed.size() < width; ++count) {
-    if (count > 0 && count % group_size == 0) {
-      reversed += separator;
-    }
-    reversed += count < digits.size() ? digits[digits.size() - 1 - count] : '0';
+  const size_t wanted = width == 0 ? 0 : width - ((width - 1) / (group_size + 1));
+  const size_t count = std::max(digits.size(), wanted);
+  std::string text(count + ((count - 1) / group_size), '0');
+  for (size_t back = group_size + 1; back < text.size(); back += group_size + 1) {
+    text[text.size() - back] = separator;
   }
-  return {reversed.rbegin(), reversed.rend()};
+  for (size_t back = 0; back < digits.size(); ++back) {
+    text[text.size() - 1 - back - (back / group_size)] = digits[digits.size() - 1 - back];
+  }
+  return text;
 }
 
 // The first `whole_digits` of the body come before any point or exponent.

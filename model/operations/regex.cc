@@ -20,7 +20,7 @@ constexpr uint32_t kMatchesBeforeJit = 200;
 // An ordinary match takes fewer steps than this, beyond one for each byte.
 constexpr uint64_t kFreeSteps = 2048;
 constexpr uint64_t kGrowth = 4;
-constexpr uint64_t kStepsPerStatement = 8;
+constexpr uint64_t kStepsPerStatement = 4;
 // The memory for backtracking is limited along with the steps.
 constexpr uint32_t kStepsPerKib = 200;
 constexpr uint32_t kLeastMemoryKib = 1024;

@@ -20,10 +20,6 @@ class Regex {
   // As re.match(): at the start of the text. Throws LimitExceeded past `max_steps`. Heavy
   // backtracking is also charged to `values`, so that many matches cannot run away either.
   [[nodiscard]] virtual bool matches(std::string_view text, ValueArena& values) const = 0;
-  [[nodiscard]] bool matches(std::string_view text) const {
-    ValueArena unmetered({});
-    return matches(text, unmetered);
-  }
 };
 
 }  // namespace floe

@@ -28,7 +28,7 @@ constexpr uint64_t kDigitsPerWord = 20;
 // A growing string, and then its copy in the arena.
 constexpr uint64_t kCopiesOfText = 3;
 constexpr uint64_t kStepsPerItem = 2;
-constexpr uint64_t kBytesPerStep = 8;
+constexpr uint64_t kBytesPerStep = 2;
 
 void append_integer(std::string& out, int64_t number) {
   std::array<char, 20> digits;

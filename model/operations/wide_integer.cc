@@ -81,7 +81,7 @@ std::string WideInteger::digits(int base) const {
   export_bits(magnitude_of(*this), std::back_inserter(text),
               std::countr_zero(static_cast<unsigned>(base)));
   for (char& digit : text) {
-    digit = "0123456789abcdef"[static_cast<size_t>(digit)];
+    digit = "0123456789abcdef"[static_cast<unsigned char>(digit)];
   }
   return text;
 }

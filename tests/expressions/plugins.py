@@ -80,8 +80,9 @@ CALLS = [
 
 VALUES = """
 null true false 0 1 -1 -3 4 32 33 (2**64) (-1*2**64) 1.0 2.5 nan unknown web db fedora nested
-[] [1,1.0,true] [1,"1"] [null,null] [nan,nan] [unknown] [1,1,unknown] [web,web] [web,1] [web,unknown]
-["ab",""] [{"a":1}] [2**64,18446744073709551616.0] [web,vague] {} {"a":unknown} {"a":web} {"a":[null]}
+[] [1,1.0,true] [1,"1"] [null,null] [nan,nan] [unknown] [1,1,unknown]
+[web,web] [web,1] [web,unknown] [web,vague] {"a":[null]}
+["ab",""] [{"a":1}] [2**64,18446744073709551616.0] {} {"a":unknown} {"a":web}
 "" "." "a" r"ßΣ" r"ǆΑΣ" "name" "rank" "load" "note" "tags" "labels" "peer" "links" "self" "requires"
 "peer.name" "linux" "fedora" "int" "dict" "std::port" "__config__::Server" "Host" "a=b"
 "10.0.0.1" "10.0.0.0/8" "::1" "/" "/motd.txt" "/absent" "./motd.txt" "absent/motd.txt"

@@ -1,5 +1,6 @@
 // What each plugin gives. The values are those of the real `std`; the messages are floe's own.
 
+#include <absl/strings/str_cat.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -188,8 +189,8 @@ TEST(StdPlugins, ValidateTypes) {
            {"pydantic.constr", "'ba'", "'ab'", R"({"regex": "b"})"},
            {"pydantic.constr", "'ab'", "'a'", R"({"pattern": "b"})"},
        }) {
-    const std::string expression = "[std::validate_type('" + type + "', x, " + parameters +
-                                   ") for x in [" + valid + ", " + invalid + "]]";
+    const std::string expression = absl::StrCat("[std::validate_type('", type, "', x, ", parameters,
+                                                ") for x in [", valid, ", ", invalid, "]]");
     EXPECT_EQ(Compiled(evaluating(expression)).result(), "[True, False]") << expression;
   }
 }
