@@ -31,9 +31,10 @@ install_headers() {
 }
 
 # Release objects hold only one GCC version's intermediate code, so turn them into machine code.
+# GCC 12 crashes if it partitions a relocatable link.
 link_object() {
-  g++ -r -O2 -fPIC -flto=auto -flinker-output=nolto-rel -nostdlib -o "$work/$1" \
-    -Wl,--whole-archive "${@:2}"
+  g++ -r -O2 -fPIC -flto -flto-partition=none -flinker-output=nolto-rel -nostdlib \
+    -o "$work/$1" -Wl,--whole-archive "${@:2}"
 }
 
 # One library holds floe and all that it needs beyond the C++ runtime. The scheduler is a member of
