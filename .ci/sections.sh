@@ -45,6 +45,10 @@ check() {
   ((bad == 0))
 }
 
+has_shared_suites() {
+  [[ -d ../shared/conformance ]] || { echo "=== skipped: there is no ../shared" && return 1; }
+}
+
 # fuzz GRAPH_FLAG PARSER_FLAG COMPILE_FLAG: runs each fuzzer with a fixed seed.
 fuzz() {
   check ./bazelw run --config=fuzz //tests/scheduler/graphs:graph_fuzzer -- -seed=1 -verbosity=0 "$1"
