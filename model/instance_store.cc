@@ -1,8 +1,8 @@
 #include "model/instance_store.h"
 
 #include <algorithm>
-#include <bit>
 
+#include "model/cost.h"
 #include "model/operations/equality.h"
 #include "model/slot.h"
 
@@ -15,7 +15,7 @@ using Tag = Value::Tag;
 constexpr uint32_t kLongestScannedList = 32;
 
 void append(Members& members, Value member, Arena& arena) {
-  if (std::has_single_bit(members.size) && members.size != 2) {
+  if (members.size != 0 && members.size != 2 && (members.size & (members.size - 1)) == 0) {
     const size_t capacity = std::max<size_t>(4, size_t{2} * members.size);
     auto* larger = static_cast<Value*>(arena.allocate(capacity * sizeof(Value)));
     std::ranges::copy(members.view(), larger);
@@ -29,13 +29,20 @@ void append(Members& members, Value member, Arena& arena) {
 
 }  // namespace
 
-InstanceStore::InstanceStore(const Schema& schema, ValueArena& values, Scheduler& scheduler,
-                             Constraints& constraints)
-    : values_(values),
+InstanceStore::InstanceStore(const Schema& schema, const std::vector<bool>& is_read,
+                             ValueArena& values, Scheduler& scheduler, Constraints& constraints)
+    : is_read_(is_read),
+      values_(values),
       scheduler_(scheduler),
       constraints_(constraints),
       indexes_(schema.indexes.size()),
-      last_inverse_(schema.relations.size()) {}
+      last_inverse_(schema.relations.size()) {
+  for (const Entity& entity : schema.entities) {
+    required_fields_.push_back(std::ranges::count_if(entity.fields, [](const Field& field) {
+      return !field.attribute->is_delayed() || field.attribute->lower != 0;
+    }));
+  }
+}
 
 Instance& InstanceStore::create(const Entity& entity, const Instance* creator, Identity identity,
                                 Site site) {
@@ -45,6 +52,7 @@ Instance& InstanceStore::create(const Entity& entity, const Instance* creator, I
       values_.arena().make(Instance{&entity, creator, identity, id, site, depth, false},
                            entity.fields.size() * (sizeof(Value) + sizeof(Site)));
   instances_.push_back(instance);
+  open_fields_ += required_fields_[entity.id];
   return *instance;
 }
 
@@ -54,7 +62,7 @@ std::optional<Rejection> InstanceStore::assign(Instance& instance, const Field& 
   if (!attribute.is_relation()) {
     // A default was checked once, against its declaration.
     const bool needs_check =
-        instance.slot(field.slot).is_unset() && !value.is_same(field.default_value);
+        instance.slot(field.slot).is_unset() && !value.is_same(attribute.default_value);
     if (auto rejection = needs_check ? check(instance, field, value) : std::nullopt) {
       return rejection;
     }
@@ -100,27 +108,36 @@ std::optional<Rejection> InstanceStore::link(Instance& instance, const Field& fi
 }
 
 size_t InstanceStore::memory_bytes() const {
-  size_t bytes = (instances_.capacity() * sizeof(void*)) +
-                 (long_list_members_.capacity() * sizeof(std::pair<VariableId, uint64_t>));
-  for (const IndexTable& index : indexes_) {
-    bytes += index.memory_bytes();
-  }
-  return bytes;
+  return (instances_.capacity() + (2 * long_list_members_.capacity())) * sizeof(void*);
 }
 
-Members& InstanceStore::touch(Instance& instance, const Field& field) {
+Members& InstanceStore::expand(Value& slot) {
+  if (!slot.is(Tag::kMembers)) {
+    Members* members = values_.arena().make(Members{});
+    members->variable = kUntracked;
+    members->items = &members->first;
+    if (slot.is_ready()) {
+      append(*members, slot, values_.arena());
+    }
+    slot = Value::of(members);
+  }
+  return slot.as_members();
+}
+
+Members& InstanceStore::track(Instance& instance, const Field& field) {
   const Attribute& relation = *field.attribute;
-  Members* members = values_.arena().make(Members{});
-  members->items = &members->first;
-  members->variable = scheduler_.add_list({
+  Members& members = expand(instance.slot(field.slot));
+  members.variable = scheduler_.add_list({
       .relation = relation.relation,
       .lower = relation.lower,
       .upper = relation.upper,
       .arrival = uint64_t{instance.id} << 32 | field.slot,
       .identity = derive_identity(instance.identity, field.slot),
   });
-  instance.slot(field.slot) = Value::of(members);
-  return *members;
+  for (uint32_t i = 0; i < members.size; ++i) {
+    scheduler_.add_member(members.variable, instance.written_at(field.slot));
+  }
+  return members;
 }
 
 std::optional<Rejection> InstanceStore::clear(Instance& instance, const Field& field, Site site) {
@@ -134,8 +151,18 @@ std::optional<Rejection> InstanceStore::clear(Instance& instance, const Field& f
 }
 
 std::optional<Rejection> InstanceStore::check(Instance& instance, const Field& field, Value value) {
-  const std::optional<Mismatch> mismatch = check_type(field.attribute->type, value, constraints_);
+  const Attribute& attribute = *field.attribute;
+  // Many instances often share one long list.
+  const bool is_long = steps_to_read(value) > kLongestScannedList;
+  if (is_long && checked_.contains({&attribute, value.bits()})) {
+    return std::nullopt;
+  }
+  values_.charge(value.is(Tag::kList) ? value.as_list().size() : 0);
+  const std::optional<Mismatch> mismatch = check_type(attribute.type, value, constraints_);
   if (!mismatch) {
+    if (is_long) {
+      checked_.emplace(&attribute, value.bits());
+    }
     return std::nullopt;
   }
   return Rejection{Rejection::Reason::kWrongType, &instance, &field, value, *mismatch};
@@ -148,26 +175,39 @@ InstanceStore::Outcome InstanceStore::write(Instance& instance, const Field& fie
   }
   Value& slot = instance.slot(field.slot);
   if (!slot.is_unset()) {
+    values_.charge(slot.is_same(value) ? 0 : steps_to_read(value));
     return !slot.is_ready() || equal(slot, value) ? Outcome::kRepeat : Outcome::kSetTwice;
   }
   fill_slot(scheduler_, slot, value);
+  --open_fields_;
   instance.written_at(field.slot) = site;
   return Outcome::kWritten;
 }
 
 InstanceStore::Outcome InstanceStore::add_member(Instance& instance, const Field& field,
                                                  Value member, Site site) {
-  Members& list = members(instance, field);
-  if (contains(list, member)) {
-    return Outcome::kRepeat;
+  const Attribute& relation = *field.attribute;
+  const bool is_read = is_read_[static_cast<uint32_t>(relation.relation)];
+  Value& slot = instance.slot(field.slot);
+  if (!is_read && slot.is_unset() && relation.upper != 0) {
+    slot = member;
+  } else {
+    Members& list = is_read ? members(instance, field) : expand(slot);
+    if (contains(list, member)) {
+      return Outcome::kRepeat;
+    }
+    if (list.size >= relation.upper) {
+      return relation.shape == Shape::kOptional ? Outcome::kSetTwice : Outcome::kFull;
+    }
+    if (list.variable != kUntracked &&
+        scheduler_.add_member(list.variable, site) == Write::kRefused) {
+      return Outcome::kClosed;
+    }
+    append(list, member, values_.arena());
   }
-  if (list.size >= field.attribute->upper) {
-    return field.attribute->shape == Shape::kOptional ? Outcome::kSetTwice : Outcome::kFull;
+  if (instance.members(field.slot).size() == relation.lower) {
+    --open_fields_;
   }
-  if (scheduler_.add_member(list.variable, site) == Write::kRefused) {
-    return Outcome::kClosed;
-  }
-  append(list, member, values_.arena());
   instance.written_at(field.slot) = site;
   return Outcome::kWritten;
 }
@@ -180,10 +220,12 @@ bool InstanceStore::contains(Members& members, Value member) {
   if (members.size <= kLongestScannedList) {
     return std::ranges::any_of(members.view(), [&](Value known) { return known.is_same(member); });
   }
+  constexpr uint64_t kStepsPerHashedMember = 8;  // Each misses the cache.
+  values_.charge(kStepsPerHashedMember * (members.size - members.hashed));
   for (; members.hashed < members.size; ++members.hashed) {
-    long_list_members_.emplace(members.variable, members.items[members.hashed].bits());
+    long_list_members_.emplace(&members, members.items[members.hashed].bits());
   }
-  return long_list_members_.contains({members.variable, member.bits()});
+  return long_list_members_.contains({&members, member.bits()});
 }
 
 const Field& InstanceStore::inverse_field(const Attribute& relation, const Entity& other) {

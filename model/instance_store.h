@@ -35,12 +35,13 @@ struct Rejection {
 };
 
 // The instances of one attempt. It keeps attributes to their types, both ends of each relation in
-// step, and the scheduler told of every change.
+// step, and the scheduler told of every change that a reader may care about.
 class InstanceStore {
  public:
-  // All four must outlive it.
-  InstanceStore(const Schema& schema, ValueArena& values, Scheduler& scheduler,
-                Constraints& constraints);
+  // All must outlive it. `is_read` says, by relation, whether anything is known to read its lists.
+  // The scheduler hears every write to those, to learn from, and of the others only on demand.
+  InstanceStore(const Schema& schema, const std::vector<bool>& is_read, ValueArena& values,
+                Scheduler& scheduler, Constraints& constraints);
 
   Instance& create(const Entity& entity, const Instance* creator, Identity identity, Site site);
 
@@ -52,7 +53,9 @@ class InstanceStore {
   // Of an optional or many-valued relation. The first call makes it known to the scheduler.
   Members& members(Instance& instance, const Field& field) {
     const Value slot = instance.slot(field.slot);
-    return slot.is(Value::Tag::kMembers) ? slot.as_members() : touch(instance, field);
+    return slot.is(Value::Tag::kMembers) && slot.as_members().variable != kUntracked
+               ? slot.as_members()
+               : track(instance, field);
   }
 
   IndexTable::Entry& entry(const Index& index, std::span<const Value> key, uint64_t hash) {
@@ -60,13 +63,20 @@ class InstanceStore {
   }
 
   [[nodiscard]] const std::vector<Instance*>& instances() const { return instances_; }
+  // Whether every attribute is set, and every relation has reached its lower bound.
+  [[nodiscard]] bool is_complete() const { return open_fields_ == 0; }
   // What it holds outside the arena.
   [[nodiscard]] size_t memory_bytes() const;
 
  private:
+  // A list that nothing reads has this for its variable, and no Members at all until its second
+  // member: the first lies in the slot itself.
+  static constexpr auto kUntracked = static_cast<VariableId>(UINT32_MAX);
+
   enum class Outcome : uint8_t { kWritten, kRepeat, kSetTwice, kFull, kClosed };
 
-  Members& touch(Instance& instance, const Field& field);
+  Members& expand(Value& slot);
+  Members& track(Instance& instance, const Field& field);
   std::optional<Rejection> clear(Instance& instance, const Field& field, Site site);
   std::optional<Rejection> check(Instance& instance, const Field& field, Value value);
   Outcome write(Instance& instance, const Field& field, Value value, Site site);
@@ -76,12 +86,16 @@ class InstanceStore {
   static std::optional<Rejection> reject(Outcome outcome, Instance& instance, const Field& field,
                                          Value value);
 
+  const std::vector<bool>& is_read_;
   ValueArena& values_;
   Scheduler& scheduler_;
   Constraints& constraints_;
   std::vector<Instance*> instances_;
+  std::vector<uint32_t> required_fields_;  // By entity: those that need a value or a member.
+  uint64_t open_fields_ = 0;
   std::vector<IndexTable> indexes_;
-  absl::flat_hash_set<std::pair<VariableId, uint64_t>> long_list_members_;
+  absl::flat_hash_set<std::pair<const Members*, uint64_t>> long_list_members_;
+  absl::flat_hash_set<std::pair<const Attribute*, uint64_t>> checked_;  // Long values that fit.
   // By relation: where its other end lay in the entity that it last linked to.
   std::vector<std::pair<const Entity*, const Field*>> last_inverse_;
 };

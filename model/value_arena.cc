@@ -109,7 +109,9 @@ void ValueArena::check(const Container& container) const {
         "--max-nesting");
   }
   if (container.weight > limits_.memory_mib << 20) {
-    arena_.require_room(container.weight);
+    throw LimitExceeded("written out in full, this value would take more than " +
+                            std::to_string(limits_.memory_mib) + " MiB",
+                        "--max-memory");
   }
 }
 

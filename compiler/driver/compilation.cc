@@ -132,6 +132,7 @@ void Compilation::State::evaluate(const CompilationOptions& options) {
   order.emplace(FreezeOrderOptions{.precedence = program->precedence,
                                    .max_restarts = options.max_restarts,
                                    .shuffle_seed = options.shuffle_seed});
+  campaign.is_read = program->is_read;
   campaign.monitor = options.monitor;
   campaign.on_progress = options.on_progress;
   uint64_t earlier_late_writes = 0;

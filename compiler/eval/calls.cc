@@ -41,6 +41,9 @@ class Evaluator::Call final : public PluginCall {
   }
 
   Value read(Instance& instance, const Field& field) override {
+    if (field.attribute->is_relation()) {
+      evaluator_.campaign_.is_read[static_cast<uint32_t>(field.attribute->relation)] = true;
+    }
     // A retry is all that its waiter does, so the scheduler can freeze without ending the call.
     if (const Value value = evaluator_.read_field(instance, field);
         tries_ == 0 || !value.is(Tag::kPending) || !field.attribute->is_delayed()) {

@@ -169,7 +169,9 @@ Instance& Evaluator::create(const Entity& entity, const Node& node, Frame& frame
   }
   Instance& instance = store_.create(entity, frame.self, identity, node.site);
   const Refinement& refinement = program_.refinements[entity.id];
-  instance.is_implemented = refinement.is_always_implemented;
+  if (refinement.is_always_implemented) {
+    mark_implemented(instance);
+  }
   for (const Field* field : refinement.ruled) {
     store_.members(instance, *field);
   }
@@ -219,7 +221,7 @@ void Evaluator::select(const SelectNode& node, Frame& frame, Value condition) {
              fmt::format("a condition must be a bool, found {}", describe_with_type(condition))));
   } else if (condition.is_same(Value::boolean(true))) {
     for (const Body* implementation : node.implementations) {
-      frame.self->is_implemented = true;
+      mark_implemented(*frame.self);
       run_body(*implementation, *frame.self);
     }
   }

@@ -25,7 +25,7 @@ Evaluator::Evaluator(const Program& program, FreezeOrder& order, Campaign& campa
       monitor_(campaign.monitor),
       values_(program.constants.limits()),
       scheduler_(order, monitor_ == nullptr ? nullptr : static_cast<Observer*>(this)),
-      store_(program.schema, values_, scheduler_, *this),
+      store_(program.schema, campaign.is_read, values_, scheduler_, *this),
       operators_(program, values_),
       frames_(values_.arena()),
       globals_(
@@ -273,7 +273,7 @@ Value Evaluator::abandon(const Node& node, Frame& frame) {
   if (node.op == Op::kAssignVariable) {
     assign_variable(node.as<AssignNode>(), frame, Value::failed());
   } else if (node.op == Op::kSelect) {
-    frame.self->is_implemented = true;
+    mark_implemented(*frame.self);
   }
   return Value::failed();
 }

@@ -30,6 +30,7 @@ namespace floe {
 struct Campaign {
   Monitor* monitor = nullptr;
   std::function<void(const Progress&)> on_progress;
+  std::vector<bool> is_read;  // As the program's, and those that a plugin was seen to read.
   uint64_t statements = 0;
   uint64_t plugin_calls = 0;
 };
@@ -70,6 +71,10 @@ class Evaluator final : Host, Observer, Constraints {
   // By waiter. Some are null.
   [[nodiscard]] const std::vector<Task*>& tasks() const { return tasks_; }
   [[nodiscard]] const std::vector<EarlyLookup>& early_lookups() const { return early_lookups_; }
+  // Whether every instance has an implementation and all its values.
+  [[nodiscard]] bool is_complete() const {
+    return store_.is_complete() && implemented_ == instances().size();
+  }
   [[nodiscard]] bool has_stalled() const { return has_stalled_; }
   [[nodiscard]] const Damage& damage() const { return damage_; }
   std::string take_output() { return std::move(output_); }
@@ -83,7 +88,7 @@ class Evaluator final : Host, Observer, Constraints {
     Value value;
     Site site;
   };
-  using Arguments = absl::InlinedVector<Argument, 6>;
+  using Arguments = absl::InlinedVector<Argument, 12>;
 
   // evaluator.cc: the run, and tasks.
   void run(WaiterId waiter) override;
@@ -144,6 +149,9 @@ class Evaluator final : Host, Observer, Constraints {
   Instance* find_or_create(const Entity& entity, const Node& node, Frame& frame,
                            const Arguments& arguments);
   Instance& create(const Entity& entity, const Node& node, Frame& frame, Identity identity);
+  void mark_implemented(Instance& instance) {
+    implemented_ += std::exchange(instance.is_implemented, true) ? 0 : 1;
+  }
   void implement_new_instances();
   void run_body(const Body& body, Instance& instance);
   void select(const SelectNode& node, Frame& frame, Value condition);
@@ -203,6 +211,7 @@ class Evaluator final : Host, Observer, Constraints {
   WaiterId instances_waiter_;  // One waiter implements them all, in the order of creation.
   std::vector<Instance*> unimplemented_;
   std::vector<Instance*> implementing_;
+  size_t implemented_ = 0;
   absl::flat_hash_set<std::pair<const Instance*, const Body*>> contested_runs_;
   WaiterId retries_waiter_;
   std::vector<WaiterId> retries_;

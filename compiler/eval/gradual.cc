@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "compiler/eval/evaluator.h"
 #include "model/operations/equality.h"
@@ -15,10 +16,16 @@ Identity origin_of(const Node& source, const Frame& frame) {
   return derive_identity(frame.identity, static_cast<uint32_t>(source.site));
 }
 
+// A large item is known by its size alone, so that each turn of a loop costs the same.
+uint64_t item_hash(Value item) {
+  constexpr uint64_t kHeaviestHashed = 1024;
+  return item.weight() > kHeaviestHashed ? item.weight() : stable_hash(item);
+}
+
 // An item's position may differ between attempts, so it is known by its value, and by how many
 // equal ones came before it.
 Identity identity_of(Value item, Identity origin, uint32_t repeat) {
-  return derive_identity(origin + repeat, stable_hash(item));
+  return derive_identity(origin + repeat, item_hash(item));
 }
 
 class RepeatCounter {
@@ -29,19 +36,20 @@ class RepeatCounter {
 
   // Call it for each position in turn.
   uint32_t before(size_t position) {
-    constexpr size_t kLongestScanned = 8;
-    const Value item = items_[position];
     if (are_distinct_) {
       return 0;
     }
+    const uint64_t hash = item_hash(items_[position]);
     if (items_.size() > kLongestScanned) {
-      return counts_[stable_hash(item)]++;
+      return counts_[hash]++;
     }
-    return std::ranges::count_if(items_.first(position),
-                                 [&](Value other) { return same_key(other, item); });
+    hashes_[position] = hash;
+    return std::ranges::count(std::span(hashes_).first(position), hash);
   }
 
  private:
+  static constexpr size_t kLongestScanned = 8;
+
   // Long lists are mostly sequences, or instances in the order of their creation.
   static bool may_repeat(Value first, Value second) {
     if (first.is(Tag::kInstance) && second.is(Tag::kInstance)) {
@@ -53,6 +61,7 @@ class RepeatCounter {
 
   std::span<const Value> items_;
   bool are_distinct_;
+  std::array<uint64_t, kLongestScanned> hashes_{};
   absl::flat_hash_map<uint64_t, uint32_t> counts_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "compiler/eval/evaluator.h"
 #include "compiler/plan/errors.h"
+#include "model/cost.h"
 #include "model/operations/cast.h"
 #include "model/slot.h"
 
@@ -99,6 +100,7 @@ Value Evaluator::to_key(const Field& field, Value value, const Node& node, Frame
                          fmt::format("`{}` is part of an index, so it cannot be a reference",
                                      attribute.full_name())));
   }
+  values_.charge(steps_to_read(value));
   // The key 1 finds the float 1.0.
   if (attribute.type.base != Type::Base::kFloat ||
       (attribute.type.is_nullable && value.is(Tag::kNull))) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/diagnostics/suggest.h"
+#include "model/cost.h"
 #include "model/operations/arithmetic.h"
 #include "model/operations/equality.h"
 #include "model/operations/text.h"
@@ -20,12 +21,6 @@ bool is_unknown(Value value) { return value.is(Tag::kUnknown); }
 
 static_assert(static_cast<int>(Operator::kAdd) == static_cast<int>(Arithmetic::kAdd) &&
               static_cast<int>(Operator::kPower) == static_cast<int>(Arithmetic::kPower));
-
-// Work on strings and containers takes time in proportion to their size.
-uint64_t steps_to_read(Value value) {
-  constexpr uint64_t kBytesPerStep = 64;
-  return value.weight() / kBytesPerStep;
-}
 
 }  // namespace
 
@@ -117,12 +112,19 @@ Value Operators::contains(Site site, Value container, Value item) {
                             describe_with_type(container)));
   }
   const std::span<const Value> items = container.as_list();
-  const auto found = std::ranges::find_if(items, [&](Value other) { return equal(other, item); });
+  // An instance equals only itself, so a relation of any size is searched a word at a time.
+  constexpr size_t kWordsPerStep = 64;
+  const bool by_identity = item.is(Tag::kInstance);
+  const auto found =
+      by_identity ? std::ranges::find(items, item.bits(), &Value::bits)
+                  : std::ranges::find_if(items, [&](Value other) { return equal(other, item); });
+  const size_t visited = found - items.begin();
+  values_.charge(by_identity ? visited / kWordsPerStep
+                             : (visited / 8) + std::min(steps_to_read(container),
+                                                        (visited + 1) * steps_to_read(item)));
   if (found != items.end()) {
-    values_.charge((found - items.begin()) / 8);
     return Value::boolean(true);
   }
-  values_.charge(steps_to_read(container));
   return std::ranges::any_of(items, is_unknown) ? values_.unknown() : Value::boolean(false);
 }
 

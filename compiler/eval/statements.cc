@@ -3,6 +3,7 @@
 #include "compiler/eval/evaluator.h"
 #include "compiler/eval/rejection.h"
 #include "compiler/eval/watch.h"
+#include "model/cost.h"
 #include "model/operations/equality.h"
 #include "model/operations/text.h"
 #include "model/slot.h"
@@ -23,7 +24,10 @@ void Evaluator::assign_variable(const AssignNode& node, Frame& frame, Value valu
   Value& slot = variable_slot(*node.target, frame, globals_);
   if (slot.is_unset()) {
     fill_slot(scheduler_, slot, value);
-  } else if (slot.is_ready() && value.is_ready() && !equal(slot, value)) {
+    return;
+  }
+  values_.charge(slot.is_same(value) ? 0 : steps_to_read(value));
+  if (slot.is_ready() && value.is_ready() && !equal(slot, value)) {
     Diagnostic error = error_at(node, Fault::kSetTwice, "this variable is set to two values");
     error.with_label(fmt::format("to {} here", describe(value)))
         .with_note(fmt::format("it is already {}", describe(slot)), program_.span(node.rival));

@@ -199,7 +199,8 @@ class CauseFinder {
 }  // namespace
 
 std::vector<Diagnostic> find_causes(const Evaluator& attempt) {
-  const std::vector<Gap> gaps = find_gaps(attempt.instances());
+  const std::vector<Gap> gaps =
+      attempt.is_complete() ? std::vector<Gap>() : find_gaps(attempt.instances());
   if (gaps.empty() && !attempt.has_stalled() && attempt.damage().errors.size() == 0) {
     return {};
   }

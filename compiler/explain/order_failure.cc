@@ -59,8 +59,10 @@ class Teller {
           fmt::format("the write came after `{}` was frozen", list_name(step.frozen, step.read)),
           span(step.read));
     }
+    // The search starts only once restarts have stopped helping.
     return error.with_help(
-        "an order may still exist: raise `--max-restarts`, or add a `relation_precedence_policy`");
+        fmt::format("an order may still exist: {}add a `relation_precedence_policy`",
+                    stats.search_attempts == 0 ? "raise `--max-restarts`, or " : ""));
   }
 
  private:

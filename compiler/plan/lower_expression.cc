@@ -108,6 +108,7 @@ const Node* Lowering::lower_name(std::string_view path, Span span, const Scope& 
         fmt::format("a typedef's constraint can read only `self`, not `{}`", path)));
   }
   const auto own_attribute = [&] {
+    read_names_.insert(path);
     return make_attribute(Op::kAttribute, path, span, {make(Op::kSelf, span)});
   };
   if (scope.entity != nullptr && path == "self") {
@@ -135,6 +136,7 @@ const Node* Lowering::lower_name(std::string_view path, Span span, const Scope& 
 
 const Node* Lowering::lower(const ast::Attribute& attribute, const Context& context) {
   const Node* object = lower(*attribute.object, context.scope);
+  read_names_.insert(attribute.name.text);
   // Every instance is its own attribute `self`.
   return attribute.name.text == "self"
              ? object
@@ -318,6 +320,7 @@ AttributeNode* Lowering::make_attribute(Op op, std::string_view name, Span span,
                                         const Nodes& operands) {
   auto* node = make<AttributeNode>(op, span, operands);
   node->name = name;
+  node->name_hash = decltype(Entity::slot_by_name)::hasher()(name);
   return node;
 }
 

@@ -33,6 +33,9 @@ class Lowering {
                        std::span<const Body* const> implementations, Body& body);
   void lower_constraint(const Namespace& space, const ast::TypeDefinition& definition, Body& body);
 
+  // Whether a body lowered so far reads an attribute of this name.
+  [[nodiscard]] bool reads(std::string_view name) const { return read_names_.contains(name); }
+
  private:
   using Nodes = std::vector<const Node*>;
 
@@ -131,6 +134,7 @@ class Lowering {
   std::optional<std::mt19937_64> shuffler_;
   absl::flat_hash_set<std::string_view> delayed_names_;
   absl::flat_hash_set<std::string_view> attribute_names_;
+  absl::flat_hash_set<std::string_view> read_names_;
   absl::flat_hash_set<std::string_view> constraint_reads_;
 };
 

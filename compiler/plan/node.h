@@ -99,12 +99,17 @@ struct InvalidNode : Node {
 
 struct AttributeNode : Node {
   std::string_view name;
+  size_t name_hash = 0;
 
   // Null if the entity has no such attribute.
   [[nodiscard]] const Field* find_in(const Entity& entity) const {
     if (last_entity != &entity) [[unlikely]] {
       last_entity = &entity;
-      last_field = entity.find(name);
+      last_field = nullptr;
+      if (const auto found = entity.slot_by_name.find(name, name_hash);
+          found != entity.slot_by_name.end()) {
+        last_field = &entity.fields[found->second];
+      }
     }
     return last_field;
   }

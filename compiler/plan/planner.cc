@@ -71,6 +71,9 @@ class Planner {
         add_choice(space, implement, lowering);
       }
     }
+    for (const Attribute* relation : program_.schema.relations) {
+      program_.is_read.push_back(lowering.reads(relation->name));
+    }
     if (!diagnostics_.has_errors()) {
       refine_entities(entities);
       apply_policy(project_.policy, symbols_, program_, diagnostics_);

@@ -63,6 +63,7 @@ struct Program {
   std::vector<const Body*> files;        // In the order to run them.
   std::vector<const Body*> constraints;  // By typedef.
   std::vector<Refinement> refinements;   // By entity.
+  std::vector<bool> is_read;             // By relation: whether any text reads its name.
   uint32_t global_count = 0;
 
   // What the above point into.

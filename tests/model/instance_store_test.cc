@@ -49,7 +49,8 @@ class InstanceStoreTest : public testing::Test, Constraints {
   ValueArena values{{}};
   FreezeOrder order;
   Scheduler scheduler{order};
-  InstanceStore store{schema, values, scheduler, *this};
+  std::vector<bool> is_read = {false, false};
+  InstanceStore store{schema, is_read, values, scheduler, *this};
 };
 
 TEST_F(InstanceStoreTest, AListOfAnyLengthKeepsItsOrderAndDropsRepeats) {
@@ -77,10 +78,24 @@ TEST_F(InstanceStoreTest, ARejectionNamesTheEndThatRefused) {
   EXPECT_EQ(rejection.field, &parent);
 }
 
-TEST_F(InstanceStoreTest, AnUntouchedRelationCostsOnlyItsSlot) {
+TEST_F(InstanceStoreTest, AnUnreadListIsTrackedOnDemand) {
+  Instance& root = make_node();
+  ASSERT_FALSE(adopt(root, root));
+  EXPECT_TRUE(store.is_complete());
+  Instance& child = make_node();
+  EXPECT_FALSE(store.is_complete());
+  ASSERT_FALSE(adopt(root, child));
+  const Members& members = store.members(root, children);
+  EXPECT_EQ(members.size, 2);
+  scheduler.close(members.variable);
+  EXPECT_EQ(adopt(root, make_node()).value_or(Rejection{}).reason, Rejection::Reason::kClosed);
+}
+
+TEST_F(InstanceStoreTest, AnUnreadRelationWithOneMemberCostsOnlyItsSlot) {
   const size_t scheduler_bytes = scheduler.memory_bytes();
-  const Instance& node = make_node();
-  EXPECT_TRUE(node.members(children.slot).empty());
+  Instance& node = make_node();
+  ASSERT_FALSE(adopt(node, node));
+  EXPECT_EQ(node.members(children.slot).size(), 1);
   EXPECT_EQ(values.arena().bytes(), sizeof(Instance) + (2 * (sizeof(Value) + sizeof(Site))));
   EXPECT_EQ(scheduler.memory_bytes(), scheduler_bytes);
 }

@@ -151,6 +151,21 @@ TEST(Huge, CycleOfVariablesIsOneShortError) {
   EXPECT_LE(outcome.diagnostics[0].notes.size(), 10);
 }
 
+TEST(Huge, OneLongListSharedByManyInstancesIsCheckedOnce) {
+  const Outcome outcome = compile(R"(
+entity Holder:
+  int[] numbers
+end
+implement Holder using std::none
+shared = std::sequence(2000)
+for i in shared:
+  Holder(numbers=shared)
+end
+)",
+                                  {.steps = 100'000});
+  EXPECT_TRUE(outcome.diagnostics.empty());
+}
+
 TEST(Runaway, StopsAtALimitThatNamesItsFlag) {
   Limits limits;
   limits.memory_mib = 8;
@@ -165,6 +180,8 @@ TEST(Runaway, StopsAtALimitThatNamesItsFlag) {
            {"l0 = [1]\n" + repeat("l{1} = [l{0}, l{0}]\n", 60), "--max-memory"},
            {"d0 = {'k': 1}\n" + repeat("d{1} = {{'k': d{0}}}\n", 60), "--max-nesting"},
            {"l = std::sequence(100)\nfor a in l: for b in l: for c in l: end end end",
+            "--max-steps"},
+           {"a = std::sequence(5000)\nb = std::sequence(5000)\nfor i in a: x = a\nx = b end",
             "--max-steps"},
            {"x = 9 ** (9 ** 9)", "--max-integer-bits"}}) {
     SCOPED_TRACE(text.substr(0, 100));
