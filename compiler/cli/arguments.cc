@@ -33,11 +33,12 @@ CLI::Option* add_number(CLI::App& app, const std::string& flag, Target& target, 
     }
     target = number;
   };
-  std::string help = description;
+  std::string shown_default;
   if constexpr (std::is_integral_v<Target>) {
-    help += " (default " + std::to_string(target) + ")";
+    shown_default = " (default " + std::to_string(target) + ")";
   }
-  return app.add_option_function<std::string>(flag, store, help)->type_name("N");
+  return app.add_option_function<std::string>(flag, store, description + shown_default)
+      ->type_name("N");
 }
 
 // Someone who takes the flag for a switch must not lose the file that they meant to compile.

@@ -118,7 +118,7 @@ bool have_same_shape(const Snapshot& left, const Snapshot& right) {
     if (all != sorted(right_labels)) {
       return false;
     }
-    const size_t distinct = std::unique(all.begin(), all.end()) - all.begin();
+    const size_t distinct = std::ranges::unique(all).begin() - all.begin();
     if (std::exchange(classes, distinct) == distinct) {
       break;
     }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -100,10 +101,10 @@ Profiler::Table Profiler::plugins() const {
     freezes[offset] = cost.freezes;
   }
   // Of two nested calls the inner one begins later, so it takes its reads first.
-  for (auto call = calls_.rbegin(); call != calls_.rend(); ++call) {
-    auto read = freezes.lower_bound(call->first);
-    for (; read != freezes.end() && read->first < call->second.end; read = freezes.erase(read)) {
-      table[call->second.plugin].freezes += read->second;
+  for (const auto& [begin, call] : std::views::reverse(calls_)) {
+    auto read = freezes.lower_bound(begin);
+    for (; read != freezes.end() && read->first < call.end; read = freezes.erase(read)) {
+      table[call.plugin].freezes += read->second;
     }
   }
   return table;
