@@ -73,11 +73,16 @@ def test_check_order_resets_plugins_between_compiles(make_project):
 
 
 def test_interrupt_ends_a_plugin(make_project):
-    sleep = "(__import__('os').write(1, b'ready'), __import__('time').sleep(600))"
+    sleep = "(__import__('os').write(1, b'ready'), __import__('time').sleep(100))"
     command = [Path(sys.executable).with_name("floe"), "compile"]
     project = make_project(f'probe::evaluate("{sleep}")')
     with subprocess.Popen(
-        command, cwd=project, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        command,
+        cwd=project,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        # A shell's background jobs ignore the signal, and so would their children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as floe:
         assert floe.stdout.read(5) == b"ready"
         floe.send_signal(signal.SIGINT)
