@@ -124,8 +124,8 @@ class List {
 
   Write add(T member, Site site = {}) const {  // NOLINT(modernize-use-nodiscard)
     const Write write = scheduler().add_member(state_->variable, site);
-    if (write == Write::kTimely) state_->members.push_back(std::move(member));
-    if (write == Write::kLate) state_->late_members.push_back(std::move(member));
+    if (write == Write::kRefused) return write;
+    (write == Write::kLate ? state_->late_members : state_->members).push_back(std::move(member));
     return write;
   }
 

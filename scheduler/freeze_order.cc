@@ -52,7 +52,8 @@ bool FreezeOrder::retry(const Scheduler& attempt) {
 
   fruitless_attempts = conflicts.add(record) ? 0 : fruitless_attempts + 1;
   learner.learn(record);
-  search.link(record);
+  // Most programs need one restart at most, and should not pay for a search.
+  if (stats_.restarts > 0) search.link(record);
   if (!explanation && fruitless_attempts == kFruitlessAttempts) {
     explanation = conflicts.explain(record);
   }

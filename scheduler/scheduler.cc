@@ -80,7 +80,7 @@ Write Scheduler::add_member(VariableId list, Site site) {
   if (late) return Write::kLate;
   if (state.members == state.upper) {
     complete(id, state, List::State::kClosed);
-  } else if (state.below_floor && state.members == holds_->floor(state)) {
+  } else if (state.below_floor && state.members == holds_->floor(id)) {
     state.below_floor = false;
     if (state.tier || state.due_tier()) update_heap(id, state);
   } else {
@@ -223,7 +223,9 @@ FreezeKey Scheduler::key(const List& list, Tier tier) const {
 
 void Scheduler::wake(Queue& readers) {
   queues_.for_each(readers, [&](WaiterId waiter, Site) {
-    if (--waiters_[waiter].waits == 0) schedule(waiter);
+    Waiter& state = waiters_[waiter];
+    state.waits -= 1U;
+    if (state.waits == 0) schedule(waiter);
   });
   queues_.clear(readers);
 }
@@ -240,7 +242,7 @@ void Scheduler::complete(ListId id, List& list, List::State state) {
   wake(list.gradual_readers);
   mark_complete(variables_[list.variable]);
   if (!list.guided) return;
-  holds_->release(list, [&](ListId let_go) {
+  holds_->release(id, [&](ListId let_go) {
     List& other = lists_[let_go];
     other.held = false;
     if (other.tier) update_heap(let_go, other);

@@ -108,7 +108,7 @@ std::vector<uint32_t> Digraph::shortest_path(Node from, Node to) const {
   for (Node node = to; node != from; node = reached_by[node].node) {
     path.push_back(reached_by[node].arc);
   }
-  std::reverse(path.begin(), path.end());
+  std::ranges::reverse(path);
   return path;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <boost/heap/d_ary_heap.hpp>
+#include <boost/heap/pairing_heap.hpp>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -31,17 +31,15 @@ class FreezeHeap {
   FreezeHeap(const FreezeHeap&) = delete;  // A copy's handles would point into the original.
   FreezeHeap& operator=(const FreezeHeap&) = delete;
 
-  // O(log n) each. The list must be absent for insert(), and present for the others.
+  // Amortised O(log n) each. The list must be absent for insert(), and present for the others.
   void insert(ListId list, const FreezeKey& key) {
     ++stats_.heap_operations;
-    while (handles_.size() <= static_cast<uint32_t>(list)) handles_.add({});
+    while (handles_.size() <= static_cast<uint32_t>(list)) handles_.add(Heap::handle_type());
     handles_[list] = heap_.push({key, list});
   }
   void move(ListId list, const FreezeKey& key) {
     ++stats_.heap_operations;
-    // Before Boost 1.88, update(handle, value) asserts with a default-constructed comparator.
-    (*handles_[list]).key = key;
-    heap_.update(handles_[list]);
+    heap_.update(handles_[list], {key, list});
   }
   void remove(ListId list) {
     ++stats_.heap_operations;
@@ -52,8 +50,8 @@ class FreezeHeap {
   [[nodiscard]] const FreezeEntry* top() const { return heap_.empty() ? nullptr : &heap_.top(); }
   [[nodiscard]] std::vector<FreezeEntry> entries() const { return {heap_.begin(), heap_.end()}; }
   [[nodiscard]] size_t memory_bytes() const {
-    // Boost gives each entry a list node with its position, and a pointer to that node.
-    return handles_.memory_bytes() + heap_.size() * (sizeof(FreezeEntry) + 4 * sizeof(void*));
+    // Boost gives each entry a node, with links to its siblings and to its children.
+    return handles_.memory_bytes() + heap_.size() * (sizeof(FreezeEntry) + 5 * sizeof(void*));
   }
 
  private:
@@ -65,9 +63,8 @@ class FreezeHeap {
     }
     uint64_t* comparisons;
   };
-  using Heap =
-      boost::heap::d_ary_heap<FreezeEntry, boost::heap::arity<4>, boost::heap::mutable_<true>,
-                              boost::heap::compare<FreezesLater>>;
+  // The fastest of Boost's heaps on the traces of benchmarks/scheduler.
+  using Heap = boost::heap::pairing_heap<FreezeEntry, boost::heap::compare<FreezesLater>>;
 
   Heap heap_;
   Store<ListId, Heap::handle_type> handles_;  // Valid only while the list is in heap_.

@@ -8,6 +8,7 @@
 #include "scheduler/internal/digraph.h"
 #include "scheduler/internal/guidance.h"
 #include "scheduler/internal/list.h"
+#include "scheduler/internal/store.h"
 
 namespace floe::scheduling {
 
@@ -23,9 +24,11 @@ class Holds {
     }
   }
 
-  // Marks a new list with what is known of it. Of lists that share an identity, the first counts.
+  // Marks each new list with what is known of it. Of lists that share an identity, the first
+  // counts.
   void adopt(ListId id, List& list) {
     const auto found = guidance_.nodes.find(list.identity);
+    node_of_.add(found == guidance_.nodes.end() ? Node{} : found->second);
     if (found == guidance_.nodes.end()) return;
     Counter& counter = nodes_[found->second];
     if (counter.list != ListId::kNone) return;
@@ -38,14 +41,12 @@ class Holds {
   }
 
   // Of a list that is below it.
-  [[nodiscard]] uint32_t floor(const List& list) const {
-    return guidance_.floors[guidance_.nodes.at(list.identity)];
-  }
+  [[nodiscard]] uint32_t floor(ListId id) const { return guidance_.floors[node_of_[id]]; }
 
   // The guided list `holder` is complete. Calls let_go(ListId) for each that nothing holds now.
   template <typename LetGo>
-  void release(const List& holder, LetGo let_go) {
-    for (const auto& successor : guidance_.holds.successors(guidance_.nodes.at(holder.identity))) {
+  void release(ListId holder, LetGo let_go) {
+    for (const auto& successor : guidance_.holds.successors(node_of_[holder])) {
       Counter& counter = nodes_[successor.node];
       if (--counter.holders == 0 && counter.list != ListId::kNone) let_go(counter.list);
     }
@@ -56,7 +57,9 @@ class Holds {
     const auto relation = static_cast<size_t>(list.relation);
     return relation < guidance_.blame.size() ? guidance_.blame[relation] : 0;
   }
-  [[nodiscard]] size_t memory_bytes() const { return nodes_.size() * sizeof(Counter); }
+  [[nodiscard]] size_t memory_bytes() const {
+    return nodes_.size() * sizeof(Counter) + node_of_.memory_bytes();
+  }
 
  private:
   struct Counter {
@@ -66,6 +69,7 @@ class Holds {
 
   const Guidance& guidance_;
   std::vector<Counter> nodes_;
+  Store<ListId, Node> node_of_;  // Meaningful for the guided lists.
 };
 
 }  // namespace floe::scheduling

@@ -47,15 +47,16 @@ void Learner::guide(Guidance& guidance) const {
 void Learner::add_edges(const Attempt& attempt) {
   const std::vector<bool> written_late = attempt.written_late();
   const std::vector<Edge> older = std::exchange(edges_, {});
-  absl::flat_hash_set<Arc> fresh;
+  absl::flat_hash_set<Arc> stale(older.size());
+  for (const Edge& edge : older) stale.insert(edge.arc);
   for (const Attempt::Edge& edge : attempt.edges) {
     if (!edge.is_write() || edge.arc.from == edge.arc.to) continue;
-    if (!fresh.insert(edge.arc).second) continue;
+    stale.erase(edge.arc);
     edges_.push_back({edge.arc, true, !edge.is_late() && written_late[edge.arc.from]});
   }
   for (const Edge& edge : older) {
     // A source that is never frozen would hold its target for ever.
-    if (attempt.freeze_of(edge.arc.from) == nullptr || fresh.contains(edge.arc)) continue;
+    if (attempt.freeze_of(edge.arc.from) == nullptr || !stale.contains(edge.arc)) continue;
     edges_.push_back({edge.arc, false, false});
   }
 }

@@ -34,7 +34,9 @@ Dependencies find_dependencies(const Attempt& valid, const std::vector<bool>& wr
     const Attempt::Freeze& source = valid.freezes[edge.freeze];
     const Attempt::Freeze* target = valid.freeze_of(edge.arc.to);
     const bool contested = written_late[edge.arc.to];
-    const bool was_candidate = target != nullptr && target->tier != Tier::kWatched;
+    // One that its upper bound completed was never frozen, but could have been.
+    const bool was_candidate =
+        edge.was_settled || (target != nullptr && target->tier != Tier::kWatched);
     if (!edge.is_write() || !(contested || was_candidate)) continue;
 
     const Arc arc = arc_of({source.relation, edge.affected});
@@ -60,6 +62,7 @@ std::vector<bool> relations_to_rule(const Dependencies& found, const Digraph& gr
   const std::vector<bool> leads_into_cycle = graph.reversed().reachable(cyclic);
 
   std::vector<Node> sources;
+  sources.reserve(found.contested.size() + found.writes.size());
   for (const Arc& arc : found.contested) sources.push_back(arc.from);
   for (const Arc& arc : found.writes) {
     if (!leads_into_cycle[arc.from]) sources.push_back(arc.from);

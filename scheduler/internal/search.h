@@ -22,7 +22,7 @@ namespace floe::scheduling {
 // the same attempts. So a thousand copies of a conflict cost as many attempts as one.
 class Search {
  public:
-  // Notes which lists affected each other. Every attempt goes here, also before the search begins.
+  // Notes which lists affected each other. Attempts go here before the search begins, too.
   void link(const Attempt& attempt);
   // Makes a new guess in each region that had a late write. False if one has no guess left.
   bool step(const Attempt& attempt);

@@ -17,7 +17,7 @@ class WaitQueues {
   void push(Queue& queue, WaiterId waiter, Site site) {
     Queue added = free_;
     if (added == Queue::kEmpty) {
-      added = links_.add({});
+      added = links_.add({waiter, site, Queue::kEmpty});
     } else {
       free_ = links_[added].next;
     }

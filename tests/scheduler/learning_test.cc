@@ -180,6 +180,14 @@ TEST(SuggestedPolicy, AvoidsTheRestarts) {
   EXPECT_EQ(solve(program).stats.restarts, 0);
 }
 
+TEST(SuggestedPolicy, CoversAListThatItsUpperBoundCompleted) {
+  Program program = with_own_relations(
+      3, {count(0), add({Guard::Test::kHasMember, 1}, 0), add({Guard::Test::kIsEmpty, 2}, 1)});
+  for (Relation& relation : program.relations) relation.upper = 1;
+  program.rules = solve(program).suggestion.rules;
+  EXPECT_EQ(solve(program).stats.restarts, 0);
+}
+
 TEST(SuggestedPolicy, SaysWhenOnlyAnOrderOfInstancesHelps) {
   const PolicySuggestion suggestion = solve(tree(7, 2)).suggestion;
   EXPECT_TRUE(suggestion.rules.empty());

@@ -65,7 +65,7 @@ std::vector<Candidate> NaiveScheduler::candidates() const {
         {{is_held(variable), blame(variable), tier, precedence_.rank(list.relation), arrival},
          static_cast<VariableId>(index)});
   }
-  std::sort(found.begin(), found.end());
+  std::ranges::sort(found);
   return found;
 }
 

@@ -199,6 +199,17 @@ TEST(FindWaitCycle, EachFreezeCostsLogarithmicWork) {
   }
 }
 
+// Each new list goes on top, which makes a pairing heap one long path.
+TEST(FindWaitCycle, ADeepHeapIsFreedWithoutRecursion) {
+  Script s;
+  VariableId last{};
+  for (uint64_t arrival = 200'000; arrival > 0; --arrival) {
+    last = s.scheduler.add_list({.arrival = arrival});
+    s.scheduler.wait_for(s.scheduler.add_waiter(), last, {});
+  }
+  EXPECT_EQ(s.scheduler.find_wait_cycle(), last);
+}
+
 TEST(FreezeIfNext, FreezesOnlyWhatWouldGoNextAnyway) {
   Script s;
   const VariableId sooner = s.scheduler.add_list({.arrival = 1});

@@ -18,7 +18,7 @@ class SchedulerTestPeer {
     for (const scheduling::FreezeEntry& entry : scheduler.heap_->entries()) {
       found.push_back({entry.key, scheduler.lists_[entry.list].variable});
     }
-    std::sort(found.begin(), found.end());
+    std::ranges::sort(found);
     return found;
   }
 

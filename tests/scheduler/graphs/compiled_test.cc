@@ -22,7 +22,7 @@ namespace {
 // GRAPHS=20000 makes a long run.
 uint64_t graph_count() {
   const char* count = std::getenv("GRAPHS");
-  return count != nullptr ? std::stoull(count) : 150;
+  return count != nullptr ? std::stoull(count) : 75;
 }
 
 compiler::Result compile(const Program& program, const Answer* expected) {

@@ -12,14 +12,14 @@ using Action = Statement::Action;
 using Test = Guard::Test;
 using absl::Substitute;
 
-constexpr char kItem[] = R"(entity Item:
+constexpr const char* kItem = R"(entity Item:
     int number
 end
 implement Item using std::none
 )";
 
 // $0 is the relation, and $1 its bounds.
-constexpr char kBox[] = R"(entity Box$0:
+constexpr const char* kBox = R"(entity Box$0:
     string name
 end
 index Box$0(name)

@@ -15,7 +15,7 @@
 namespace floe::graphs {
 namespace {
 
-constexpr char kUsage[] = R"(usage: random_graphs check FIRST_SEED COUNT MAX_LISTS
+constexpr const char* kUsage = R"(usage: random_graphs check FIRST_SEED COUNT MAX_LISTS
        random_graphs show SEED MAX_LISTS
        random_graphs layered FIRST_SEED COUNT LISTS REACH BACKWARD_PERCENT
        random_graphs model SEED LISTS REACH BACKWARD_PERCENT
