@@ -136,6 +136,7 @@ void Compilation::State::evaluate(const CompilationOptions& options) {
   campaign.monitor = options.monitor;
   campaign.on_progress = options.on_progress;
   uint64_t earlier_late_writes = 0;
+  uint32_t cut_short = 0;
   for (bool again = true; again;) {
     const Phase phase("evaluate", stats.evaluate_seconds, options.monitor);
     earlier_late_writes = order->stats().late_writes;
@@ -144,7 +145,11 @@ void Compilation::State::evaluate(const CompilationOptions& options) {
       host->begin_attempt();
     }
     attempt.emplace(*program, *order, campaign).run();
-    again = attempt->damage().errors_before_first_freeze == 0 && order->retry(attempt->scheduler());
+    // A wrong freeze can set off a runaway. But each takes seconds, so a second one is final.
+    const Damage& damage = attempt->damage();
+    cut_short += damage.limit ? 1 : 0;
+    again = damage.errors_before_first_freeze == 0 && cut_short < 2 &&
+            order->retry(attempt->scheduler());
   }
 
   const Phase phase("check", stats.check_seconds, options.monitor);
@@ -172,12 +177,12 @@ void Compilation::State::judge(bool had_late_write) {
   add_all(damage.warnings.entries());
   if (const std::optional<OrderFailure>& failure = order->failure()) {
     diagnostics.add(order_failure_error(*failure, order->stats(), *program, sources));
-  } else if (had_late_write) {
+  } else if (had_late_write || damage.limit) {
     // A wrong freeze may be behind any later error.
-    add_all(errors.first(damage.errors_before_first_freeze));
-  } else if (damage.limit) {
-    add_all(errors);
-    diagnostics.add(*damage.limit);
+    add_all(had_late_write ? errors.first(damage.errors_before_first_freeze) : errors);
+    if (damage.limit) {
+      diagnostics.add(*damage.limit);
+    }
   } else {
     add_all(find_causes(*attempt));
   }

@@ -14,6 +14,10 @@ namespace {
 
 using Tag = Value::Tag;
 
+// What these take, in the time of a plain statement.
+constexpr uint64_t kStepsPerCall = 4;
+constexpr uint64_t kStepsPerWarning = 20;
+
 }  // namespace
 
 class Evaluator::Call final : public PluginCall {
@@ -110,6 +114,7 @@ class Evaluator::Call final : public PluginCall {
     evaluator_.output_ += text;
   }
   void warn(Fault fault, std::string message) override {
+    values().charge(kStepsPerWarning);
     evaluator_.damage_.warnings.add(Diagnostic::warning(fault, span(), std::move(message)));
   }
   Value fail(Diagnostic error) override {
@@ -156,6 +161,7 @@ Value Evaluator::call(const CallNode& node, Frame& frame, std::span<const Value>
     return Value::failed();
   }
   ++campaign_.plugin_calls;
+  values_.charge(kStepsPerCall);
   const Watch watch(monitor_, Monitor::Activity::kPlugin, program_, node.site, node.name);
   Call call(*this, node, frame, operands, keywords);
   const Value result = node.plugin->call(call);

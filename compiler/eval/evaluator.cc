@@ -45,9 +45,7 @@ void Evaluator::run() try {
     scheduler_.schedule(files_waiter_);
     has_stalled_ = scheduler_.run(*this) == RunResult::kStalled;
   }
-  if (damage_.errors.size() == 0) {
-    report_unsound_targets();
-  }
+  report_unsound_targets();
 } catch (const LimitExceeded& limit) {
   scheduler_.stop();
   ErrorLog log(program_);

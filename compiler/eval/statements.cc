@@ -63,7 +63,14 @@ void Evaluator::check_target(const AttributeNode& target, Frame& frame) {
 
 // It runs last, so that paths have their values and an assignment that did run has spoken first.
 void Evaluator::report_unsound_targets() {
+  absl::flat_hash_set<uint32_t> reported;
+  for (const Diagnostic& error : damage_.errors.entries()) {
+    reported.insert(error.span.begin);
+  }
   for (const auto& [target, frame] : doubtful_targets_) {
+    if (reported.contains(program_.span(target->site).begin)) {
+      continue;
+    }
     const size_t earlier_errors = damage_.errors.size();
     const Value object = peek(target->operand(0), *frame);
     if (object.is_ready()) {

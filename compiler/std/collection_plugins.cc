@@ -30,7 +30,9 @@ Value integer_of(size_t size) { return Value::integer(static_cast<int64_t>(size)
 Value count(Invocation& in) { return integer_of(in.list(0).size()); }
 
 Value len(Invocation& in) {
-  for (const Value item : in.scan_list(0)) {
+  constexpr size_t kTagsPerStep = 32;
+  in.values().charge(in.list(0).size() / kTagsPerStep);
+  for (const Value item : in.list(0)) {
     in.touch(item);
   }
   return count(in);

@@ -166,6 +166,24 @@ end
   EXPECT_TRUE(outcome.diagnostics.empty());
 }
 
+TEST(Runaway, ThatAlsoWritesLateGetsOneRestart) {
+  const Outcome outcome = compile(R"(
+entity Node: end
+Node.items [0:] -- Node
+implement Node using grow
+implementation grow for Node:
+  if std::count(items) == 0:
+    self.items += [Node(), Node()]
+  end
+end
+Node()
+)",
+                                  {.steps = 10'000});
+  EXPECT_EQ(outcome.stats.scheduler.restarts, 1);
+  ASSERT_EQ(outcome.diagnostics.size(), 1);
+  EXPECT_EQ(outcome.diagnostics[0].fault, Fault::kLimit);
+}
+
 TEST(Runaway, StopsAtALimitThatNamesItsFlag) {
   Limits limits;
   limits.memory_mib = 8;
