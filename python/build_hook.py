@@ -9,6 +9,7 @@ import re
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -37,16 +38,14 @@ class NativeBuildHook(BuildHookInterface):
 
     def _build(self, *targets: str) -> Path:
         config = os.environ.get("FLOE_BAZEL_CONFIG", "release")
-        flags = [f"--config={config}"] if config else []
-        # The links at the top of a checkout stay as they are.
-        self._bazel("build", *flags, "--experimental_convenience_symlinks=ignore", *targets)
-        return Path(self._bazel("info", *flags, "bazel-bin"))
-
-    def _bazel(self, *arguments: str) -> str:
         # A server that this build starts must not outlive pip's temporary checkout by hours.
-        command = ["./bazelw", "--max_idle_secs=60", *arguments]
+        command = ["./bazelw", "--max_idle_secs=60", "build", *targets]
+        command += [f"--config={config}"] if config else []
         environment = os.environ | {"FLOE_PYTHON": sys.executable}
-        return subprocess.check_output(command, cwd=self.root, env=environment, text=True).strip()
+        with tempfile.TemporaryDirectory() as links:  # Those at the top of a checkout stay.
+            command.append(f"--symlink_prefix={links}/")
+            subprocess.run(command, cwd=self.root, env=environment, check=True)
+            return Path(links, "bin").resolve(strict=True)
 
 
 def _needed_libraries(binary: Path) -> dict[str, Path]:

@@ -76,7 +76,8 @@ Value integer_from_python(py::handle number, ValueArena& values) {
 }  // namespace
 
 py::str to_text(std::string_view text) {
-  return checked(PyUnicode_DecodeUTF8(text.data(), py::ssize_t_cast(text.size()), "surrogatepass"));
+  return checked(
+      PyUnicode_DecodeUTF8(text.data(), static_cast<py::ssize_t>(text.size()), "surrogatepass"));
 }
 
 std::string to_utf8(py::handle text) {
