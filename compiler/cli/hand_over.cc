@@ -46,14 +46,14 @@ void hand_over_to_python(const std::vector<std::string>& arguments, const std::s
   const std::optional<PythonEnvironment> environment = own_python_environment();
   if (!environment) {
     throw CommandError(need + ", but no Python environment is active",
-                       "activate the project's virtual environment, and run "
-                       "`pip install floe-inmanta` in it");
+                       "activate the project's virtual environment, then run `pip install .` in a "
+                       "checkout of floe to get floe-inmanta");
   }
   const std::string& interpreter = environment->interpreter.native();
   if (!has_wheel(*environment)) {
     throw CommandError(
         need + ", but the Python environment lacks floe-inmanta",
-        fmt::format("run `{} -m pip install floe-inmanta`", shell_word(interpreter)));
+        fmt::format("run `{} -m pip install .` in a checkout of floe", shell_word(interpreter)));
   }
 
   // -P keeps the project's folder off sys.path, where its files could stand in for modules.

@@ -75,11 +75,11 @@ class HandOver(FloeTest):
     def test_without_the_wheel(self):
         self.activate(wheel=False)
         shown = self.compile(NEEDS_PYTHON, status=1).stderr
-        self.assertIn(f"'{self.folder}/my env/bin/python' -m pip install floe-inmanta", shown)
+        self.assertIn(f"'{self.folder}/my env/bin/python' -m pip install .", shown)
         self.assertIn("tools", shown)
 
     def test_without_an_environment(self):
-        self.assertIn("pip install floe-inmanta", self.floe("export", status=1).stderr)
+        self.assertIn("`pip install .`", self.floe("export", status=1).stderr)
 
 
 if __name__ == "__main__":
