@@ -9,7 +9,6 @@ from benchmarks.sections import (
     machine,
     memory,
     pace,
-    phases,
     ratios,
     scaling,
     soak,
@@ -17,5 +16,5 @@ from benchmarks.sections import (
 
 SECTIONS: dict[str, ModuleType] = {
     section.__name__.rpartition(".")[2]: section
-    for section in (ratios, curves, scaling, phases, pace, memory, determinism, caps, soak, machine)
+    for section in (ratios, curves, scaling, pace, memory, determinism, caps, soak, machine)
 }

@@ -43,14 +43,11 @@ class Floe:
     def command(self, project: Path, *flags: str | Path) -> Command:
         return [self.binary, "compile", project, *flags]
 
-    def stats(self, project: Path, *flags: str | Path) -> dict[str, Any]:
+    def counters(self, project: Path, *flags: str | Path) -> dict[str, int]:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "stats.json")
             run(self.command(project, "--stats-json", path, *flags))
-            return json.loads(path.read_text())
-
-    def counters(self, project: Path, *flags: str | Path) -> dict[str, int]:
-        stats = self.stats(project, *flags)
+            stats = json.loads(path.read_text())
         return {name: stats[name] for name in COUNTERS}
 
     def model(self, project: Path) -> Dump:

@@ -39,6 +39,10 @@ def best_cpu_seconds(command: Command, runs: int) -> float:
     return min(run(command).cpu_seconds for _ in range(runs))
 
 
+def mean_cpu_seconds(command: Command, runs: int) -> float:
+    return sum(run(command).cpu_seconds for _ in range(runs)) / runs
+
+
 def peak_bytes(command: Command) -> int:
     """A child's peak includes its parent's, so a small program has to start the command."""
     with tempfile.NamedTemporaryFile("r") as report:

@@ -4,11 +4,14 @@ import itertools
 from typing import Any
 
 from benchmarks.harness.bench import Bench
-from benchmarks.harness.process import best_cpu_seconds, peak_bytes
+from benchmarks.harness.process import mean_cpu_seconds, peak_bytes
 from benchmarks.harness.table import Table, duration, times
 from benchmarks.harness.workloads import MILLION
 
-ROUNDS = 7
+ROUNDS = 5
+# The divisor of each size, and how many runs make one sample of it. A short run can fall in a
+# quiet moment that a long one never gets, so the two largest sizes take equally long to sample.
+STEPS = {1000: 10, 100: 10, 10: 10, 1: 1}
 
 
 def measure(bench: Bench) -> dict[str, list[dict[str, Any]]]:
@@ -16,11 +19,11 @@ def measure(bench: Bench) -> dict[str, list[dict[str, Any]]]:
 
 
 def _series(bench: Bench, workload: str) -> list[dict[str, Any]]:
-    sizes = [MILLION[workload] // divisor for divisor in (1000, 100, 10, 1)]
+    sizes = [MILLION[workload] // divisor for divisor in STEPS]
     projects = [bench.project(workload, size) for size in sizes]
-    commands = [bench.floe.command(project) for project in projects]
+    samples = list(zip(map(bench.floe.command, projects), STEPS.values(), strict=True))
     # The sizes take turns, so that a busy spell does not fall on one of them alone.
-    rounds = [[best_cpu_seconds(command, 1) for command in commands] for _ in range(ROUNDS)]
+    rounds = [[mean_cpu_seconds(*sample) for sample in samples] for _ in range(ROUNDS)]
     return [
         {
             "size": size,
