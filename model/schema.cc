@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <ranges>
 
 namespace floe {
@@ -67,8 +66,9 @@ void Schema::inherit_fields(Entity& entity, Inheritance rule) const {
     if (parent == entity.parents.back()) {
       entity.ancestry = parent->ancestry;
     } else {
-      std::transform(entity.ancestry.begin(), entity.ancestry.end(), parent->ancestry.begin(),
-                     entity.ancestry.begin(), std::logical_or());
+      for (size_t id = 0; id < entities.size(); ++id) {
+        entity.ancestry[id] = entity.ancestry[id] || parent->ancestry[id];
+      }
     }
   }
   entity.ancestry[entity.id] = true;

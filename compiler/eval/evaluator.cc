@@ -56,7 +56,7 @@ void Evaluator::run() try {
 
 size_t Evaluator::memory_bytes() const {
   return values_.arena().bytes() + scheduler_.memory_bytes() + store_.memory_bytes() +
-         ((tasks_.capacity() + (2 * doubtful_targets_.capacity())) * sizeof(void*)) +
+         ((tasks_.size() + (2 * doubtful_targets_.capacity())) * sizeof(void*)) +
          output_.capacity();
 }
 

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <optional>
 #include <span>
@@ -69,7 +70,7 @@ class Evaluator final : Host, Observer, Constraints {
   [[nodiscard]] const std::vector<Instance*>& instances() const { return store_.instances(); }
   [[nodiscard]] Frame& globals() const { return globals_; }
   // By waiter. Some are null.
-  [[nodiscard]] const std::vector<Task*>& tasks() const { return tasks_; }
+  [[nodiscard]] const std::deque<Task*>& tasks() const { return tasks_; }
   [[nodiscard]] const std::vector<EarlyLookup>& early_lookups() const { return early_lookups_; }
   // Whether every instance has an implementation and all its values.
   [[nodiscard]] bool is_complete() const {
@@ -204,7 +205,7 @@ class Evaluator final : Host, Observer, Constraints {
   Damage damage_;
   std::string output_;
 
-  std::vector<Task*> tasks_;
+  std::deque<Task*> tasks_;  // Growing a vector of millions would stall one step.
   std::vector<EarlyLookup> early_lookups_;
   std::vector<std::pair<const AttributeNode*, Frame*>> doubtful_targets_;
   WaiterId files_waiter_;

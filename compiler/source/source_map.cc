@@ -65,9 +65,8 @@ uint32_t SourceMap::IndexedFile::code_points_before(uint32_t index) const {
 }
 
 const SourceMap::IndexedFile& SourceMap::file_at(uint32_t offset) const {
-  return *std::prev(std::partition_point(
-      files_.begin(), files_.end(),
-      [offset](const IndexedFile& indexed) { return indexed.file.base <= offset; }));
+  return *std::prev(std::ranges::partition_point(
+      files_, [offset](const IndexedFile& indexed) { return indexed.file.base <= offset; }));
 }
 
 Position SourceMap::position(uint32_t offset) const {
@@ -75,7 +74,7 @@ Position SourceMap::position(uint32_t offset) const {
   const std::string_view text = indexed.file.text;
   const std::vector<uint32_t>& starts = indexed.line_starts;
   const uint32_t index = offset - indexed.file.base;
-  const auto next_line = std::upper_bound(starts.begin(), starts.end(), index);
+  const auto next_line = std::ranges::upper_bound(starts, index);
   const uint32_t begin = *std::prev(next_line);
   const size_t end = next_line == starts.end() ? text.size() : *next_line - 1;
   return {.file = &indexed.file,

@@ -22,7 +22,7 @@ constexpr auto kKeywords = std::to_array<std::string_view>(
      "entity", "extends", "false",   "for",     "if",       "implement", "implementation",
      "import", "in",      "index",   "is",      "matching", "not",       "null",
      "or",     "parents", "true",    "typedef", "undef",    "using",     "when"});
-static_assert(std::is_sorted(kKeywords.begin(), kKeywords.end()));
+static_assert(std::ranges::is_sorted(kKeywords));
 static_assert(static_cast<size_t>(kAnd) + kKeywords.size() - 1 == static_cast<size_t>(kWhen));
 
 TokenKind kind_of_word(std::string_view word) {

@@ -155,8 +155,8 @@ StringLiteral::StringLiteral(const Token& token, Diagnostics& diagnostics)
 }
 
 uint32_t StringLiteral::offset_of(size_t index) const {
-  const auto after = std::partition_point(anchors_.begin(), anchors_.end(),
-                                          [index](Anchor anchor) { return anchor.index <= index; });
+  const auto after = std::ranges::partition_point(
+      anchors_, [index](Anchor anchor) { return anchor.index <= index; });
   const Anchor anchor = after == anchors_.begin() ? Anchor{0, first_offset_} : *std::prev(after);
   return anchor.offset + (index - anchor.index);
 }
