@@ -13,9 +13,13 @@ using Shape = Attribute::Shape;
 using Tag = Value::Tag;
 
 constexpr uint32_t kLongestScannedList = 32;
+constexpr uint64_t kMostStepsToCheckAgain = 32;
+
+// The array holds 1, 4, 8, 16 and so on. std::has_single_bit would cost a library call here.
+bool is_at_capacity(uint32_t size) { return size == 1 || (size >= 4 && (size & (size - 1)) == 0); }
 
 void append(Members& members, Value member, Arena& arena) {
-  if (members.size != 0 && members.size != 2 && (members.size & (members.size - 1)) == 0) {
+  if (is_at_capacity(members.size)) {
     const size_t capacity = std::max<size_t>(4, size_t{2} * members.size);
     auto* larger = static_cast<Value*>(arena.allocate(capacity * sizeof(Value)));
     std::ranges::copy(members.view(), larger);
@@ -153,7 +157,7 @@ std::optional<Rejection> InstanceStore::clear(Instance& instance, const Field& f
 std::optional<Rejection> InstanceStore::check(Instance& instance, const Field& field, Value value) {
   const Attribute& attribute = *field.attribute;
   // Many instances often share one long list.
-  const bool is_long = steps_to_read(value) > kLongestScannedList;
+  const bool is_long = steps_to_read(value) > kMostStepsToCheckAgain;
   if (is_long && checked_.contains({&attribute, value.bits()})) {
     return std::nullopt;
   }

@@ -22,6 +22,23 @@ bool is_unknown(Value value) { return value.is(Tag::kUnknown); }
 static_assert(static_cast<int>(Operator::kAdd) == static_cast<int>(Arithmetic::kAdd) &&
               static_cast<int>(Operator::kPower) == static_cast<int>(Arithmetic::kPower));
 
+bool list_holds(Value list, Value item, ValueArena& values) {
+  const std::span<const Value> items = list.as_list();
+  // An instance equals only itself, so a relation of any size is searched a word at a time.
+  if (item.is(Tag::kInstance)) {
+    constexpr size_t kWordsPerStep = 64;
+    const auto found = std::ranges::find(items, item.bits(), &Value::bits);
+    values.charge((found - items.begin()) / kWordsPerStep);
+    return found != items.end();
+  }
+  constexpr size_t kComparisonsPerStep = 8;
+  const auto found = std::ranges::find_if(items, [&](Value other) { return equal(other, item); });
+  const size_t visited = found - items.begin();
+  values.charge((visited / kComparisonsPerStep) +
+                std::min(steps_to_read(list), (visited + 1) * steps_to_read(item)));
+  return found != items.end();
+}
+
 }  // namespace
 
 std::string describe_with_type(Value value) {
@@ -112,17 +129,7 @@ Value Operators::contains(Site site, Value container, Value item) {
                             describe_with_type(container)));
   }
   const std::span<const Value> items = container.as_list();
-  // An instance equals only itself, so a relation of any size is searched a word at a time.
-  constexpr size_t kWordsPerStep = 64;
-  const bool by_identity = item.is(Tag::kInstance);
-  const auto found =
-      by_identity ? std::ranges::find(items, item.bits(), &Value::bits)
-                  : std::ranges::find_if(items, [&](Value other) { return equal(other, item); });
-  const size_t visited = found - items.begin();
-  values_.charge(by_identity ? visited / kWordsPerStep
-                             : (visited / 8) + std::min(steps_to_read(container),
-                                                        (visited + 1) * steps_to_read(item)));
-  if (found != items.end()) {
+  if (list_holds(container, item, values_)) {
     return Value::boolean(true);
   }
   return std::ranges::any_of(items, is_unknown) ? values_.unknown() : Value::boolean(false);
