@@ -16,6 +16,14 @@ namespace scheduling {
 struct Guidance;
 }
 
+// Which list a first attempt freezes. After a restart, and under a shuffle, it is always kArrival.
+enum class Discipline : uint8_t {
+  // Within a tier and rank, the one with the lowest ListSpec::arrival.
+  kArrival,
+  // Lists take turns, in the order in which they may have become complete: see docs/scheduler.md.
+  kLine,
+};
+
 struct FreezeOrderOptions {
   Precedence precedence{};
   // With 0, the first late write is the failure. Reaching this limit starts no search.
@@ -24,6 +32,7 @@ struct FreezeOrderOptions {
   std::optional<uint64_t> shuffle_seed{};
   // For the search that begins once learning makes no more progress. A large program gets fewer.
   uint32_t max_search_attempts = 1000;
+  Discipline discipline = Discipline::kArrival;
 };
 
 // A list of `frozen` was frozen with `members` members for the read at `read`. That had an effect

@@ -17,6 +17,9 @@ enum class RelationId : uint32_t {};
 // A place in the host's source text. The scheduler only hands it back, in reports.
 enum class Site : uint32_t {};
 
+// Orders the reads of lists by age, the oldest lowest, for Discipline::kLine.
+enum class Seniority : uint64_t {};
+
 // Names a list in a way that holds across attempts. A collision only misleads the freeze order.
 using Identity = uint64_t;
 

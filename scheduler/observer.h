@@ -17,11 +17,14 @@ enum class Tier : uint8_t {
 
 // A candidate's place in line. The lowest key freezes first; of equal keys, the oldest list.
 struct FreezeKey {
+  // Added to the rank of a settled list that nothing wanted at its turn in a line.
+  static constexpr uint32_t kMissedTurn = 1U << 31;
+
   bool held = false;  // An earlier attempt showed that another list, still open, must go first.
   uint8_t blame = 0;  // Grows with the attempts in which its relation was written late.
   Tier tier = Tier::kSettled;
-  uint32_t rank = 0;  // Of its relation, in the precedence order.
-  uint64_t arrival = 0;
+  uint32_t rank = 0;     // Of its relation, in the precedence order.
+  uint64_t arrival = 0;  // In a line, its place; or in a wait cycle, its oldest read.
 
   auto operator<=>(const FreezeKey&) const = default;
 };

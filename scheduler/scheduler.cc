@@ -1,16 +1,19 @@
 #include "scheduler/scheduler.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
 #include "scheduler/internal/freeze_heap.h"
 #include "scheduler/internal/holds.h"
+#include "scheduler/internal/line.h"
 
 namespace floe {
 namespace {
 
 using Effect = scheduling::Journal::Effect::Kind;
 using scheduling::FreezeEntry;
+using scheduling::Standing;
 
 // The lowest key that is not that of a settled candidate without a rule.
 constexpr FreezeKey kBehindLastWaiters = {.rank = 1};
@@ -23,6 +26,8 @@ Scheduler::Scheduler(FreezeOrder& order, Observer* observer)
       heap_(std::make_unique<scheduling::FreezeHeap>(order.stats_)) {
   if (const scheduling::Guidance* guidance = order.guidance()) {
     holds_ = std::make_unique<scheduling::Holds>(*guidance);
+  } else if (order.options_.discipline == Discipline::kLine && !order.options_.shuffle_seed) {
+    line_ = std::make_unique<scheduling::Line>(order.precedence());
   }
 }
 
@@ -38,22 +43,31 @@ void Scheduler::schedule_last(WaiterId waiter) {
 }
 
 VariableId Scheduler::add_list(const ListSpec& spec) {
-  if (lists_.size() == Variable::kNoList) throw std::length_error("too many lists");
-  const VariableId variable = variables_.add({.list = lists_.size() & Variable::kNoList});
-  const ListId id = lists_.add({
-      .identity = spec.identity,
-      .arrival = spec.arrival,
-      .variable = variable,
-      .relation = spec.relation,
-      .lower = spec.lower,
-      .upper = spec.upper,
-      .precedes_another = order_.precedence().precedes_another(spec.relation),
-  });
+  const ListId id = make_list(spec);
   List& list = lists_[id];
-  if (holds_) holds_->adopt(id, list);
   if (spec.upper == 0) complete(id, list, List::State::kClosed);
   reconsider(id, list);
-  return variable;
+  return list.variable;
+}
+
+void Scheduler::reserve_arrivals(uint64_t end) {
+  if (line_) line_->reserve(end);
+}
+
+VariableId Scheduler::add_reserved_list(const ListSpec& spec, uint32_t members) {
+  const ListId id = make_list(spec);
+  List& list = lists_[id];
+  list.members = members;
+  if (list.below_floor && members >= holds_->floor(id)) list.below_floor = false;
+  if (members == spec.upper) {
+    complete(id, list, List::State::kClosed);
+  } else if (line_ && spec.lower == 0 && line_->was_swept(spec.arrival)) {
+    freeze(id, Tier::kWatched);
+  } else if (line_ && spec.lower == 0) {
+    line_->admit(id, list);
+  }
+  reconsider(id, list);
+  return list.variable;
 }
 
 Write Scheduler::add_member(VariableId list, Site site) {
@@ -94,49 +108,58 @@ void Scheduler::close(VariableId list) {
   if (!is_complete(list)) complete(id, lists_[id], List::State::kClosed);
 }
 
-void Scheduler::wait_for(WaiterId waiter, VariableId variable, Site site) {
+void Scheduler::wait_for(WaiterId waiter, VariableId variable, Site site, Seniority seniority) {
   Variable& awaited = variables_[variable];
-  if (awaited.complete) {
-    if (waiters_[waiter].waits == 0) schedule(waiter);
-    return;
-  }
-  ++waiters_[waiter].waits;
-  ++blocked_reads_;
-  queues_.push(awaited.blocked_readers, waiter, site);
-  if (awaited.list == Variable::kNoList) return;
+  enqueue_reader(waiter, awaited, site);
+  if (awaited.complete || awaited.list == Variable::kNoList) return;
 
   const ListId id = list_id(variable);
   List& list = lists_[id];
-  if (list.blocked) return;
+  if (!list.blocked) list.read = site;
   list.blocked = true;
-  list.read = site;
-  reconsider(id, list);
+  note_read(id, list, seniority);
+}
+
+void Scheduler::wait_for_end(WaiterId waiter, VariableId list, Site site, Seniority seniority) {
+  enqueue_reader(waiter, variables_[list], site);
+  if (is_complete(list)) return;
+  const ListId id = list_id(list);
+  watch(id, lists_[id]);
+  note_read(id, lists_[id], seniority);
+}
+
+void Scheduler::demand(VariableId list, Site site, Seniority seniority) {
+  assert(!is_complete(list));
+  const ListId id = list_id(list);
+  List& state = lists_[id];
+  if (!state.is_needed()) state.read = site;
+  state.insisted = true;
+  note_read(id, state, seniority);
 }
 
 void Scheduler::wait_for_member(WaiterId waiter, VariableId list, Demand demand, Site site) {
   const ListId id = list_id(list);
   List& state = lists_[id];
   if (state.state == List::State::kClosed) return;
-  ++waiters_[waiter].waits;
+  block(waiter);
   queues_.push(state.gradual_readers, waiter, site);
   if (state.state == List::State::kFrozen) return;
 
-  if (!state.watched) {
-    state.watched = true;
-    watched_.push_back(id);
-  }
+  watch(id, state);
   if (demand == Demand::kYes && !state.first_read()) {
     state.demanded = true;
     state.read = site;
   }
-  reconsider(id, state);
+  note_read(id, state, static_cast<Seniority>(waiter));
 }
 
 bool Scheduler::freeze_if_next(VariableId list, Site site) {
   const ListId id = list_id(list);
   List wanted = lists_[id];
+  if (line_) line_->catch_up(wanted);
   if (!wanted.blocked) wanted.read = site;
   wanted.blocked = true;
+  wanted.oldest_reader = std::min(wanted.oldest_reader, static_cast<Seniority>(running_));
   const std::optional<Tier> tier = wanted.due_tier();
   if (!tier || !runnable_.empty()) return false;
 
@@ -150,27 +173,29 @@ bool Scheduler::freeze_if_next(VariableId list, Site site) {
   return true;
 }
 
+bool Scheduler::pause() {
+  assert(!paused_ && host_ != nullptr);
+  const WaiterId waiter = running_;
+  paused_ = waiter;
+  bool has_turn = drain();
+  while (!has_turn && break_silence()) has_turn = drain();
+  paused_.reset();
+  running_ = waiter;
+  return has_turn;
+}
+
 std::optional<VariableId> Scheduler::find_wait_cycle() const {
   const FreezeEntry* top = heap_->top();
   return top != nullptr ? std::optional(lists_[top->list].variable) : std::nullopt;
 }
 
 RunResult Scheduler::run(Host& host) {
-  for (drain(host); !stopped_; drain(host)) {
-    const FreezeEntry* top = heap_->top();
-    if (!last_.empty() && (top == nullptr || top->key >= kBehindLastWaiters)) {
-      schedule(last_.front());
-      last_.pop_front();
-    } else if (top != nullptr) {
-      freeze_candidate(top->list);
-    } else if (!watched_.empty() || !postponed_.empty()) {
-      close_watched_lists(host);
-    } else {
-      close_unread_lists();
-      return blocked_reads_ == 0 ? RunResult::kFinished : RunResult::kStalled;
-    }
-  }
-  return RunResult::kStopped;
+  host_ = &host;
+  drain();
+  while (break_silence()) drain();
+  if (stopped_) return RunResult::kStopped;
+  close_unread_lists();
+  return blocked_reads_ == 0 ? RunResult::kFinished : RunResult::kStalled;
 }
 
 std::vector<StalledRead> Scheduler::stall() const {
@@ -187,8 +212,30 @@ std::vector<StalledRead> Scheduler::stall() const {
 size_t Scheduler::memory_bytes() const {
   return waiters_.memory_bytes() + variables_.memory_bytes() + lists_.memory_bytes() +
          queues_.memory_bytes() + (runnable_.size() + last_.size()) * sizeof(WaiterId) +
-         heap_->memory_bytes() + (watched_.capacity() + postponed_.capacity()) * sizeof(ListId) +
+         (line_ ? line_->memory_bytes() : 0) + heap_->memory_bytes() +
+         (watched_.capacity() + postponed_.capacity()) * sizeof(ListId) +
          (holds_ ? holds_->memory_bytes() : 0) + journal_.memory_bytes();
+}
+
+Scheduler::ListId Scheduler::make_list(const ListSpec& spec) {
+  if (lists_.size() == Variable::kNoList) throw std::length_error("too many lists");
+  const VariableId variable = variables_.add({.list = lists_.size() & Variable::kNoList});
+  const ListId id = lists_.add(List{
+      .identity = spec.identity,
+      .arrival = spec.arrival,
+      .oldest_reader = line_ ? scheduling::kNoReader : Seniority{},
+      .variable = variable,
+      .relation = spec.relation,
+      .lower = spec.lower,
+      .upper = spec.upper,
+      .precedes_another = order_.precedence().precedes_another(spec.relation),
+  });
+  if (holds_) holds_->adopt(id, lists_[id]);
+  return id;
+}
+
+void Scheduler::update_line(ListId id, List& list) {
+  if (list.state == List::State::kOpen) line_->update(id, list);
 }
 
 void Scheduler::update_heap(ListId id, List& list) {
@@ -211,7 +258,7 @@ void Scheduler::update_heap(ListId id, List& list) {
 
 FreezeKey Scheduler::key(const List& list, Tier tier) const {
   const std::optional<uint64_t>& seed = order_.options_.shuffle_seed;
-  return {
+  FreezeKey key = {
       .held = list.is_held_back(),
       .blame = holds_ ? holds_->blame(list) : uint8_t{0},
       .tier = tier,
@@ -219,14 +266,41 @@ FreezeKey Scheduler::key(const List& list, Tier tier) const {
       // By identity, so that every attempt breaks a tie the same way.
       .arrival = seed ? derive_identity(*seed, list.identity) : list.arrival,
   };
+  if (line_ && tier == Tier::kWaitCycle) {
+    key.arrival = static_cast<uint64_t>(list.oldest_reader);
+  } else if (list.standing == Standing::kAside) {
+    key.rank += FreezeKey::kMissedTurn;
+  }
+  return key;
+}
+
+void Scheduler::enqueue_reader(WaiterId waiter, Variable& variable, Site site) {
+  if (variable.complete) {
+    if (waiters_[waiter].waits == 0) schedule(waiter);
+    return;
+  }
+  block(waiter);
+  ++blocked_reads_;
+  queues_.push(variable.blocked_readers, waiter, site);
+}
+
+void Scheduler::watch(ListId id, List& list) {
+  if (list.watched) return;
+  list.watched = true;
+  watched_.push_back(id);
+  ++open_watched_;
+}
+
+void Scheduler::note_read(ListId id, List& list, Seniority seniority) {
+  if (seniority < list.oldest_reader) {
+    list.oldest_reader = seniority;
+    if (list.tier == Tier::kWaitCycle) update_heap(id, list);
+  }
+  reconsider(id, list);
 }
 
 void Scheduler::wake(Queue& readers) {
-  queues_.for_each(readers, [&](WaiterId waiter, Site) {
-    Waiter& state = waiters_[waiter];
-    state.waits -= 1U;
-    if (state.waits == 0) schedule(waiter);
-  });
+  queues_.for_each(readers, [&](WaiterId waiter, Site) { unblock(waiter); });
   queues_.clear(readers);
 }
 
@@ -238,6 +312,7 @@ void Scheduler::mark_complete(Variable& variable) {
 
 void Scheduler::complete(ListId id, List& list, List::State state) {
   list.state = state;
+  if (list.watched) --open_watched_;
   reconsider(id, list);
   wake(list.gradual_readers);
   mark_complete(variables_[list.variable]);
@@ -264,24 +339,51 @@ void Scheduler::freeze_candidate(ListId id) {
     observer_->on_freeze(
         {list.variable, list.relation, tier, list.members, list.first_read(), list.is_held_back()});
   }
+  if (line_) take_turn(list);
   freeze(id, tier);
 }
 
-// All go before the next candidate does, but the queue is drained after each, so that the journal
-// knows which of them led to a write. Held ones wait until no other list is left.
-void Scheduler::close_watched_lists(Host& host) {
-  const bool may_postpone = !watched_.empty();
-  for (const ListId id : std::exchange(may_postpone ? watched_ : postponed_, {})) {
+// Moves the line up to a candidate that is about to be frozen.
+void Scheduler::take_turn(const List& list) {
+  if (list.tier != Tier::kSettled || list.standing == Standing::kAside) recall();
+  if (list.tier == Tier::kSettled) {
+    line_->choose(list);
+  } else {
+    line_->pass_all();
+  }
+}
+
+void Scheduler::recall() {
+  for (const ListId id : line_->recall(lists_)) {
+    if (lists_[id].tier == Tier::kSettled) update_heap(id, lists_[id]);
+  }
+}
+
+// Freezes all that stand aside at once. False if there were none.
+bool Scheduler::sweep() {
+  recall();
+  line_->pass_all();
+  const std::vector<ListId> lists = line_->sweep(lists_);
+  for (const ListId id : lists) freeze(id, Tier::kWatched);
+  return !lists.empty();
+}
+
+// Closes the next of those that were taken, one at a time so that the journal knows which of them
+// led to a write. Held ones wait until no other list is left. False if none is left.
+bool Scheduler::close_watched_list() {
+  while (!closing_.empty()) {
+    const ListId id = closing_.front();
+    closing_.pop_front();
     const List& list = lists_[id];
     if (list.state != List::State::kOpen || (list.blocked && list.members < list.lower)) continue;
-    if (list.is_held_back() && may_postpone) {
+    if (list.is_held_back() && may_postpone_) {
       postponed_.push_back(id);
       continue;
     }
     freeze(id, Tier::kWatched);
-    drain(host);
-    if (stopped_) return;
+    return true;
   }
+  return false;
 }
 
 // No waiter hears of these, so nothing runs afterwards.
@@ -294,7 +396,28 @@ void Scheduler::close_unread_lists() {
   }
 }
 
-void Scheduler::drain(Host& host) {
+// Nothing can run. Does the next thing that may change that, or returns false if there is none.
+bool Scheduler::break_silence() {
+  if (stopped_) return false;
+  if (close_watched_list()) return true;
+  if (!last_.empty() && (heap_->top() == nullptr || heap_->top()->key >= kBehindLastWaiters)) {
+    schedule(last_.front());
+    last_.pop_front();
+  } else if (const std::optional<VariableId> list = find_wait_cycle()) {
+    freeze_candidate(list_id(*list));
+  } else if (open_watched_ == 0 || (watched_.empty() && postponed_.empty())) {
+    host_->on_idle();
+    return !runnable_.empty();
+  } else if (!line_ || !sweep()) {
+    may_postpone_ = !watched_.empty();
+    const std::vector<ListId> taken = std::exchange(may_postpone_ ? watched_ : postponed_, {});
+    closing_.assign(taken.begin(), taken.end());
+  }
+  return true;
+}
+
+// Runs waiters until none can run, or returns true at the turn of the one that is paused.
+bool Scheduler::drain() {
   const std::optional<uint64_t> seed = order_.options_.shuffle_seed;
   while (!runnable_.empty() && !stopped_) {
     if (seed) {
@@ -308,8 +431,11 @@ void Scheduler::drain(Host& host) {
     if (state.waits > 0) continue;  // It was woken during its own run, and then waited again.
     ++order_.stats_.waiter_runs;
     ++journal_.work;
-    host.run(waiter);
+    if (paused_ == waiter) return true;
+    running_ = waiter;
+    host_->run(waiter);
   }
+  return false;
 }
 
 }  // namespace floe

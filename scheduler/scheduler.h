@@ -21,6 +21,7 @@ namespace floe {
 namespace scheduling {
 class FreezeHeap;
 class Holds;
+class Line;
 }  // namespace scheduling
 
 inline constexpr uint32_t kUnbounded = UINT32_MAX;
@@ -48,6 +49,8 @@ class Host {
   virtual ~Host() = default;
   // May call any method of the scheduler but run(). What it throws passes through Scheduler::run.
   virtual void run(WaiterId waiter) = 0;
+  // Nothing can run and no list is left to freeze. The attempt ends, unless this queues a waiter.
+  virtual void on_idle() {}
 };
 
 enum class RunResult : uint8_t {
@@ -81,6 +84,10 @@ class Scheduler {
   // The same, but it may first freeze every settled candidate that has no rule. For a waiter that
   // reads many lists and must start over whenever it blocks: see freeze_if_next().
   void schedule_last(WaiterId waiter);
+  // A wait for something that only the host knows of. unblock() ends one, and queues the waiter if
+  // that was its last. These waits never count as a stall.
+  void block(WaiterId waiter) { ++waiters_[waiter].waits; }
+  void unblock(WaiterId waiter);
 
   // A write-once variable.
   VariableId add_variable() { return variables_.add({}); }
@@ -89,6 +96,11 @@ class Scheduler {
 
   // A variable that collects members until it is complete.
   VariableId add_list(const ListSpec& spec);
+  // For a host that adds a list only once it matters. Lists with an arrival below `end` exist from
+  // now on, and in a line those with no lower bound stand at that place.
+  void reserve_arrivals(uint64_t end);
+  // Adds such a list, which has had no reader and no promise so far.
+  VariableId add_reserved_list(const ListSpec& spec, uint32_t members);
   // Counts a new member; the host drops repeats. Reaching the upper bound completes the list.
   Write add_member(VariableId list, Site site);
   // The host knows that no member will come. Changes nothing if the list is complete.
@@ -104,7 +116,16 @@ class Scheduler {
 
   // A blocking read: the waiter runs once every variable that it waits for is complete. Call it
   // from the waiter's own run, or while it is idle.
-  void wait_for(WaiterId waiter, VariableId variable, Site site);
+  void wait_for(WaiterId waiter, VariableId variable, Site site) {
+    wait_for(waiter, variable, site, static_cast<Seniority>(waiter));
+  }
+  void wait_for(WaiterId waiter, VariableId variable, Site site, Seniority seniority);
+  // The same for a gradual reader that the host feeds itself. It gives no reason to freeze the
+  // list.
+  void wait_for_end(WaiterId waiter, VariableId list, Site site, Seniority seniority);
+  // Gives a reason to freeze an open list, as a blocking read does, until end_demands().
+  void demand(VariableId list, Site site, Seniority seniority);
+  void end_demands(VariableId list);
   // A gradual read, as the waiter's only wait: it runs at the next member, or when the list
   // completes. It keeps its own place in the list, and calls this again to hear more. On a
   // complete list only a late member wakes it, and to wait there is no stall.
@@ -114,10 +135,17 @@ class Scheduler {
   // blocking on it would have it frozen before anything else runs, and says whether it did.
   bool freeze_if_next(VariableId list, Site site);
 
+  // For the running waiter, once it has been made to wait: goes on with the attempt, and returns
+  // true when its turn to run again has come. False if it never will. One may pause at a time.
+  bool pause();
+  [[nodiscard]] bool is_paused() const { return paused_.has_value(); }
+
   // Set, frozen or closed.
   [[nodiscard]] bool is_complete(VariableId variable) const {
     return variables_[variable].complete;
   }
+  // Until then, nothing that happened depends on the freeze order.
+  [[nodiscard]] bool has_frozen() const { return journal_.freezes.size() != 0; }
   // The list that would be frozen if nothing could run now. O(1).
   [[nodiscard]] std::optional<VariableId> find_wait_cycle() const;
 
@@ -157,22 +185,34 @@ class Scheduler {
 
   // Every event on a list ends here, which keeps the heap's invariant.
   void reconsider(ListId id, List& list) {
+    if (line_) update_line(id, list);
     if (list.due_tier() != list.tier) update_heap(id, list);
   }
+  void update_line(ListId id, List& list);
   void update_heap(ListId id, List& list);
   [[nodiscard]] FreezeKey key(const List& list, Tier tier) const;
+
+  ListId make_list(const ListSpec& spec);
+  void enqueue_reader(WaiterId waiter, Variable& variable, Site site);
+  void watch(ListId id, List& list);
+  void note_read(ListId id, List& list, Seniority seniority);
 
   void wake(Queue& readers);
   void mark_complete(Variable& variable);
   void complete(ListId id, List& list, List::State state);
   void freeze(ListId id, Tier tier);
   void freeze_candidate(ListId id);
-  void close_watched_lists(Host& host);
+  void take_turn(const List& list);
+  void recall();
+  bool sweep();
+  bool close_watched_list();
   void close_unread_lists();
-  void drain(Host& host);
+  bool break_silence();
+  bool drain();
 
   FreezeOrder& order_;
   Observer* observer_;
+  Host* host_ = nullptr;
 
   scheduling::Store<WaiterId, Waiter> waiters_;
   scheduling::Store<VariableId, Variable> variables_;
@@ -181,11 +221,17 @@ class Scheduler {
   std::deque<WaiterId> runnable_;
   std::deque<WaiterId> last_;  // From schedule_last().
   uint64_t blocked_reads_ = 0;
+  WaiterId running_{};
+  std::optional<WaiterId> paused_;
 
   std::unique_ptr<scheduling::FreezeHeap> heap_;
   std::vector<ListId> watched_;    // Lists with gradual readers, to close once the heap is empty.
   std::vector<ListId> postponed_;  // Those that were held when their turn came.
+  std::deque<ListId> closing_;     // Taken from one of those two.
+  bool may_postpone_ = false;
+  uint32_t open_watched_ = 0;
 
+  std::unique_ptr<scheduling::Line> line_;    // Null unless the lists stand in one.
   std::unique_ptr<scheduling::Holds> holds_;  // Null in the first attempt.
   scheduling::Journal journal_;
   bool stopped_ = false;
@@ -196,6 +242,21 @@ inline void Scheduler::schedule(WaiterId waiter) {
   if (state.queued) return;
   state.queued = true;
   runnable_.push_back(waiter);
+}
+
+inline void Scheduler::unblock(WaiterId waiter) {
+  Waiter& state = waiters_[waiter];
+  assert(state.waits > 0);
+  state.waits -= 1U;
+  if (state.waits == 0) schedule(waiter);
+}
+
+inline void Scheduler::end_demands(VariableId list) {
+  const ListId id = list_id(list);
+  List& state = lists_[id];
+  if (!state.insisted) return;
+  state.insisted = false;
+  reconsider(id, state);
 }
 
 inline void Scheduler::set(VariableId variable) {

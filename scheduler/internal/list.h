@@ -12,6 +12,15 @@ namespace floe::scheduling {
 // Counts the lists alone, where a VariableId counts all variables.
 enum class ListId : uint32_t { kNone = UINT32_MAX };
 
+// Where a list stands under Discipline::kLine.
+enum class Standing : uint8_t {
+  kOut,  // It is below its lower bound, or a promise keeps it out.
+  kInLine,
+  kAside,  // Nothing wanted it at its turn.
+};
+
+inline constexpr auto kNoReader = static_cast<Seniority>(UINT64_MAX);
+
 // A delayed-result variable. The host keeps its members; this only counts them.
 struct List {
   enum class State : uint8_t {
@@ -20,17 +29,20 @@ struct List {
     kClosed,  // By the host or the upper bound: a further member is refused.
   };
 
-  [[nodiscard]] bool is_wanted() const { return blocked || demanded || precedes_another; }
+  [[nodiscard]] bool is_needed() const { return blocked || demanded || insisted; }
+  [[nodiscard]] bool is_wanted() const { return is_needed() || precedes_another; }
   [[nodiscard]] bool is_held_back() const { return held || below_floor; }
   [[nodiscard]] std::optional<Site> first_read() const {
-    return blocked || demanded ? std::optional(read) : std::nullopt;
+    return is_needed() ? std::optional(read) : std::nullopt;
   }
 
   // Empty if the list is no candidate.
   [[nodiscard]] std::optional<Tier> due_tier() const {
     if (state != State::kOpen) return std::nullopt;
     if (is_wanted()) {
-      if (promises > 0) return Tier::kWaitCycle;
+      if (promises > 0) {
+        return oldest_reader == kNoReader ? std::nullopt : std::optional(Tier::kWaitCycle);
+      }
       if (members >= lower) return Tier::kSettled;
     } else if (watched && writes_at_end) {
       return Tier::kWatched;
@@ -39,7 +51,8 @@ struct List {
   }
 
   Identity identity;
-  uint64_t arrival;
+  uint64_t arrival;         // In a line, its place.
+  Seniority oldest_reader;  // Zero for all lists, unless they stand in a line.
   VariableId variable;
   RelationId relation;
   uint32_t lower;
@@ -48,19 +61,24 @@ struct List {
   uint32_t promises = 0;
   uint32_t journaled_after = 0;  // The number of freezes when a write to it was last journaled.
   WaitQueues::Queue gradual_readers = WaitQueues::Queue::kEmpty;
-  Site read{};                 // Meaningful if `blocked` or `demanded`.
+  Site read{};                 // Meaningful if is_needed().
   std::optional<Tier> tier{};  // Of its entry in the heap. Between events, equal to due_tier().
-  State state = State::kOpen;
+  State state : 2 = State::kOpen;
   bool blocked : 1 = false;   // A waiter needs it complete.
   bool demanded : 1 = false;  // A waiter needs it complete unless a member comes first.
+  bool insisted : 1 = false;  // A waiter needs it complete, until the host says otherwise.
   bool watched : 1 = false;   // It has had a gradual reader.
   bool precedes_another : 1 = false;
   bool held : 1 = false;
   bool guided : 1 = false;         // Holds knows it.
   bool writes_at_end : 1 = false;  // See Guidance, as for the floor.
   bool below_floor : 1 = false;
+  Standing standing : 2 = Standing::kOut;  // These four are the Line's.
+  bool was_wanted : 1 = false;
+  bool is_recalled : 1 = false;
+  bool has_joined : 1 = false;
 };
-static_assert(sizeof(List) <= 56);
+static_assert(sizeof(List) <= 64);
 
 using Lists = Store<ListId, List>;
 
