@@ -18,6 +18,7 @@ constexpr size_t kHugePage = size_t{2} << 20;
 
 Arena::~Arena() {
   for (const std::span<std::byte> chunk : chunks_) {
+    unpoison(chunk.data(), chunk.size());
     munmap(chunk.data(), chunk.size());
   }
 }
@@ -46,6 +47,7 @@ void Arena::grow(size_t bytes) {
   if (size >= kHugePage) {
     madvise(chunk, size, MADV_HUGEPAGE);  // Page faults are the largest single cost otherwise.
   }
+  poison(chunk, size);
   next_ = static_cast<std::byte*>(chunk);
   end_ = next_ + size;
   bytes_ += size;

@@ -9,9 +9,12 @@
 #include <utility>
 #include <vector>
 
+#include "model/poison.h"
+
 namespace floe {
 
-// Hands out zeroed memory that is all freed at once. It runs no destructors.
+// Hands out zeroed memory that is all freed at once. It runs no destructors. Under ASan, all that
+// it has not handed out is poisoned, and so is a gap behind each piece.
 class Arena {
  public:
   // Growing past `limit_mib` throws LimitExceeded.
@@ -21,11 +24,12 @@ class Arena {
   ~Arena();
 
   void* allocate(size_t bytes) {
-    bytes = (bytes + kAlignment - 1) & ~(kAlignment - 1);
-    if (bytes > static_cast<size_t>(end_ - next_)) [[unlikely]] {
-      grow(bytes);
+    const size_t taken = (bytes + kPoisonedGap + kAlignment - 1) & ~(kAlignment - 1);
+    if (taken > static_cast<size_t>(end_ - next_)) [[unlikely]] {
+      grow(taken);
     }
-    return std::exchange(next_, next_ + bytes);
+    unpoison(next_, bytes);
+    return std::exchange(next_, next_ + taken);
   }
 
   // Makes a T with `extra_bytes` of room behind it.

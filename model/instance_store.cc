@@ -31,14 +31,22 @@ void append(Members& members, Value member, Arena& arena) {
   }
 }
 
+uint64_t arrival(const Instance& instance, uint32_t slot) {
+  return uint64_t{instance.id} << 32 | slot;
+}
+
+constexpr auto do_nothing = [] {};
+
 }  // namespace
 
 InstanceStore::InstanceStore(const Schema& schema, const std::vector<bool>& is_read,
-                             ValueArena& values, Scheduler& scheduler, Constraints& constraints)
+                             ValueArena& values, Scheduler& scheduler, Constraints& constraints,
+                             Audience& audience)
     : is_read_(is_read),
       values_(values),
       scheduler_(scheduler),
       constraints_(constraints),
+      audience_(audience),
       indexes_(schema.indexes.size()),
       last_inverse_(schema.relations.size()) {
   for (const Entity& entity : schema.entities) {
@@ -53,10 +61,11 @@ Instance& InstanceStore::create(const Entity& entity, const Instance* creator, I
   const uint32_t depth = creator == nullptr ? 0 : creator->depth + 1;
   const auto id = static_cast<uint32_t>(instances_.size());
   Instance* instance =
-      values_.arena().make(Instance{&entity, creator, identity, id, site, depth, false},
+      values_.arena().make(Instance{&entity, creator, identity, id, site, depth, false, 0},
                            entity.fields.size() * (sizeof(Value) + sizeof(Site)));
   instances_.push_back(instance);
   open_fields_ += required_fields_[entity.id];
+  scheduler_.reserve_arrivals(arrival(*instance, entity.fields.size()));
   return *instance;
 }
 
@@ -70,7 +79,7 @@ std::optional<Rejection> InstanceStore::assign(Instance& instance, const Field& 
     if (auto rejection = needs_check ? check(instance, field, value) : std::nullopt) {
       return rejection;
     }
-    return reject(write(instance, field, value, site), instance, field, value);
+    return reject(write(instance, field, value, site, do_nothing), instance, field, value);
   }
   if (attribute.is_delayed() && value.is(Tag::kNull)) {
     return clear(instance, field, site);
@@ -94,21 +103,25 @@ std::optional<Rejection> InstanceStore::link(Instance& instance, const Field& fi
       return rejection;
     }
   }
-  const Outcome outcome = write(instance, field, member, site);
-  if (outcome != Outcome::kWritten || relation.inverse == nullptr || !member.is(Tag::kInstance)) {
-    return reject(outcome, instance, field, member);
-  }
+  std::optional<Rejection> of_other_end;
+  const Outcome outcome = write(instance, field, member, site, [&] {
+    if (relation.inverse != nullptr && member.is(Tag::kInstance)) {
+      of_other_end = link_back(member.as_instance(), relation, Value::of(&instance), site);
+    }
+  });
+  return outcome == Outcome::kWritten ? of_other_end : reject(outcome, instance, field, member);
+}
 
-  Instance& other = member.as_instance();
+std::optional<Rejection> InstanceStore::link_back(Instance& other, const Attribute& relation,
+                                                  Value self, Site site) {
   const Field& other_end = inverse_field(relation, *other.entity);
-  const Value self = Value::of(&instance);
   // A descendant may have given the name of the other end another meaning.
   if (other_end.attribute != relation.inverse) {
     if (auto rejection = check(other, other_end, self)) {
       return rejection;
     }
   }
-  return reject(write(other, other_end, self, site), other, other_end, self);
+  return reject(write(other, other_end, self, site, do_nothing), other, other_end, self);
 }
 
 size_t InstanceStore::memory_bytes() const {
@@ -131,16 +144,15 @@ Members& InstanceStore::expand(Value& slot) {
 Members& InstanceStore::track(Instance& instance, const Field& field) {
   const Attribute& relation = *field.attribute;
   Members& members = expand(instance.slot(field.slot));
-  members.variable = scheduler_.add_list({
-      .relation = relation.relation,
-      .lower = relation.lower,
-      .upper = relation.upper,
-      .arrival = uint64_t{instance.id} << 32 | field.slot,
-      .identity = derive_identity(instance.identity, field.slot),
-  });
-  for (uint32_t i = 0; i < members.size; ++i) {
-    scheduler_.add_member(members.variable, instance.written_at(field.slot));
-  }
+  members.variable = scheduler_.add_reserved_list(
+      {
+          .relation = relation.relation,
+          .lower = relation.lower,
+          .upper = relation.upper,
+          .arrival = arrival(instance, field.slot),
+          .identity = derive_identity(instance.identity, field.slot),
+      },
+      members.size);
   return members;
 }
 
@@ -172,47 +184,67 @@ std::optional<Rejection> InstanceStore::check(Instance& instance, const Field& f
   return Rejection{Rejection::Reason::kWrongType, &instance, &field, value, *mismatch};
 }
 
+// If the value is new, `meanwhile` sets the other end. That comes before the waiters of this end
+// wake, as in inmanta-core.
+template <typename Meanwhile>
 InstanceStore::Outcome InstanceStore::write(Instance& instance, const Field& field, Value value,
-                                            Site site) {
+                                            Site site, Meanwhile meanwhile) {
   if (field.attribute->is_delayed()) {
-    return add_member(instance, field, value, site);
+    return add_member(instance, field, value, site, meanwhile);
   }
   Value& slot = instance.slot(field.slot);
   if (!slot.is_unset()) {
     values_.charge(slot.is_same(value) ? 0 : steps_to_read(value));
     return !slot.is_ready() || equal(slot, value) ? Outcome::kRepeat : Outcome::kSetTwice;
   }
-  fill_slot(scheduler_, slot, value);
+  const Value before = std::exchange(slot, value);
   --open_fields_;
   instance.written_at(field.slot) = site;
+  meanwhile();
+  wake_readers(scheduler_, before);
   return Outcome::kWritten;
 }
 
+template <typename Meanwhile>
 InstanceStore::Outcome InstanceStore::add_member(Instance& instance, const Field& field,
-                                                 Value member, Site site) {
+                                                 Value member, Site site, Meanwhile meanwhile) {
   const Attribute& relation = *field.attribute;
-  const bool is_read = is_read_[static_cast<uint32_t>(relation.relation)];
+  // With a lower bound, its place in the line depends on when it gets there.
+  const bool matters = is_read_[static_cast<uint32_t>(relation.relation)] || relation.lower != 0;
   Value& slot = instance.slot(field.slot);
-  if (!is_read && slot.is_unset() && relation.upper != 0) {
+  if (!matters && slot.is_unset() && relation.upper != 0) {
     slot = member;
-  } else {
-    Members& list = is_read ? members(instance, field) : expand(slot);
-    if (contains(list, member)) {
-      return Outcome::kRepeat;
-    }
-    if (list.size >= relation.upper) {
-      return relation.shape == Shape::kOptional ? Outcome::kSetTwice : Outcome::kFull;
-    }
-    if (list.variable != kUntracked &&
-        scheduler_.add_member(list.variable, site) == Write::kRefused) {
-      return Outcome::kClosed;
-    }
-    append(list, member, values_.arena());
+    instance.written_at(field.slot) = site;
+    meanwhile();
+    return Outcome::kWritten;
   }
-  if (instance.members(field.slot).size() == relation.lower) {
-    --open_fields_;
+
+  Members& list = matters ? members(instance, field) : expand(slot);
+  if (contains(list, member)) {
+    return Outcome::kRepeat;
   }
+  if (list.size >= relation.upper) {
+    return relation.shape == Shape::kOptional ? Outcome::kSetTwice : Outcome::kFull;
+  }
+  const VariableId variable = list.variable;
+  const bool is_open = variable != kUntracked && !scheduler_.is_complete(variable);
+  if (variable != kUntracked && !is_open &&
+      scheduler_.add_member(variable, site) == Write::kRefused) {
+    return Outcome::kClosed;
+  }
+  append(list, member, values_.arena());
+  open_fields_ -= list.size == relation.lower ? 1 : 0;
   instance.written_at(field.slot) = site;
+  if (is_open && member.is(Tag::kInstance)) {
+    scheduler_.end_demands(variable);
+  }
+  if (list.listeners != nullptr) {
+    audience_.on_member(list, member);
+  }
+  meanwhile();
+  if (is_open) {
+    scheduler_.add_member(variable, site);
+  }
   return Outcome::kWritten;
 }
 

@@ -34,6 +34,15 @@ struct Rejection {
   Mismatch mismatch = {};  // For kWrongType.
 };
 
+// Hears of each new member of a list that has listeners, before the other end is set.
+class Audience {
+ public:
+  virtual void on_member(Members& list, Value member) = 0;
+
+ protected:
+  ~Audience() = default;
+};
+
 // The instances of one attempt. It keeps attributes to their types, both ends of each relation in
 // step, and the scheduler told of every change that a reader may care about.
 class InstanceStore {
@@ -41,7 +50,7 @@ class InstanceStore {
   // All must outlive it. `is_read` says, by relation, whether anything is known to read its lists.
   // The scheduler hears every write to those, to learn from, and of the others only on demand.
   InstanceStore(const Schema& schema, const std::vector<bool>& is_read, ValueArena& values,
-                Scheduler& scheduler, Constraints& constraints);
+                Scheduler& scheduler, Constraints& constraints, Audience& audience);
 
   Instance& create(const Entity& entity, const Instance* creator, Identity identity, Site site);
 
@@ -49,6 +58,13 @@ class InstanceStore {
   std::optional<Rejection> assign(Instance& instance, const Field& field, Value value, Site site);
   // Adds one member to a relation of any shape. A repeat changes nothing.
   std::optional<Rejection> link(Instance& instance, const Field& field, Value member, Site site);
+
+  // Whether the list can do without a promise that ends before the next freeze.
+  [[nodiscard]] static bool is_unnoticed(const Instance& instance, const Field& field) {
+    const Value slot = instance.slot(field.slot);
+    return field.attribute->lower == 0 &&
+           (!slot.is(Value::Tag::kMembers) || slot.as_members().variable == kUntracked);
+  }
 
   // Of an optional or many-valued relation. The first call makes it known to the scheduler.
   Members& members(Instance& instance, const Field& field) {
@@ -79,8 +95,14 @@ class InstanceStore {
   Members& track(Instance& instance, const Field& field);
   std::optional<Rejection> clear(Instance& instance, const Field& field, Site site);
   std::optional<Rejection> check(Instance& instance, const Field& field, Value value);
-  Outcome write(Instance& instance, const Field& field, Value value, Site site);
-  Outcome add_member(Instance& instance, const Field& field, Value member, Site site);
+  template <typename Meanwhile>
+  Outcome write(Instance& instance, const Field& field, Value value, Site site,
+                Meanwhile meanwhile);
+  template <typename Meanwhile>
+  Outcome add_member(Instance& instance, const Field& field, Value member, Site site,
+                     Meanwhile meanwhile);
+  std::optional<Rejection> link_back(Instance& other, const Attribute& relation, Value self,
+                                     Site site);
   bool contains(Members& members, Value member);
   const Field& inverse_field(const Attribute& relation, const Entity& other);
   static std::optional<Rejection> reject(Outcome outcome, Instance& instance, const Field& field,
@@ -90,6 +112,7 @@ class InstanceStore {
   ValueArena& values_;
   Scheduler& scheduler_;
   Constraints& constraints_;
+  Audience& audience_;
   std::vector<Instance*> instances_;
   std::vector<uint32_t> required_fields_;  // By entity: those that need a value or a member.
   uint64_t open_fields_ = 0;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cassert>
+#include <utility>
+
 #include "model/value.h"
 #include "scheduler/scheduler.h"
 
@@ -10,20 +13,26 @@ namespace floe {
 // The slot's value or failure, or else a promise of it.
 inline Value read_slot(Value& slot) { return slot.is_unset() ? Value::pending(&slot) : slot; }
 
-// Blocks `waiter` on an unset slot.
-inline void await_slot(Scheduler& scheduler, WaiterId waiter, Value& slot, Site site) {
+// The variable that completes when an unset slot is written.
+inline VariableId variable_of(Scheduler& scheduler, Value& slot) {
+  assert(slot.is_unset());
   if (slot.is(Value::Tag::kUnset)) {
     slot = Value::awaited(scheduler.add_variable());
   }
-  scheduler.wait_for(waiter, slot.as_awaited(), site);
+  return slot.as_awaited();
+}
+
+// For a slot that has been written, and held `before` until then.
+inline void wake_readers(Scheduler& scheduler, Value before) {
+  assert(before.is_unset());
+  if (before.is(Value::Tag::kAwaited)) {
+    scheduler.set(before.as_awaited());
+  }
 }
 
 // Writes a value or a failure to an unset slot.
 inline void fill_slot(Scheduler& scheduler, Value& slot, Value value) {
-  if (slot.is(Value::Tag::kAwaited)) {
-    scheduler.set(slot.as_awaited());
-  }
-  slot = value;
+  wake_readers(scheduler, std::exchange(slot, value));
 }
 
 }  // namespace floe

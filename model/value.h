@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -83,23 +84,34 @@ class Value {
   [[nodiscard]] constexpr bool is_same(Value other) const { return bits_ == other.bits_; }
   [[nodiscard]] constexpr uint64_t bits() const { return bits_; }
 
-  [[nodiscard]] constexpr bool as_bool() const { return (bits_ >> 8) != 0; }
+  [[nodiscard]] constexpr bool as_bool() const {
+    assert(is(Tag::kBool));
+    return (bits_ >> 8) != 0;
+  }
   // Of a kInteger or a kBool, or the serial number of a kUnknown.
-  [[nodiscard]] constexpr int64_t as_integer() const { return static_cast<int64_t>(bits_) >> 8; }
-  [[nodiscard]] const BigInteger& as_big_integer() const { return *pointer<const BigInteger>(); }
-  [[nodiscard]] double as_float() const { return *pointer<const double>(); }
+  [[nodiscard]] constexpr int64_t as_integer() const {
+    assert(is(Tag::kInteger) || is(Tag::kBool) || is(Tag::kUnknown));
+    return static_cast<int64_t>(bits_) >> 8;
+  }
+  [[nodiscard]] const BigInteger& as_big_integer() const {
+    return *pointer<const BigInteger>(Tag::kBigInteger);
+  }
+  [[nodiscard]] double as_float() const { return *pointer<const double>(Tag::kFloat); }
   // UTF-8.
   [[nodiscard]] std::string_view as_string() const {
-    const auto* size = pointer<const uint64_t>();
+    const auto* size = pointer<const uint64_t>(Tag::kString);
     return {trailing<const char>(size), *size};
   }
   [[nodiscard]] inline std::span<const Value> as_list() const;
-  [[nodiscard]] const Dict& as_dict() const { return *pointer<const Dict>(); }
-  [[nodiscard]] Instance& as_instance() const { return *pointer<Instance>(); }
-  [[nodiscard]] const Opaque& as_opaque() const { return *pointer<const Opaque>(); }
-  [[nodiscard]] Members& as_members() const { return *pointer<Members>(); }
-  [[nodiscard]] Value& as_pending() const { return *pointer<Value>(); }
-  [[nodiscard]] VariableId as_awaited() const { return static_cast<VariableId>(bits_ >> 8); }
+  [[nodiscard]] const Dict& as_dict() const { return *pointer<const Dict>(Tag::kDict); }
+  [[nodiscard]] Instance& as_instance() const { return *pointer<Instance>(Tag::kInstance); }
+  [[nodiscard]] const Opaque& as_opaque() const { return *pointer<const Opaque>(Tag::kOpaque); }
+  [[nodiscard]] Members& as_members() const { return *pointer<Members>(Tag::kMembers); }
+  [[nodiscard]] Value& as_pending() const { return *pointer<Value>(Tag::kPending); }
+  [[nodiscard]] VariableId as_awaited() const {
+    assert(is(Tag::kAwaited));
+    return static_cast<VariableId>(bits_ >> 8);
+  }
 
   // Whether `list` and `dict` attributes accept it: it holds no instance and no opaque value.
   [[nodiscard]] inline bool is_plain() const;
@@ -115,7 +127,8 @@ class Value {
     return {tag, reinterpret_cast<uintptr_t>(target)};
   }
   template <typename T>
-  [[nodiscard]] T* pointer() const {
+  [[nodiscard]] T* pointer([[maybe_unused]] Tag expected) const {
+    assert(is(expected));
     return reinterpret_cast<T*>(bits_ >> 8);  // NOLINT(performance-no-int-to-ptr)
   }
 
@@ -158,20 +171,20 @@ struct Dict : Container {
 };
 
 std::span<const Value> Value::as_list() const {
-  const auto* list = pointer<const List>();
+  const auto* list = pointer<const List>(Tag::kList);
   return {trailing<const Value>(list), list->size};
 }
 
 bool Value::is_plain() const {
   if (is(Tag::kList) || is(Tag::kDict)) {
-    return pointer<const Container>()->is_plain;
+    return pointer<const Container>(tag())->is_plain;
   }
   return !is(Tag::kInstance) && !is(Tag::kOpaque);
 }
 
 uint64_t Value::weight() const {
   if (is(Tag::kList) || is(Tag::kDict)) {
-    return pointer<const Container>()->weight;
+    return pointer<const Container>(tag())->weight;
   }
   return is(Tag::kString) ? as_string().size() : 0;
 }

@@ -98,7 +98,7 @@ void ValueArena::include(Container& container, Value item) {
   container.weight += sizeof(Value) + item.weight();
   if (item.is(Value::Tag::kList) || item.is(Value::Tag::kDict)) {
     container.depth =
-        std::max<uint32_t>(container.depth, item.pointer<const Container>()->depth + 1);
+        std::max<uint32_t>(container.depth, item.pointer<const Container>(item.tag())->depth + 1);
   }
 }
 

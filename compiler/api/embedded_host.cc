@@ -75,7 +75,11 @@ class EmbeddedCall final : public Call {
 
   std::optional<Value> read(Value instance, std::string_view name) override {
     const Field& field = Bridge::field(instance, name);
-    const floe::Value value = call_.read(Bridge::unwrap(instance).as_instance(), field);
+    Instance& owner = Bridge::unwrap(instance).as_instance();
+    floe::Value value = call_.read(owner, field);
+    if (!value.is_ready() && call_.pause_for(value)) {
+      value = call_.read(owner, field);
+    }
     if (value.is_ready()) {
       return Bridge::wrap(value);
     }

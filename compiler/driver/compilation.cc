@@ -60,7 +60,7 @@ Snapshot take_snapshot(const Evaluator& attempt) {
     snapshot.namespaces.push_back({space.name(), {}});
     for (const Scope::Variable& variable : space.scope.variables) {
       snapshot.namespaces.back().variables.push_back(
-          {variable.name, attempt.globals().slot(variable.slot)});
+          {variable.name, attempt.global(variable.slot)});
     }
   }
   return snapshot;
@@ -131,7 +131,8 @@ bool Compilation::State::plan(const CompilationOptions& options) {
 void Compilation::State::evaluate(const CompilationOptions& options) {
   order.emplace(FreezeOrderOptions{.precedence = program->precedence,
                                    .max_restarts = options.max_restarts,
-                                   .shuffle_seed = options.shuffle_seed});
+                                   .shuffle_seed = options.shuffle_seed,
+                                   .discipline = Discipline::kLine});
   campaign.is_read = program->is_read;
   campaign.monitor = options.monitor;
   campaign.on_progress = options.on_progress;
@@ -147,8 +148,8 @@ void Compilation::State::evaluate(const CompilationOptions& options) {
     attempt.emplace(*program, *order, campaign).run();
     // A wrong freeze can set off a runaway. But each takes seconds, so a second one is final.
     const Damage& damage = attempt->damage();
-    cut_short += damage.limit ? 1 : 0;
-    again = damage.errors_before_first_freeze == 0 && cut_short < 2 &&
+    cut_short += damage.limit() ? 1 : 0;
+    again = damage.errors_before_first_freeze() == 0 && cut_short < 2 &&
             order->retry(attempt->scheduler());
   }
 
@@ -173,15 +174,15 @@ void Compilation::State::evaluate(const CompilationOptions& options) {
 
 void Compilation::State::judge(bool had_late_write) {
   const Damage& damage = attempt->damage();
-  const std::span<const Diagnostic> errors = damage.errors.entries();
-  add_all(damage.warnings.entries());
+  const std::span<const Diagnostic> errors = damage.errors().entries();
+  add_all(damage.warnings().entries());
   if (const std::optional<OrderFailure>& failure = order->failure()) {
     diagnostics.add(order_failure_error(*failure, order->stats(), *program, sources));
-  } else if (had_late_write || damage.limit) {
+  } else if (had_late_write || damage.limit()) {
     // A wrong freeze may be behind any later error.
-    add_all(had_late_write ? errors.first(damage.errors_before_first_freeze) : errors);
-    if (damage.limit) {
-      diagnostics.add(*damage.limit);
+    add_all(had_late_write ? errors.first(damage.errors_before_first_freeze()) : errors);
+    if (damage.limit()) {
+      diagnostics.add(*damage.limit());
     }
   } else {
     add_all(find_causes(*attempt));

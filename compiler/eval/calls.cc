@@ -1,15 +1,18 @@
-#include <fmt/core.h>
+#include "compiler/eval/calls.h"
 
 #include <algorithm>
-#include <utility>
+#include <vector>
 
-#include "compiler/eval/evaluator.h"
+#include "compiler/eval/arguments.h"
+#include "compiler/eval/expressions.h"
+#include "compiler/eval/machine.h"
+#include "compiler/eval/paths.h"
 #include "compiler/eval/watch.h"
-#include "compiler/plan/errors.h"
+#include "compiler/plugins/plugin.h"
 #include "model/operations/cast.h"
 #include "model/slot.h"
 
-namespace floe {
+namespace floe::eval {
 namespace {
 
 using Tag = Value::Tag;
@@ -18,44 +21,61 @@ using Tag = Value::Tag;
 constexpr uint64_t kStepsPerCall = 4;
 constexpr uint64_t kStepsPerWarning = 20;
 
+// A plugin that has given up at its first missing value this often will do so again. Then pausing
+// it comes to the same as calling it anew.
+constexpr uint32_t kStopsBeforePausing = 5;
+
+Value apply_cast(Machine& machine, const CastNode& node, Frame& frame,
+                 std::span<const Value> operands, const Keywords& keywords) {
+  if (node.positional != 1 || !keywords.empty()) {
+    return machine.fail(node, frame, Fault::kType,
+                        "a cast takes exactly one argument, with no name");
+  }
+  const absl::StatusOr<Value> result = cast(node.target, operands[0], machine.values);
+  return result.ok()
+             ? *result
+             : machine.fail(node, frame, Fault::kValue, std::string(result.status().message()));
+}
+
 }  // namespace
 
-class Evaluator::Call final : public PluginCall {
+// What a call keeps between its tries.
+struct Retry {
+  std::span<const Value> operands;
+  std::span<const Value> in_turn;  // Values that it has yet to wait for, one after another.
+  uint32_t stops = 0;              // Tries in a row that ended at their first missing value.
+};
+
+class Calls::Try final : public PluginCall {
  public:
-  Call(Evaluator& evaluator, const CallNode& node, Frame& frame, std::span<const Value> operands,
-       const Keywords& keywords)
-      : evaluator_(evaluator),
+  Try(Calls& calls, const CallNode& node, Frame& frame, std::span<const Value> operands,
+      const Keywords& keywords, WaiterId id)
+      : calls_(calls),
+        machine_(calls.machine_),
         node_(node),
         frame_(frame),
         operands_(operands),
         keywords_(keywords),
-        tries_(std::exchange(evaluator.tries_, 0)) {}
+        id_(id) {}
 
   [[nodiscard]] std::span<const Value> positional() const override {
     return operands_.first(node_.positional);
   }
   [[nodiscard]] std::span<const Keyword> keywords() const override { return keywords_; }
-  [[nodiscard]] ValueArena& values() override { return evaluator_.values_; }
-  [[nodiscard]] const Schema& schema() const override { return evaluator_.program_.schema; }
-  [[nodiscard]] Span span() const override { return evaluator_.program_.span(node_.site); }
+  [[nodiscard]] ValueArena& values() override { return machine_.values; }
+  [[nodiscard]] const Schema& schema() const override { return machine_.program.schema; }
+  [[nodiscard]] Span span() const override { return machine_.program.span(node_.site); }
   [[nodiscard]] std::string_view caller() const override { return node_.scope->space->name(); }
   [[nodiscard]] bool is_in_constraint() const override { return node_.scope->is_in_constraint; }
   [[nodiscard]] std::span<Instance* const> instances() const override {
-    return evaluator_.instances();
+    return machine_.store.instances();
   }
 
   Value read(Instance& instance, const Field& field) override {
     if (field.attribute->is_relation()) {
-      evaluator_.campaign_.is_read[static_cast<uint32_t>(field.attribute->relation)] = true;
+      machine_.campaign.is_read[static_cast<uint32_t>(field.attribute->relation)] = true;
     }
-    // A retry is all that its waiter does, so the scheduler can freeze without ending the call.
-    if (const Value value = evaluator_.read_field(instance, field);
-        tries_ == 0 || !value.is(Tag::kPending) || !field.attribute->is_delayed()) {
-      return value;
-    }
-    evaluator_.scheduler_.freeze_if_next(evaluator_.store_.members(instance, field).variable,
-                                         node_.site);
-    return evaluator_.read_field(instance, field);
+    return read_field(machine_, instance, field);
   }
 
   std::optional<Value> lookup(std::string_view name) override {
@@ -74,7 +94,7 @@ class Evaluator::Call final : public PluginCall {
   }
 
   std::optional<Value> global(std::string_view space, std::string_view name) override {
-    const auto& namespaces = evaluator_.program_.namespaces;
+    const auto& namespaces = machine_.program.namespaces;
     const auto found = std::ranges::find(namespaces, space, &Namespace::name);
     return found == namespaces.end() ? std::nullopt
                                      : read_variable(find_in_blocks(found->scope, name));
@@ -84,57 +104,64 @@ class Evaluator::Call final : public PluginCall {
     missing_.push_back(missing);
     return missing;
   }
-
-  std::optional<std::string> mismatch(const Type& type, Value value) override {
-    const std::optional<Mismatch> found = check_type(type, value, evaluator_);
-    return found ? std::optional(found->explain(type)) : std::nullopt;
+  Value wait_in_turn(Value missing) override {
+    is_in_turn_ = true;
+    return wait_for(missing);
   }
 
+  bool pause_for(Value missing) override {
+    const Retry* retry = id_ == kNobody ? nullptr : machine_.steps[id_].retry();
+    if (retry == nullptr || retry->stops < kStopsBeforePausing || refusals_ != 0 ||
+        !missing_.empty() || !missing.is(Tag::kPending) || machine_.scheduler.is_paused()) {
+      ++refusals_;
+      return false;
+    }
+    machine_.steps.wait(id_, missing.as_pending(), node_.site, 0);
+    is_stuck_ = !machine_.scheduler.pause();
+    refusals_ += is_stuck_ ? 1 : 0;
+    machine_.damage.enter(node_.site, frame_.self);
+    return !is_stuck_;
+  }
+
+  std::optional<std::string> mismatch(const Type& type, Value value) override {
+    const std::optional<Mismatch> found = check_type(type, value, machine_.constraints);
+    return found ? std::optional(found->explain(type)) : std::nullopt;
+  }
   Value construct(const Entity& entity, std::span<const Keyword> attributes) override {
-    Arguments arguments;
-    for (const auto [name, value] : attributes) {
-      const Field* field = entity.find(name);
-      if (field == nullptr) {
-        return fail(no_attribute_error(entity, name, span()));
-      }
-      arguments.push_back({field, value, node_.site});
-    }
-    for (const Field& field : entity.fields) {
-      if (field.default_value.is_ready() &&
-          std::ranges::count(arguments, &field, &Argument::field) == 0) {
-        arguments.push_back({&field, field.default_value, field.attribute->site});
-      }
-    }
-    Instance* instance = evaluator_.find_or_create(entity, node_, frame_, arguments);
-    return instance == nullptr ? Value::failed() : Value::of(instance);
+    return machine_.construction.construct(entity, attributes, node_, frame_);
   }
 
   void print(std::string_view text) override {
-    values().arena().require_room(evaluator_.output_.size() + text.size(), 3);
-    evaluator_.output_ += text;
+    values().arena().require_room(calls_.output_.size() + text.size(), 3);
+    calls_.output_ += text;
   }
   void warn(Fault fault, std::string message) override {
     values().charge(kStepsPerWarning);
-    evaluator_.damage_.warnings.add(Diagnostic::warning(fault, span(), std::move(message)));
+    machine_.damage.warn(Diagnostic::warning(fault, span(), std::move(message)));
   }
   Value fail(Diagnostic error) override {
     error.span = error.span.is_located() ? error.span : span();
-    return evaluator_.fail(node_, frame_, std::move(error));
+    return machine_.fail(node_, frame_, std::move(error));
   }
 
-  // What the call gives, if the plugin could not finish.
-  Value suspend() {
+  // What the call gives, now that the plugin has returned `result`.
+  Value finish(Value result) {
+    const Value waiting = Value::pending(&frame_.result_of(node_));
+    if (is_stuck_) {
+      return waiting;
+    }
+    if (result.is_ready() || result.is(Tag::kFailed)) {
+      return result;
+    }
     if (missing_.empty() ||
         std::ranges::any_of(missing_, [](Value missing) { return missing.is(Tag::kFailed); })) {
       return Value::failed();
     }
-    if (is_in_constraint()) {
+    if (id_ == kNobody) {
       return PluginCall::fail("a typedef's constraint cannot wait for a value");
     }
-    missing_.insert(missing_.begin(), operands_.begin(), operands_.end());
-    Task& retry = evaluator_.suspend(Task::Kind::kRetryCall, node_, frame_, missing_);
-    retry.tries = std::min<uint8_t>(tries_ + 1, Task::kManyTries);
-    return Value::pending(&retry.result);
+    wait();
+    return waiting;
   }
 
  private:
@@ -142,83 +169,92 @@ class Evaluator::Call final : public PluginCall {
     if (place.variable == nullptr) {
       return std::nullopt;
     }
-    Frame& home = place.is_global ? evaluator_.globals_ : frame_.up(place.hops);
+    Frame& home = place.is_global ? machine_.frames.globals() : frame_.up(place.hops);
     return read_slot(home.slot(place.variable->slot));
   }
 
-  Evaluator& evaluator_;
+  void wait() {
+    Arena& arena = values().arena();
+    Step& step = machine_.steps[id_];
+    if (step.retry() == nullptr) {
+      step.subject = arena.make(Retry{.operands = arena.copy(operands_), .in_turn = {}});
+      step.has_run = true;
+    }
+    step.retry()->stops = refusals_ == 1 && missing_.size() == 1 ? step.retry()->stops + 1 : 0;
+    const size_t at_once = is_in_turn_ ? 1 : missing_.size();
+    step.retry()->in_turn = arena.copy(std::span(missing_).subspan(at_once));
+    machine_.scheduler.block(id_);
+    for (uint32_t i = 0; i < at_once; ++i) {
+      machine_.steps.wait(id_, missing_[i].as_pending(), node_.site, i);
+    }
+    machine_.scheduler.unblock(id_);
+  }
+
+  Calls& calls_;
+  Machine& machine_;
   const CallNode& node_;
   Frame& frame_;
   std::span<const Value> operands_;
   const Keywords& keywords_;
-  uint8_t tries_;
+  const WaiterId id_;
   std::vector<Value> missing_;
+  bool is_in_turn_ = false;
+  bool is_stuck_ = false;  // It paused for a value that never came, and its step still waits.
+  uint32_t refusals_ = 0;
 };
 
-Value Evaluator::call(const CallNode& node, Frame& frame, std::span<const Value> operands) {
-  Keywords keywords;
-  if (!gather_keywords(node, frame, operands, keywords)) {
-    return Value::failed();
-  }
-  ++campaign_.plugin_calls;
-  values_.charge(kStepsPerCall);
-  const Watch watch(monitor_, Monitor::Activity::kPlugin, program_, node.site, node.name);
-  Call call(*this, node, frame, operands, keywords);
-  const Value result = node.plugin->call(call);
-  return result.is_ready() || result.is(Tag::kFailed) ? result : call.suspend();
-}
-
-Value Evaluator::apply_cast(const CastNode& node, Frame& frame, std::span<const Value> operands) {
-  Keywords keywords;
-  if (!gather_keywords(node, frame, operands, keywords)) {
-    return Value::failed();
-  }
-  if (node.positional != 1 || !keywords.empty()) {
-    return fail(node, frame,
-                error_at(node, Fault::kType, "a cast takes exactly one argument, with no name"));
-  }
-  const absl::StatusOr<Value> result = cast(node.target, operands[0], values_);
-  return result.ok() ? *result
-                     : fail(node, frame,
-                            error_at(node, Fault::kValue, std::string(result.status().message())));
-}
-
-bool Evaluator::gather_keywords(const ArgumentsNode& node, Frame& frame,
-                                std::span<const Value> operands, Keywords& keywords) {
-  size_t next = node.positional;
-  for (const std::string_view name : node.keywords) {
-    keywords.push_back({name, operands[next++]});
-  }
-  for (; next < operands.size(); ++next) {
-    if (!add_spread(node, next, frame, operands[next], keywords)) {
+bool Calls::run(WaiterId id) {
+  const Step& step = machine_.steps[id];
+  const Node& node = *step.node;
+  Frame& frame = *step.frame;
+  Value result = Value::failed();
+  if (step.retry() != nullptr) {
+    if (wait_for_next(id, *step.retry())) {
       return false;
     }
+    result = call(node, frame, step.retry()->operands, id);
+  } else if (Values operands; evaluate_operands(machine_, node, frame, operands)) {
+    result = call(node, frame, operands, id);
   }
-  return true;
-}
-
-// `spread` is the value of the node's `**` argument at `operand`.
-bool Evaluator::add_spread(const Node& node, size_t operand, Frame& frame, Value spread,
-                           Keywords& keywords) {
-  const Node& source = node.operand(operand);
-  if (!spread.is(Tag::kDict)) {
-    fail(node, frame,
-         error_at(source, Fault::kType,
-                  fmt::format("`**` needs a dict, found {}", describe_with_type(spread))));
+  if (result.is(Tag::kPending)) {
     return false;
   }
-  for (const Keyword& earlier : keywords) {
-    if (spread.as_dict().find(earlier.name) != nullptr) {
-      fail(node, frame,
-           error_at(source, Fault::kDuplicate, fmt::format("`{}` is given twice", earlier.name)));
-      return false;
-    }
-  }
-  for (const Dict::Entry& entry : spread.as_dict().entries()) {
-    keywords.push_back({entry.key.as_string(), entry.value});
-  }
-  values_.charge(keywords.size());
+  frame.result_of(node) = result;
   return true;
 }
 
-}  // namespace floe
+Value Calls::call_at_once(const Node& node, Frame& frame, std::span<const Value> operands) {
+  return call(node, frame, operands, kNobody);
+}
+
+Value Calls::call(const Node& node, Frame& frame, std::span<const Value> operands, WaiterId id) {
+  Keywords keywords;
+  if (!gather_keywords(machine_, node.as<ArgumentsNode>(), frame, operands, keywords)) {
+    return Value::failed();
+  }
+  if (node.op == Op::kCast) {
+    return apply_cast(machine_, node.as<CastNode>(), frame, operands, keywords);
+  }
+  const auto& call = node.as<CallNode>();
+  ++machine_.campaign.plugin_calls;
+  machine_.values.charge(kStepsPerCall);
+  const Watch watch(machine_.campaign.monitor, Monitor::Activity::kPlugin, machine_.program,
+                    node.site, call.name);
+  Try attempt(*this, call, frame, operands, keywords, id);
+  return attempt.finish(call.plugin->call(attempt));
+}
+
+bool Calls::wait_for_next(WaiterId id, Retry& retry) {
+  while (!retry.in_turn.empty()) {
+    Value& slot = retry.in_turn.front().as_pending();
+    retry.in_turn = retry.in_turn.subspan(1);
+    if (slot.is(Tag::kMembers) ? !machine_.scheduler.is_complete(slot.as_members().variable)
+                               : slot.is_unset()) {
+      machine_.steps.wait(id, slot, machine_.steps[id].node->site, 0);
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace floe::eval

@@ -1,338 +1,251 @@
+#include "compiler/eval/expressions.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
+#include <utility>
 
 #include "compiler/diagnostics/suggest.h"
-#include "compiler/eval/evaluator.h"
-#include "compiler/plan/errors.h"
-#include "model/operations/equality.h"
-#include "model/operations/text.h"
-#include "model/slot.h"
+#include "compiler/eval/choices.h"
+#include "compiler/eval/comprehensions.h"
+#include "compiler/eval/machine.h"
+#include "compiler/eval/paths.h"
 
-namespace floe {
+namespace floe::eval {
 namespace {
 
-using Shape = Attribute::Shape;
-using Tag = Value::Tag;
+void prepare_operands(Machine& machine, const Node& node, Frame& frame, Draft& user) {
+  for (const Node* operand : node.operands.first(node.strict)) {
+    prepare(machine, *operand, frame, user);
+  }
+}
 
-std::string_view condition_role(Op op) {
-  switch (op) {
-    case Op::kAnd:
-      return "an operand of `and`";
-    case Op::kOr:
-      return "an operand of `or`";
-    default:
-      return "a condition";
+void prepare_own_step(Machine& machine, Step::Kind kind, const Node& node, Frame& frame,
+                      Draft& user) {
+  Draft own = machine.steps.open_for(user, {.kind = kind, .node = &node, .frame = &frame});
+  if (node.op == Op::kRelationLookup) {
+    // Its object comes between the keywords and the `**` arguments.
+    const size_t end_of_keywords = 1 + node.as<LookupNode>().keywords.size();
+    for (size_t i = 0; i < node.strict; ++i) {
+      prepare(machine, node.operand(i < end_of_keywords ? (i + 1) % end_of_keywords : i), frame,
+              own);
+    }
+  } else {
+    prepare_operands(machine, node, frame, own);
+  }
+  machine.steps.start(own);
+}
+
+// The items of a list that feeds a sink have steps of their own.
+void add_input(const Node& input, const Sink* sink, Frame& frame,
+               absl::InlinedVector<const Node*, 2>& inputs) {
+  if (sink == nullptr || resolve(input, frame).op != Op::kList) {
+    inputs.push_back(&input);
   }
 }
 
 }  // namespace
 
-Value Evaluator::eval(const Node& start, Frame& frame) {
-  for (const Node* next = &start;;) {
-    const Node& node = *next;
-    switch (node.op) {
-      case Op::kConstant:
-        return node.as<ConstantNode>().value;
-      case Op::kLocal:
-      case Op::kGlobal:
-        return read_slot(variable_slot(node.as<VariableNode>(), frame, globals_));
-      case Op::kSelf:
-        return Value::of(frame.self);
-      case Op::kUndefined:
-        return report_undefined(node.as<UndefinedNode>(), frame);
-      case Op::kInvalid:
-        return fail(node, frame, *node.as<InvalidNode>().error);
-      case Op::kSelfOr:
-        next = &self_or_other(node, frame);
-        break;
-      case Op::kItemOr:
-        if (frame.slot(0).is(Tag::kUnknown)) {
-          return frame.slot(0);
-        }
-        next = &node.operand(0);
-        break;
-      case Op::kAttribute: {
-        const Node& path = node.operand(0);
-        const Value object = path.op == Op::kSelf ? Value::of(frame.self) : eval(path, frame);
-        return object.is_ready() ? read_attribute(node.as<AttributeNode>(), frame, object)
-                                 : wait_or_abandon(node, frame, {&object, 1});
-      }
-      case Op::kAnd:
-      case Op::kOr:
-      case Op::kConditional:
-      case Op::kIf: {
-        Value value = eval(node.operand(0), frame);
-        if (!value.is_ready()) {
-          return wait_or_abandon(node, frame, {&value, 1});
-        }
-        next = choose(node, frame, value);
-        if (next == nullptr) {
-          return value;
-        }
-        break;
-      }
-      case Op::kBlock:
-        run_block(node, frame);
-        return Value::null();
-      case Op::kFor: {
-        Sink loop{.kind = Sink::Kind::kLoop, .node = &node, .frame = &frame};
-        feed(node.operand(0), frame, loop, Portion::kWhole);
-        return Value::null();
-      }
-      case Op::kCheckTarget:
-        check_target(node.as<AttributeNode>(), frame);
-        return Value::null();
-      default:
-        return eval_strict(node, frame);
-    }
-  }
-}
-
-Value Evaluator::eval_strict(const Node& node, Frame& frame) {
-  Values operands(node.strict);
-  bool are_ready = true;
-  for (uint32_t i = 0; i < node.strict; ++i) {
-    operands[i] = eval(node.operand(i), frame);
-    are_ready = are_ready && operands[i].is_ready();
-  }
-  return are_ready ? apply(node, frame, operands) : wait_or_abandon(node, frame, operands);
-}
-
-Value Evaluator::wait_or_abandon(const Node& node, Frame& frame, std::span<const Value> operands) {
-  if (std::ranges::any_of(operands, [](Value operand) { return operand.is(Tag::kFailed); })) {
-    return abandon(node, frame);
-  }
-  Task& task = suspend(Task::Kind::kApply, node, frame, operands);
-  if (node.op == Op::kIf) {
-    task.promise = promise_targets(node.as<IfNode>().targets, frame);
-  }
-  return Value::pending(&task.result);
-}
-
-Value Evaluator::apply(const Node& node, Frame& frame, std::span<const Value> operands) {
+void prepare(Machine& machine, const Node& node, Frame& frame, Draft& user) {
   switch (node.op) {
+    case Op::kConstant:
+    case Op::kElement:
+    case Op::kSelf:
+      break;
+    case Op::kLocal:
+    case Op::kGlobal:
+      if (Value& slot = machine.frames.slot_of(node.as<VariableNode>(), frame); slot.is_unset()) {
+        machine.steps.read(user, slot, node.site);
+      }
+      break;
+    case Op::kOwn:
+      prepare_own_attribute(machine, node.as<AttributeNode>(), frame, user);
+      break;
+    case Op::kUndefined:
+    case Op::kInvalid:
+      if (!user.is_tentative) {
+        report_invalid(machine, node, frame);
+      }
+      break;
+    case Op::kSelfOr:
+    case Op::kItemOr:
+      prepare(machine, resolve(node, frame), frame, user);
+      break;
     case Op::kAttribute:
-      return read_attribute(node.as<AttributeNode>(), frame, operands[0]);
-    case Op::kIsLinked:
-      return is_linked(node.as<AttributeNode>(), frame, operands[0]);
+    case Op::kItself:
+      prepare_dot(machine, node, frame, user, nullptr);
+      break;
+    case Op::kIsDefined:
+      prepare_test(machine, node, frame, user);
+      break;
     case Op::kCast:
-      return apply_cast(node.as<CastNode>(), frame, operands);
     case Op::kCall:
-      return call(node.as<CallNode>(), frame, operands);
+      prepare_own_step(machine, Step::Kind::kCall, node, frame, user);
+      break;
     case Op::kLookup:
     case Op::kRelationLookup:
-      return look_up(node.as<LookupNode>(), frame, operands);
-    case Op::kConstruct:
-      return construct(node.as<ConstructNode>(), frame, operands);
+      prepare_own_step(machine, Step::Kind::kLookup, node, frame, user);
+      break;
     case Op::kComprehension:
-      return comprehend(node.as<LoopNode>(), frame, operands[0]);
+      prepare_comprehension(machine, node.as<LoopNode>(), frame, user, nullptr);
+      break;
     case Op::kAnd:
     case Op::kOr:
+      prepare_logic(machine, node, frame, user);
+      break;
     case Op::kConditional:
-    case Op::kIf: {
-      Value value = operands[0];
-      const Node* next = choose(node, frame, value);
-      return next == nullptr ? value : eval(*next, frame);
-    }
-    case Op::kAssignVariable:
-      assign_variable(node.as<AssignNode>(), frame, operands[0]);
-      return Value::null();
-    case Op::kAssignAttribute:
-    case Op::kExtend:
-      assign_attribute(node.as<AttributeNode>(), frame, operands[0]);
-      return Value::null();
-    case Op::kSelect:
-      select(node.as<SelectNode>(), frame, operands[0]);
-      return Value::null();
-    case Op::kAnnotation:
-      return operands[0].is(Tag::kUnknown)
-                 ? fail(node, frame,
-                        error_at(node, Fault::kType, "an annotation cannot be unknown"))
-                 : operands[0];
-    default: {
-      const Value result = apply_operator(node, operands);
-      return result.is_ready() ? result : fail(node, frame, operators_.take_error());
-    }
-  }
-}
-
-Value Evaluator::apply_operator(const Node& node, std::span<const Value> operands) {
-  switch (node.op) {
-    case Op::kChain:
-      return operators_.chain(node.as<ChainNode>(), operands);
-    case Op::kInterpolate:
-      return operators_.interpolate(node.as<InterpolateNode>(), operands);
-    case Op::kList:
-      return operators_.flat_list(operands);
-    case Op::kDict:
-      return operators_.dict(node.as<DictNode>(), operands);
-    case Op::kSubscript:
-      return operators_.subscript(node, operands[0], operands[1]);
-    case Op::kHasEntry:
-      return operators_.has_entry(node, operands[0], operands[1]);
-    case Op::kNot:
-      return operators_.negate(node, operands[0]);
-    case Op::kMatch:
-      return operators_.match(node.as<MatchNode>(), operands[0]);
+      prepare_conditional(machine, node, frame, user, nullptr, Portion::kWhole);
+      break;
+    case Op::kConstruct:
+      if (machine.construction.is_eager()) {
+        prepare_own_step(machine, Step::Kind::kConstruct, node, frame, user);
+        break;
+      }
+      [[fallthrough]];
     default:
-      return operators_.is_set(operands[0]);
+      prepare_operands(machine, node, frame, user);
   }
 }
 
-// Gives what to evaluate after the first operand, whose value is `value`. Or it gives null, and
-// leaves the node's own result in `value`.
-const Node* Evaluator::choose(const Node& node, Frame& frame, Value& value) {
-  const bool is_logic = node.op == Op::kAnd || node.op == Op::kOr;
-  if (value.is(Tag::kUnknown)) {
-    value = is_logic ? value : values_.unknown();
-    return nullptr;
+Value evaluate(Machine& machine, const Node& node, Frame& frame) {
+  switch (node.op) {
+    case Op::kConstant:
+      return node.as<ConstantNode>().value;
+    case Op::kLocal:
+    case Op::kGlobal:
+    case Op::kElement:
+      assert(!machine.frames.slot_of(node.as<VariableNode>(), frame).is_unset());
+      return machine.frames.slot_of(node.as<VariableNode>(), frame);
+    case Op::kSelf:
+      return Value::of(frame.self);
+    case Op::kOwn:
+    case Op::kAttribute:
+    case Op::kItself:
+      return read_path(machine, node, frame);
+    case Op::kUndefined:
+    case Op::kInvalid:
+      return Value::failed();
+    case Op::kSelfOr:
+    case Op::kItemOr:
+      return evaluate(machine, resolve(node, frame), frame);
+    case Op::kConstruct:
+      return frame.result_of(node).is_unset()
+                 ? machine.construction.construct(node.as<ConstructNode>(), frame)
+                 : frame.result_of(node);
+    default:
+      break;
   }
-  if (!value.is(Tag::kBool)) {
-    value = fail(node, frame,
-                 error_at(node.operand(0), Fault::kType,
-                          fmt::format("{} must be a bool, found {}", condition_role(node.op),
-                                      describe_with_type(value))));
-    return nullptr;
+  if (has_own_steps(node.op)) {
+    assert(!frame.result_of(node).is_unset());
+    return frame.result_of(node);
   }
-  if (!is_logic) {
-    return node.operands[value.as_bool() ? 1 : 2];
-  }
-  const bool is_decided = value.as_bool() == (node.op == Op::kOr);
-  return is_decided || node.operands.size() == 1 ? nullptr : node.operands[1];
-}
-
-const Field* Evaluator::require_field(const AttributeNode& node, Frame& frame, Value object) {
-  if (!object.is(Tag::kInstance)) [[unlikely]] {
-    fail(node, frame,
-         error_at(node, Fault::kType,
-                  fmt::format("only an instance has attributes, and `{}` is asked of {}", node.name,
-                              describe_with_type(object)))
-             .with_help(object.is(Tag::kList) ? "go through the list with `for`" : ""));
-    return nullptr;
-  }
-  const Entity& entity = *object.as_instance().entity;
-  const Field* field = node.find_in(entity);
-  if (field == nullptr) [[unlikely]] {
-    fail(node, frame, no_attribute_error(entity, node.name, program_.span(node.site)));
-  }
-  return field;
-}
-
-// A relation that is not complete is pending in the instance's slot. Whoever waits for that must
-// read it again, as the slot never holds the list itself.
-Value Evaluator::read_field(Instance& instance, const Field& field) {
-  const Attribute& attribute = *field.attribute;
-  Value& slot = instance.slot(field.slot);
-  if (!attribute.is_delayed()) {
-    return read_slot(slot);
-  }
-  Members& members = store_.members(instance, field);
-  if (attribute.shape == Shape::kOptional && members.size != 0) {
-    return members.first;
-  }
-  if (!scheduler_.is_complete(members.variable)) {
-    return Value::pending(&slot);
-  }
-  size_t& errors_then = damage_.errors_before_read[static_cast<uint32_t>(attribute.relation)];
-  errors_then = std::min(errors_then, damage_.errors.size());
-  if (!members.frozen.is_ready()) {
-    members.frozen = attribute.shape == Shape::kMany ? values_.list(members.view()) : Value::null();
-  }
-  return members.frozen;
-}
-
-Value Evaluator::read_attribute(const AttributeNode& node, Frame& frame, Value object) {
-  const Field* field = require_field(node, frame, object);
-  if (field == nullptr) {
+  Values operands;
+  if (!evaluate_operands(machine, node, frame, operands)) {
     return Value::failed();
   }
-  Instance& instance = object.as_instance();
-  if (!field->attribute->is_delayed()) {
-    return read_slot(instance.slot(field->slot));
-  }
-  const Value value = read_field(instance, *field);
-  if (value.is(Tag::kPending)) {
-    return Value::pending(&suspend(Task::Kind::kApply, node, frame, {{object, value}}).result);
-  }
-  if (value.is(Tag::kNull)) {
-    log_error(error_at(node, Fault::kEmpty,
-                       fmt::format("the optional relation `{}` of `{}` is empty", node.name,
-                                   describe(object)))
-                  .with_help("test it with `is defined` first"),
-              &instance);
-    return abandon(node, frame);
-  }
-  return value;
+  const Value result = machine.operators.apply(node, operands);
+  return result.is_ready() ? result : machine.fail(node, frame, machine.operators.take_error());
 }
 
-// True from the first member on, without waiting for the relation to be complete.
-Value Evaluator::is_linked(const AttributeNode& node, Frame& frame, Value object) {
-  const Field* field = require_field(node, frame, object);
-  if (field == nullptr) {
-    return Value::failed();
+bool evaluate_operands(Machine& machine, const Node& node, Frame& frame, Values& operands) {
+  bool are_ready = true;
+  for (const Node* operand : node.operands.first(node.strict)) {
+    const Value value = evaluate(machine, *operand, frame);
+    are_ready = are_ready && value.is_ready();
+    operands.push_back(value);
   }
-  Instance& instance = object.as_instance();
-  const bool is_many = field->attribute->shape == Shape::kMany;
-  if (is_many && std::ranges::any_of(instance.members(field->slot),
-                                     [](Value member) { return member.is(Tag::kInstance); })) {
-    return Value::boolean(true);
+  if (!are_ready) {
+    machine.damage.abandon(node);
   }
-  const Value value = read_field(instance, *field);
-  if (value.is_ready()) {
-    return operators_.is_set(value);
-  }
-  if (value.is(Tag::kFailed)) {
-    return value;
-  }
-  const auto [task, waiter] = add_task(Task::Kind::kApply, node, frame, {{object, value}});
-  if (is_many) {
-    scheduler_.wait_for_member(waiter, store_.members(instance, *field).variable, Demand::kYes,
-                               node.site);
-  } else {
-    await_inputs(task, waiter);
-  }
-  return Value::pending(&task.result);
+  return are_ready;
 }
 
-Value Evaluator::report_undefined(const UndefinedNode& node, Frame& frame) {
-  Diagnostic error =
-      error_at(node, Fault::kNotFound, fmt::format("there is no variable `{}` here", node.name));
-  if (!damage_.errors.is_long() && !damage_.abandoned_nodes.contains(&node)) {
-    error.with_help(
-        did_you_mean(without_qualifier(node.name), visible_names(*node.scope, node.name)));
+bool needs_nothing(Machine& machine, const Node& node, Frame& frame) {
+  switch (node.op) {
+    case Op::kConstant:
+    case Op::kElement:
+    case Op::kSelf:
+      return true;
+    case Op::kLocal:
+    case Op::kGlobal:
+      return !machine.frames.slot_of(node.as<VariableNode>(), frame).is_unset();
+    case Op::kOwn:
+      return is_complete(machine, *frame.self,
+                         *node.as<AttributeNode>().find_in(*frame.self->entity));
+    case Op::kSelfOr:
+    case Op::kItemOr:
+      return needs_nothing(machine, resolve(node, frame), frame);
+    case Op::kUndefined:
+    case Op::kInvalid:
+    case Op::kAttribute:
+    case Op::kItself:
+      return false;
+    default:
+      return !has_own_steps(node.op) &&
+             (node.op != Op::kConstruct || !machine.construction.is_eager()) &&
+             std::ranges::all_of(node.operands.first(node.strict), [&](const Node* operand) {
+               return needs_nothing(machine, *operand, frame);
+             });
   }
-  return fail(node, frame, std::move(error));
 }
 
-Value Evaluator::satisfies(const Typedef& type, Value value) {
-  auto& [known_type, known_value] =
-      satisfied_[derive_identity(type.id, value.bits()) % satisfied_.size()];
-  if (known_type == &type && known_value.is_same(value)) {
-    return Value::boolean(true);
+absl::InlinedVector<const Node*, 2> inputs_of(const Step& step) {
+  using enum Step::Kind;
+  const Node& node = *step.node;
+  absl::InlinedVector<const Node*, 2> inputs;
+  switch (step.kind) {
+    case kStatement:
+      add_input(node.op > Op::kBlock ? node.operand(0) : node,
+                node.op == Op::kFor ? step.sink() : nullptr, *step.frame, inputs);
+      break;
+    case kStore:
+    case kElement:
+      inputs.push_back(&node);
+      break;
+    case kFill:
+    case kItem:
+      add_input(node, step.sink(), *step.frame, inputs);
+      break;
+    case kImplement:
+    case kCondition:
+      inputs.push_back(&node.operand(0));
+      break;
+    case kOperand:
+      inputs.push_back(&node.operand(step.index));
+      break;
+    case kBranch:
+      add_input(node.operand(step.index), step.sink(), *step.frame, inputs);
+      break;
+    case kIterable:
+      add_input(node.operand(0), step.sink()->next(), *step.frame, inputs);
+      break;
+    case kCall:
+    case kLookup:
+    case kConstruct:
+      if (!step.has_run) {
+        inputs.assign(node.operands.begin(), node.operands.begin() + node.strict);
+      }
+      break;
+    default:
+      break;
   }
-  // A plugin in a constraint may check its own argument against the same typedef.
-  if (constraint_depth_ >= values_.limits().nesting) {
-    throw LimitExceeded(fmt::format("the constraint of `{}` needs itself", type.name),
-                        "--max-nesting");
-  }
-  const Body& body = *program_.constraints[type.id];
-  Frame& frame = frames_.open({nullptr, nullptr, &body, 0, body.frame_size, false});
-  frame.slot(0) = value;
-  ++constraint_depth_;
-  const Value result = eval(*body.root, frame);
-  --constraint_depth_;
-  frames_.close(frame);
-  if (!result.is_ready()) {
-    return Value::failed();
-  }
-  // To inmanta-core, null is an object like any other here.
-  if (!is_truthy(result) && !result.is(Tag::kNull)) {
-    return Value::boolean(false);
-  }
-  known_type = &type;
-  known_value = value;
-  return Value::boolean(true);
+  return inputs;
 }
 
-}  // namespace floe
+Value report_invalid(Machine& machine, const Node& node, Frame& frame) {
+  if (node.op == Op::kInvalid) {
+    return machine.fail(node, frame, *node.as<InvalidNode>().error);
+  }
+  const auto& undefined = node.as<UndefinedNode>();
+  Damage& damage = machine.damage;
+  Diagnostic error = damage.error_at(node, Fault::kNotFound,
+                                     fmt::format("there is no variable `{}` here", undefined.name));
+  if (!damage.errors().is_long() && !damage.abandoned_nodes().contains(&node)) {
+    error.with_help(did_you_mean(without_qualifier(undefined.name),
+                                 visible_names(*undefined.scope, undefined.name)));
+  }
+  return machine.fail(node, frame, std::move(error));
+}
+
+}  // namespace floe::eval

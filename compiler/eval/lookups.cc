@@ -1,14 +1,20 @@
+#include "compiler/eval/lookups.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <string>
+#include <utility>
 
-#include "compiler/eval/evaluator.h"
+#include "compiler/eval/arguments.h"
+#include "compiler/eval/expressions.h"
+#include "compiler/eval/machine.h"
+#include "compiler/eval/paths.h"
 #include "compiler/plan/errors.h"
 #include "model/cost.h"
 #include "model/operations/cast.h"
-#include "model/slot.h"
 
-namespace floe {
+namespace floe::eval {
 namespace {
 
 using Tag = Value::Tag;
@@ -36,26 +42,87 @@ Diagnostic no_index_error(const Entity& entity, std::span<const Keyword> keyword
   return error;
 }
 
+// By entity: its place in a walk from `entity` through its ancestors, depth first.
+absl::flat_hash_map<const Entity*, size_t> walk_ancestry(const Entity& entity) {
+  absl::flat_hash_map<const Entity*, size_t> places;
+  for (std::vector<const Entity*> stack = {&entity}; !stack.empty();) {
+    const Entity* next = stack.back();
+    stack.pop_back();
+    if (places.emplace(next, places.size()).second) {
+      stack.insert(stack.end(), next->parents.rbegin(), next->parents.rend());
+    }
+  }
+  return places;
+}
+
 }  // namespace
 
-Value Evaluator::look_up(const LookupNode& node, Frame& frame, std::span<const Value> operands) {
+bool Lookups::run(WaiterId id) {
+  Step& step = machine_.steps[id];
+  const Search search = find_entry(step.node->as<LookupNode>(), *step.frame);
+  if (search.entry != nullptr && !search.entry->instance.is_ready()) {
+    step.has_run = true;
+    waiting_[search.entry].push_back({id, search});
+    return false;
+  }
+  step.frame->result_of(*step.node) =
+      search.entry == nullptr ? Value::failed() : require_type(step, search);
+  return true;
+}
+
+// As in inmanta-core, those that asked by the instance's own entity are answered first, then those
+// that asked by each ancestor.
+void Lookups::enter(Instance& instance, std::span<IndexTable::Entry* const> entries) {
+  absl::InlinedVector<Waiting, 1> found;
+  for (IndexTable::Entry* entry : entries) {
+    entry->instance = Value::of(&instance);
+    if (waiting_.empty()) {
+      continue;
+    }
+    if (const auto waiting = waiting_.extract(entry)) {
+      found.insert(found.end(), waiting.mapped().begin(), waiting.mapped().end());
+    }
+  }
+  if (found.size() > 1) {
+    auto places = walk_ancestry(*instance.entity);
+    std::ranges::stable_sort(found, {}, [&](const Waiting& lookup) {
+      return std::pair(places[lookup.search.entity], lookup.search.index->id);
+    });
+  }
+  for (const auto& [id, search] : found) {
+    const Step& step = machine_.steps[id];
+    step.frame->result_of(*step.node) = require_type(step, search);
+    machine_.steps.end(id);
+  }
+}
+
+std::vector<Lookups::Waiting> Lookups::waiting() const {
+  std::vector<Waiting> all;
+  for (const auto& [entry, lookups] : waiting_) {
+    all.insert(all.end(), lookups.begin(), lookups.end());
+  }
+  return all;
+}
+
+Search Lookups::find_entry(const LookupNode& node, Frame& frame) {
+  Values operands;
   Keywords keywords;
-  if (!gather_keywords(node, frame, operands, keywords)) {
-    return Value::failed();
+  if (!evaluate_operands(machine_, node, frame, operands) ||
+      !gather_keywords(machine_, node, frame, operands, keywords)) {
+    return {};
   }
   const Entity* entity = node.entity;
   if (node.op == Op::kRelationLookup) {
-    const Field* field = require_field(*node.relation, frame, operands[0]);
+    const Field* field = require_field(machine_, *node.relation, frame, operands[0]);
     if (field == nullptr) {
-      return Value::failed();
+      return {};
     }
     const Attribute& relation = *field->attribute;
     if (relation.inverse == nullptr) {
-      return fail(
-          node, frame,
-          error_at(node, Fault::kType,
-                   fmt::format("a lookup needs a relation with two ends, and `{}` is not one",
-                               relation.full_name())));
+      machine_.fail(node, frame, Fault::kType,
+                    fmt::format("a lookup needs a relation with two ends, and `{}` is not one",
+                                relation.full_name()));
+      return {};
     }
     entity = relation.type.entity;
     keywords.push_back({relation.inverse->name, operands[0]});
@@ -64,52 +131,48 @@ Value Evaluator::look_up(const LookupNode& node, Frame& frame, std::span<const V
   std::ranges::sort(keywords, {}, &Keyword::name);
   const Entity::IndexUse* use = find_index(*entity, keywords);
   if (use == nullptr) {
-    return fail(node, frame, no_index_error(*entity, keywords, program_, node.site));
+    machine_.fail(node, frame, no_index_error(*entity, keywords, machine_.program, node.site));
+    return {};
   }
   Values key;
   for (size_t i = 0; i < keywords.size(); ++i) {
     key.push_back(to_key(entity->fields[use->slots[i]], keywords[i].value, node, frame));
     if (!key.back().is_ready()) {
-      return Value::failed();
+      return {};
     }
   }
-
-  IndexTable::Entry& entry = store_.entry(*use->index, key, IndexTable::hash(key));
-  if (!entry.instance.is_ready()) {
-    Values inputs(operands.begin(), operands.end());
-    inputs.push_back(Value::pending(&entry.instance));
-    Task& task = suspend(Task::Kind::kApply, node, frame, inputs);
-    early_lookups_.push_back({&task, entity, use->index, &entry});
-    return Value::pending(&task.result);
-  }
-  const Instance& match = entry.instance.as_instance();
-  if (!match.entity->is_a(*entity)) {
-    return fail(node, frame,
-                error_at(node, Fault::kNotFound, fmt::format("no `{}` has this key", entity->name))
-                    .with_note(fmt::format("it belongs to a `{}`", match.entity->name),
-                               program_.span(match.site)));
-  }
-  return entry.instance;
+  return {entity, use->index, &machine_.store.entry(*use->index, key, IndexTable::hash(key))};
 }
 
-Value Evaluator::to_key(const Field& field, Value value, const Node& node, Frame& frame) {
+Value Lookups::require_type(const Step& step, const Search& search) {
+  const Instance& match = search.entry->instance.as_instance();
+  if (match.entity->is_a(*search.entity)) {
+    return search.entry->instance;
+  }
+  return machine_.fail(*step.node, *step.frame,
+                       machine_.damage
+                           .error_at(*step.node, Fault::kNotFound,
+                                     fmt::format("no `{}` has this key", search.entity->name))
+                           .with_note(fmt::format("it belongs to a `{}`", match.entity->name),
+                                      machine_.program.span(match.site)));
+}
+
+Value Lookups::to_key(const Field& field, Value value, const Node& node, Frame& frame) {
   const Attribute& attribute = *field.attribute;
   if (value.is(Tag::kOpaque) && value.as_opaque().is_reference()) {
-    return fail(node, frame,
-                error_at(node, Fault::kType,
+    return machine_.fail(node, frame, Fault::kType,
                          fmt::format("`{}` is part of an index, so it cannot be a reference",
-                                     attribute.full_name())));
+                                     attribute.full_name()));
   }
-  values_.charge(steps_to_read(value));
+  machine_.values.charge(steps_to_read(value));
   // The key 1 finds the float 1.0.
   if (attribute.type.base != Type::Base::kFloat ||
       (attribute.type.is_nullable && value.is(Tag::kNull))) {
     return value;
   }
-  const absl::StatusOr<Value> real = cast(Type::Base::kFloat, value, values_);
+  const absl::StatusOr<Value> real = cast(Type::Base::kFloat, value, machine_.values);
   return real.ok() ? *real
-                   : fail(node, frame,
-                          error_at(node, Fault::kType, std::string(real.status().message())));
+                   : machine_.fail(node, frame, Fault::kType, std::string(real.status().message()));
 }
 
-}  // namespace floe
+}  // namespace floe::eval

@@ -47,6 +47,25 @@ std::string describe_with_type(Value value) {
              : fmt::format("{}: {}", describe_type(value), describe(value));
 }
 
+Value Operators::apply(const Node& node, std::span<const Value> operands) {
+  switch (node.op) {
+    case Op::kChain:
+      return chain(node.as<ChainNode>(), operands);
+    case Op::kInterpolate:
+      return interpolate(node.as<InterpolateNode>(), operands);
+    case Op::kList:
+      return flat_list(operands);
+    case Op::kDict:
+      return dict(node.as<DictNode>(), operands);
+    case Op::kSubscript:
+      return subscript(node, operands[0], operands[1]);
+    case Op::kNot:
+      return negate(node, operands[0]);
+    default:
+      return match(node.as<MatchNode>(), operands[0]);
+  }
+}
+
 Value Operators::chain(const ChainNode& node, std::span<const Value> terms) {
   values_.charge(terms.size() / 4);
   const auto is_string = [](Value term) { return term.is(Tag::kString); };
@@ -224,18 +243,6 @@ Value Operators::subscript(const Node& node, Value dict, Value key) {
   error_.with_label(fmt::format("it is {}", describe(dict)))
       .with_help(did_you_mean(key.as_string(), keys));
   return Value::failed();
-}
-
-Value Operators::has_entry(const Node& node, Value dict, Value key) {
-  const Value found = contains(node.site, dict, key);
-  if (!found.is_same(Value::boolean(true))) {
-    return found;
-  }
-  const Value value = subscript(node, dict, key);
-  if (!value.is_ready()) {
-    return value;
-  }
-  return value.is(Tag::kList) ? Value::boolean(!value.as_list().empty()) : is_set(value);
 }
 
 Value Operators::is_set(Value value) {

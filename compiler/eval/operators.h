@@ -22,20 +22,21 @@ class Operators {
  public:
   Operators(const Program& program, ValueArena& values) : program_(program), values_(values) {}
 
-  Value chain(const ChainNode& node, std::span<const Value> terms);
-  Value negate(const Node& node, Value operand);
-  Value match(const MatchNode& node, Value text);
-  Value interpolate(const InterpolateNode& node, std::span<const Value> operands);
-  Value subscript(const Node& node, Value dict, Value key);
-  Value has_entry(const Node& node, Value dict, Value key);
+  // For the nodes from kList to kMatch.
+  Value apply(const Node& node, std::span<const Value> operands);
   Value is_set(Value value);
-  Value dict(const DictNode& node, std::span<const Value> values);
   // A list among the items gives its own items.
   Value flat_list(std::span<const Value> items);
 
   Diagnostic take_error() { return std::move(error_); }
 
  private:
+  Value chain(const ChainNode& node, std::span<const Value> terms);
+  Value negate(const Node& node, Value operand);
+  Value match(const MatchNode& node, Value text);
+  Value interpolate(const InterpolateNode& node, std::span<const Value> operands);
+  Value subscript(const Node& node, Value dict, Value key);
+  Value dict(const DictNode& node, std::span<const Value> values);
   Value binary(const ChainNode::Link& link, Value left, Value right);
   Value compare(const ChainNode::Link& link, Value left, Value right);
   Value contains(Site site, Value container, Value item);

@@ -1,128 +1,101 @@
-#include "compiler/eval/evaluator.h"
-#include "model/slot.h"
+#include "compiler/eval/promises.h"
 
-namespace floe {
-namespace {
+#include <absl/container/flat_hash_set.h>
 
-using Tag = Value::Tag;
+#include "compiler/eval/expressions.h"
+#include "compiler/eval/machine.h"
+#include "compiler/eval/paths.h"
 
-}  // namespace
+namespace floe::eval {
 
-Sink& Evaluator::keep(Sink& sink) {
-  if (sink.kept == nullptr) {
-    Sink& copy = *values_.arena().make(sink);
-    sink.kept = &copy;
-    copy.kept = &copy;
-    copy.next = sink.next == nullptr ? nullptr : &keep(*sink.next);
-    copy.frame->keep();
-  }
-  return *sink.kept;
-}
-
-void Evaluator::hold(Sink& kept) {
-  if (kept.open_sources++ != 0) {
-    return;
-  }
-  switch (kept.kind) {
-    case Sink::Kind::kRelation:
-      scheduler_.promise(store_.members(*kept.instance, *kept.field).variable);
-      break;
-    case Sink::Kind::kLoop:
-      kept.promises = promise_targets(kept.node->as<LoopNode>().targets, *kept.frame);
-      break;
-    case Sink::Kind::kMap:
-      hold(*kept.next);
-      break;
-  }
-}
-
-void Evaluator::release(Sink& kept) {
-  if (--kept.open_sources != 0) {
-    return;
-  }
-  switch (kept.kind) {
-    case Sink::Kind::kRelation:
-      scheduler_.keep_promise(store_.members(*kept.instance, *kept.field).variable);
-      break;
-    case Sink::Kind::kLoop:
-      keep_promises(kept.promises);
-      break;
-    case Sink::Kind::kMap:
-      release(*kept.next);
-      break;
-  }
-}
-
-Promise* Evaluator::promise_targets(Targets targets, Frame& frame) {
-  values_.charge(targets.size());
-  Promise* promises = nullptr;
+Promise* Promises::make(Targets targets, Frame& frame, bool is_brief) {
+  machine_.values.charge(targets.size());
+  Promise* first = nullptr;
+  Promise** end = &first;
   for (const AttributeNode* target : targets) {
-    promises = values_.arena().make(Promise{Promise::State::kSeeking, {}, promises});
-    seek(*promises, *target, frame);
-  }
-  return promises;
-}
-
-// Opens the promise, now or once the instance that it concerns is known. The body may never run, so
-// a path that leads nowhere is no error, and no reason to freeze anything.
-void Evaluator::seek(Promise& promise, const AttributeNode& target, Frame& frame) {
-  if (promise.state == Promise::State::kKept) {
-    return;
-  }
-  const Value object = peek(target.operand(0), frame);
-  if (object.is(Tag::kInstance)) {
-    const Field* field = target.find_in(*object.as_instance().entity);
-    if (field != nullptr && field->attribute->is_delayed()) {
-      promise.state = Promise::State::kOpen;
-      promise.list = store_.members(object.as_instance(), *field).variable;
-      scheduler_.promise(promise.list);
+    if (needs_nothing(machine_, target->operand(0), frame)) {
+      const Field* field = locate(machine_, *target, frame).field;
+      if (field == nullptr) {
+        doubt(*target, frame);
+      }
+      // Its step would do nothing, or open a promise that is kept before anything else happens.
+      if (field == nullptr || !field->attribute->is_delayed() || is_brief) {
+        continue;
+      }
     }
-  } else if (object.is(Tag::kPending)) {
-    suspend(Task::Kind::kPromise, target, frame, {&object, 1}).promise = &promise;
-  } else if (object.is(Tag::kMembers) && !scheduler_.is_complete(object.as_members().variable)) {
-    const auto [task, waiter] = add_task(Task::Kind::kPromise, target, frame, {});
-    task.promise = &promise;
-    scheduler_.wait_for_member(waiter, object.as_members().variable, Demand::kNo, target.site);
+    *end = machine_.values.arena().make(Promise{});
+    Draft seek = machine_.steps.open({.kind = Step::Kind::kPromise,
+                                      .is_tentative = true,
+                                      .node = target,
+                                      .frame = &frame,
+                                      .subject = *end});
+    prepare(machine_, target->operand(0), frame, seek);
+    machine_.steps.start(seek);
+    end = &(*end)->next;
+  }
+  return first;
+}
+
+void Promises::run_seek(Step& step) {
+  const auto [instance, field] = locate(machine_, *step.node, *step.frame);
+  Promise& promise = *step.promises();
+  if (field == nullptr) {
+    doubt(step.node->as<AttributeNode>(), *step.frame);
+  } else if (field->attribute->is_delayed() && promise.state == Promise::State::kSeeking) {
+    promise.state = Promise::State::kOpen;
+    promise.list = machine_.store.members(*instance, *field).variable;
+    machine_.scheduler.promise(promise.list);
   }
 }
 
-// The value of a path such as `a.b.c`, or the first thing that it lacks: a pending slot, or the
-// members of an optional relation.
-Value Evaluator::peek(const Node& path, Frame& frame) {
-  switch (path.op) {
-    case Op::kLocal:
-    case Op::kGlobal:
-    case Op::kSelf:
-      return eval(path, frame);
-    case Op::kSelfOr:
-      return peek(self_or_other(path, frame), frame);
-    case Op::kAttribute:
-      break;
-    default:
-      return Value::failed();
-  }
-  const Value object = peek(path.operand(0), frame);
-  if (!object.is(Tag::kInstance)) {
-    return object.is_ready() ? Value::failed() : object;
-  }
-  Instance& instance = object.as_instance();
-  const Field* field = path.as<AttributeNode>().find_in(*instance.entity);
-  if (field == nullptr || field->attribute->shape == Attribute::Shape::kMany) {
-    return Value::failed();
-  }
-  if (!field->attribute->is_delayed()) {
-    return read_slot(instance.slot(field->slot));
-  }
-  Members& optional = store_.members(instance, *field);
-  return optional.size == 0 ? Value::of(&optional) : optional.first;
-}
-
-void Evaluator::keep_promises(Promise* promises) {
+void Promises::keep(Promise* promises) {
   for (Promise* promise = promises; promise != nullptr; promise = promise->next) {
     if (std::exchange(promise->state, Promise::State::kKept) == Promise::State::kOpen) {
-      scheduler_.keep_promise(promise->list);
+      machine_.scheduler.keep_promise(promise->list);
     }
   }
 }
 
-}  // namespace floe
+void Promises::doubt(const AttributeNode& target, Frame& frame) {
+  frame.retain();
+  doubtful_.emplace_back(&target, &frame);
+}
+
+void Promises::report_unsound_targets() {
+  ErrorLog& errors = machine_.damage.errors();
+  absl::flat_hash_set<uint32_t> reported;
+  for (const Diagnostic& error : errors.entries()) {
+    reported.insert(error.span.begin);
+  }
+  // Each `if` and `for` around an assignment has its own copy of the target.
+  absl::flat_hash_set<std::pair<uint32_t, const Instance*>> checked;
+  for (const auto& [target, frame] : doubtful_) {
+    const uint32_t place = machine_.program.span(target->site).begin;
+    if (reported.contains(place) || !checked.emplace(place, frame->self).second) {
+      continue;
+    }
+    const size_t earlier_errors = errors.size();
+    check(*target, *frame);
+    if (errors.size() != earlier_errors) {
+      errors.last().with_note("that is an error even in a branch that is not taken");
+    }
+  }
+}
+
+// An empty optional relation or a list on the way is no error.
+bool Promises::check(const Node& path, Frame& frame) {
+  const Node& node = resolve(path, frame);
+  if (node.op == Op::kUndefined) {
+    report_invalid(machine_, node, frame);
+  } else if (node.op == Op::kItself) {
+    return check(node.operand(0), frame);
+  } else if (node.op == Op::kAttribute &&
+             (!check(node.operand(0), frame) ||
+              require_field(machine_, node.as<AttributeNode>(), frame,
+                            peek(machine_, node.operand(0), frame)) == nullptr)) {
+    return false;
+  }
+  return !locate(machine_, node, frame).is_many() && peek(machine_, node, frame).is_ready();
+}
+
+}  // namespace floe::eval

@@ -1,134 +1,138 @@
+#include "compiler/eval/statements.h"
+
 #include <fmt/core.h>
 
-#include "compiler/eval/evaluator.h"
-#include "compiler/eval/rejection.h"
-#include "compiler/eval/watch.h"
+#include <utility>
+
+#include "compiler/eval/choices.h"
+#include "compiler/eval/expressions.h"
+#include "compiler/eval/machine.h"
+#include "compiler/eval/paths.h"
+#include "compiler/eval/writes.h"
 #include "model/cost.h"
 #include "model/operations/equality.h"
 #include "model/operations/text.h"
 #include "model/slot.h"
 
-namespace floe {
+namespace floe::eval {
+namespace {
 
-void Evaluator::run_block(const Node& block, Frame& frame) {
-  for (const Node* statement : block.operands) {
-    const Watch watch(monitor_, Monitor::Activity::kStatement, program_, statement->site);
-    statement_ = statement;
-    ++campaign_.statements;
-    step();
-    eval(*statement, frame);
-  }
-}
+using Tag = Value::Tag;
 
-void Evaluator::assign_variable(const AssignNode& node, Frame& frame, Value value) {
-  Value& slot = variable_slot(*node.target, frame, globals_);
+void assign_variable(Machine& machine, const AssignNode& node, Frame& frame, Value value) {
+  Value& slot = machine.frames.slot_of(*node.target, frame);
   if (slot.is_unset()) {
-    fill_slot(scheduler_, slot, value);
+    fill_slot(machine.scheduler, slot, value);
     return;
   }
-  values_.charge(slot.is_same(value) ? 0 : steps_to_read(value));
+  machine.values.charge(slot.is_same(value) ? 0 : steps_to_read(value));
   if (slot.is_ready() && value.is_ready() && !equal(slot, value)) {
-    Diagnostic error = error_at(node, Fault::kSetTwice, "this variable is set to two values");
+    Diagnostic error =
+        machine.damage.error_at(node, Fault::kSetTwice, "this variable is set to two values");
     error.with_label(fmt::format("to {} here", describe(value)))
-        .with_note(fmt::format("it is already {}", describe(slot)), program_.span(node.rival));
-    log_error(std::move(error), frame.self);
+        .with_note(fmt::format("it is already {}", describe(slot)),
+                   machine.program.span(node.rival));
+    machine.damage.log(std::move(error), frame.self);
   }
 }
 
-void Evaluator::assign_attribute(const AttributeNode& node, Frame& frame, Value object) {
-  const Field* field = require_field(node, frame, object);
+void assign_attribute(Machine& machine, const AttributeNode& node, Frame& frame, Value object) {
+  if (!object.is_ready()) {
+    machine.damage.abandon(node);
+    return;
+  }
+  const Field* field = require_field(machine, node, frame, object);
   if (field == nullptr) {
     return;
   }
   if (node.op == Op::kExtend && field->attribute->shape != Attribute::Shape::kMany) {
-    fail(node, frame,
-         error_at(node, Fault::kType,
-                  fmt::format("`+=` needs a relation that holds a list, and `{}` is not one",
-                              field->attribute->full_name()))
-             .with_help("use `=`"));
+    machine.fail(
+        node, frame,
+        machine.damage
+            .error_at(node, Fault::kType,
+                      fmt::format("`+=` needs a relation that holds a list, and `{}` is not one",
+                                  field->attribute->full_name()))
+            .with_help("use `=`"));
     return;
   }
-  assign_field(object.as_instance(), *field, node.operand(1), frame);
+  start_write(machine, object.as_instance(), *field, node.operand(1), frame);
 }
 
-// As in inmanta-core, an assignment in a branch that is not taken must still name an attribute.
-void Evaluator::check_target(const AttributeNode& target, Frame& frame) {
-  const Value object = peek(target.operand(0), frame);
-  if (!object.is(Value::Tag::kInstance) ||
-      target.find_in(*object.as_instance().entity) == nullptr) {
-    frame.keep();
-    doubtful_targets_.emplace_back(&target, &frame);
+void run_if(Machine& machine, const Node& node, Frame& frame) {
+  const Value truth = require_condition(machine, node, node.operand(0), frame,
+                                        evaluate(machine, node.operand(0), frame));
+  if (truth.is(Tag::kBool)) {
+    start_statement(machine, node.operand(truth.as_bool() ? 1 : 2), frame);
   }
 }
 
-// It runs last, so that paths have their values and an assignment that did run has spoken first.
-void Evaluator::report_unsound_targets() {
-  absl::flat_hash_set<uint32_t> reported;
-  for (const Diagnostic& error : damage_.errors.entries()) {
-    reported.insert(error.span.begin);
-  }
-  for (const auto& [target, frame] : doubtful_targets_) {
-    if (reported.contains(program_.span(target->site).begin)) {
-      continue;
-    }
-    const size_t earlier_errors = damage_.errors.size();
-    const Value object = peek(target->operand(0), *frame);
-    if (object.is_ready()) {
-      require_field(*target, *frame, object);
-    } else if (object.is(Value::Tag::kFailed)) {
-      eval(target->operand(0), *frame);
-    }
-    if (damage_.errors.size() != earlier_errors) {
-      damage_.errors.last().with_note("that is an error even in a branch that is not taken");
-    }
-  }
-}
+}  // namespace
 
-void Evaluator::assign_field(Instance& instance, const Field& field, const Node& source,
-                             Frame& frame) {
-  if (field.attribute->shape == Attribute::Shape::kMany) {
-    Sink relation{.kind = Sink::Kind::kRelation,
-                  .node = &source,
-                  .frame = &frame,
-                  .instance = &instance,
-                  .field = &field};
-    feed(source, frame, relation, Portion::kWhole);
+void start_statement(Machine& machine, const Node& statement, Frame& frame) {
+  if (statement.op == Op::kBlock) {
+    machine.campaign.statements += statement.operands.size();
+    for (const Node* inner : statement.operands) {
+      start_statement(machine, *inner, frame);
+    }
     return;
   }
-  const Value value = eval(source, frame);
-  if (!value.is(Value::Tag::kPending)) {
-    store(instance, field, value, source.site);
-    return;
+  Step step{.kind = Step::Kind::kStatement, .node = &statement, .frame = &frame};
+  Sink* loop = nullptr;
+  if (statement.op == Op::kCall) {
+    step.kind = Step::Kind::kCall;  // A step that only drops its result would change no order.
+  } else if (statement.op == Op::kIf) {
+    const Targets targets = statement.as<IfNode>().targets;
+    const bool is_brief = !targets.empty() && needs_nothing(machine, statement.operand(0), frame);
+    step.subject = machine.promises.make(targets, frame, is_brief);
+  } else if (statement.op == Op::kFor) {
+    loop = machine.values.arena().make(
+        Sink{.kind = Sink::Kind::kLoop,
+             .node = &statement,
+             .frame = &frame,
+             .subject = machine.promises.make(statement.as<LoopNode>().targets, frame, false)});
+    step.subject = loop;
   }
-  suspend(Task::Kind::kStore, source, frame, {{Value::of(&instance), value}}).field = &field;
-  if (field.attribute->is_delayed()) {
-    scheduler_.promise(store_.members(instance, field).variable);
+
+  Draft draft = machine.steps.open(step);
+  if (statement.op == Op::kCall || statement.op > Op::kBlock) {
+    for (const Node* operand : statement.operands.first(statement.strict)) {
+      machine.streams.prepare(*operand, frame, draft, loop, Portion::kWhole);
+    }
+  } else {
+    prepare(machine, statement, frame, draft);
+  }
+  machine.steps.start(draft);
+}
+
+void run_statement(Machine& machine, Step& step) {
+  const Node& node = *step.node;
+  Frame& frame = *step.frame;
+  switch (node.op) {
+    case Op::kAssignVariable:
+      assign_variable(machine, node.as<AssignNode>(), frame,
+                      evaluate(machine, node.operand(0), frame));
+      break;
+    case Op::kAssignAttribute:
+    case Op::kExtend:
+      assign_attribute(machine, node.as<AttributeNode>(), frame,
+                       evaluate(machine, node.operand(0), frame));
+      break;
+    case Op::kIf:
+      machine.promises.keep(step.promises());
+      run_if(machine, node, frame);
+      break;
+    case Op::kFor:
+      machine.promises.keep(step.sink()->promises());
+      machine.streams.feed(node.operand(0), frame, *step.sink(), Portion::kWhole);
+      break;
+    case Op::kAnnotation:
+      if (evaluate(machine, node.operand(0), frame).is(Tag::kUnknown)) {
+        machine.fail(node, frame, Fault::kType, "an annotation cannot be unknown");
+      }
+      break;
+    default:
+      evaluate(machine, node, frame);
   }
 }
 
-void Evaluator::store(Instance& instance, const Field& field, Value value, Site site) {
-  if (!value.is_ready()) {
-    abandon_write(instance, field);
-  } else if (const auto rejection = store_.assign(instance, field, value, site)) {
-    report_rejection(*rejection, field, site);
-    abandon_write(instance, field);
-  }
-}
-
-void Evaluator::report_rejection(const Rejection& rejection, const Field& written, Site site) {
-  // A constraint that could not be evaluated has said so itself.
-  if (!rejection.mismatch.offender.is(Value::Tag::kFailed)) {
-    log_error(explain(rejection, *written.attribute, program_, site), rejection.instance,
-              rejection.field->attribute);
-  }
-}
-
-void Evaluator::abandon_write(Instance& instance, const Field& field) {
-  damage_.abandoned_writes.insert(field.attribute);
-  Value& slot = instance.slot(field.slot);
-  if (!field.attribute->is_delayed() && slot.is_unset()) {
-    fill_slot(scheduler_, slot, Value::failed());
-  }
-}
-
-}  // namespace floe
+}  // namespace floe::eval

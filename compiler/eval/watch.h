@@ -17,8 +17,12 @@ class Watch {
       monitor_->enter(activity, name, program.span(site));
     }
   }
-  Watch(Monitor* monitor, Monitor::Activity activity, const Program& program, const Body& body)
-      : Watch(monitor, activity, program, body.site, body.name) {}
+  Watch(Monitor* monitor, Monitor::Activity activity, const Program& program, const Body* body)
+      : monitor_(body == nullptr ? nullptr : monitor), activity_(activity) {
+    if (monitor_ != nullptr) [[unlikely]] {
+      monitor_->enter(activity, body->name, program.span(body->site));
+    }
+  }
   Watch(const Watch&) = delete;
   Watch& operator=(const Watch&) = delete;
   ~Watch() {

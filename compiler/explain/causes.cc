@@ -24,15 +24,15 @@ constexpr size_t kMostKeySuggestions = 20;
 
 class CauseFinder {
  public:
-  CauseFinder(const Evaluator& attempt, std::span<const Gap> gaps)
+  CauseFinder(const Evaluator& attempt, const WaitRecord& record, std::span<const Gap> gaps)
       : attempt_(attempt),
         program_(attempt.program()),
-        waits_(attempt, gaps),
+        waits_(program_, attempt.damage(), record, gaps),
         component_of_(waits_.graph().components()),
         log_(program_) {}
 
   std::vector<Diagnostic> run() {
-    const std::span<const Diagnostic> errors = attempt_.damage().errors.entries();
+    const std::span<const Diagnostic> errors = attempt_.damage().errors().entries();
     const size_t trusted = count_trusted_errors();
     for (const std::vector<Id>& component : final_components()) {
       report(component);
@@ -57,11 +57,10 @@ class CauseFinder {
   // Once a list that lacks a write has been read as complete, any error may be an effect of that.
   [[nodiscard]] size_t count_trusted_errors() const {
     const Damage& damage = attempt_.damage();
-    size_t trusted = damage.errors.size();
+    size_t trusted = damage.errors().size();
     for (const Attribute* relation : program_.schema.relations) {
       if (waits_.lacks_write(relation->name)) {
-        trusted =
-            std::min(trusted, damage.errors_before_read[static_cast<uint32_t>(relation->relation)]);
+        trusted = std::min(trusted, damage.errors_before_read(relation->relation));
       }
     }
     return trusted;
@@ -109,28 +108,29 @@ class CauseFinder {
         log_.add(std::move(error), gap->instance, gap->field);
       }
     }
-    if (!has_gap && at(component.front()).kind == Kind::kTask) {
+    if (!has_gap && at(component.front()).kind == Kind::kWait) {
       report_cycle(component.front());
     }
   }
 
   bool report_lookup(const WaitGraph::Vertex& vertex) {
-    if (vertex.lookup == nullptr) {
+    if (vertex.kind != Kind::kWait || !vertex.wait().search) {
       return false;
     }
+    const Wait& lookup = vertex.wait();
     const bool suggests = lookups_reported_++ < kMostKeySuggestions;
     log_.add(unmatched_lookup_error(
-                 *vertex.lookup, program_,
+                 *lookup.search, lookup.site, program_,
                  std::span(attempt_.instances()).first(suggests ? attempt_.instances().size() : 0)),
-             vertex.lookup->task->frame->self);
+             lookup.self);
     return true;
   }
 
   void report_cycle(Id start) {
-    const Task& task = *static_cast<const Task*>(waits_.vertices()[start].subject);
+    const Wait& wait = waits_.vertices()[start].wait();
     std::vector<Span> reads = find_cycle(start);
     if (reads.empty()) {
-      reads.push_back(program_.span(task.node->site));
+      reads.push_back(program_.span(wait.site));
     }
     std::ranges::rotate(reads, std::ranges::min_element(reads));
     Diagnostic error =
@@ -146,7 +146,7 @@ class CauseFinder {
     if (log_.size() == 0) {
       add_consequence(error, start);
     }
-    log_.add(std::move(error), task.frame->self);
+    log_.add(std::move(error), wait.self);
   }
 
   // One instance that the cycle leaves incomplete, which ties it to the model that the user
@@ -201,10 +201,11 @@ class CauseFinder {
 std::vector<Diagnostic> find_causes(const Evaluator& attempt) {
   const std::vector<Gap> gaps =
       attempt.is_complete() ? std::vector<Gap>() : find_gaps(attempt.instances());
-  if (gaps.empty() && !attempt.has_stalled() && attempt.damage().errors.size() == 0) {
+  const WaitRecord record = attempt.waits();
+  if (gaps.empty() && record.empty() && attempt.damage().errors().size() == 0) {
     return {};
   }
-  std::vector<Diagnostic> causes = CauseFinder(attempt, gaps).run();
+  std::vector<Diagnostic> causes = CauseFinder(attempt, record, gaps).run();
   // The graph errs toward calling things victims, but an invalid model must never pass.
   if (causes.empty()) {
     causes.push_back(gaps.empty()

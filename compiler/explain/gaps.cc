@@ -14,7 +14,7 @@ namespace floe {
 namespace {
 
 // Looks among the instances whose key differs in one string alone.
-std::string suggest_key(const EarlyLookup& lookup, std::span<const Value> key,
+std::string suggest_key(const Search& lookup, std::span<const Value> key,
                         std::span<Instance* const> instances) {
   const std::vector<std::string_view>& names = lookup.index->attributes;
   std::vector<std::vector<std::string_view>> candidates(key.size());
@@ -78,8 +78,11 @@ Diagnostic gap_error(const Gap& gap, const Program& program) {
   Diagnostic error = Diagnostic::error(Fault::kIncomplete, program.span(gap.instance->site), {});
   if (gap.field == nullptr) {
     error.message = fmt::format("no implementation applies to `{}`", name);
-    for (const Body* selection : program.refinements[entity.id].selections) {
-      error.with_note("this condition does not hold", program.span(selection->site));
+    for (const Refinement::Choice& choice : program.refinements[entity.id].choices) {
+      const Span condition = program.span(choice.selection->site);
+      if (std::ranges::count(error.notes, condition, &Note::span) == 0) {
+        error.with_note("this condition does not hold", condition);
+      }
     }
     return error.with_help(fmt::format("if it needs none, add `implement {} using std::none`",
                                        without_qualifier(entity.name)));
@@ -93,7 +96,7 @@ Diagnostic gap_error(const Gap& gap, const Program& program) {
   return error.with_note("it is declared here", program.span(attribute.site));
 }
 
-Diagnostic unmatched_lookup_error(const EarlyLookup& lookup, const Program& program,
+Diagnostic unmatched_lookup_error(const Search& lookup, Site site, const Program& program,
                                   std::span<Instance* const> instances) {
   const std::vector<std::string_view>& names = lookup.index->attributes;
   const std::span key(trailing<const Value>(lookup.entry), names.size());
@@ -101,7 +104,7 @@ Diagnostic unmatched_lookup_error(const EarlyLookup& lookup, const Program& prog
   for (size_t i = 0; i < key.size(); ++i) {
     spelled += fmt::format("{}{}={}", i == 0 ? "" : ", ", names[i], describe(key[i]));
   }
-  return Diagnostic::error(Fault::kNotFound, program.span(lookup.task->node->site),
+  return Diagnostic::error(Fault::kNotFound, program.span(site),
                            fmt::format("no `{}` has the key [{}]", lookup.entity->name, spelled))
       .with_help(suggest_key(lookup, key, instances));
 }

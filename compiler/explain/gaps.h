@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "compiler/diagnostics/diagnostic.h"
-#include "compiler/eval/task.h"
+#include "compiler/eval/wait_record.h"
 #include "compiler/plan/program.h"
 #include "model/instance.h"
 
@@ -20,7 +20,7 @@ std::vector<Gap> find_gaps(std::span<Instance* const> instances);
 
 Diagnostic gap_error(const Gap& gap, const Program& program);
 // Suggests a near key among those of `instances`.
-Diagnostic unmatched_lookup_error(const EarlyLookup& lookup, const Program& program,
+Diagnostic unmatched_lookup_error(const Search& lookup, Site site, const Program& program,
                                   std::span<Instance* const> instances);
 
 }  // namespace floe

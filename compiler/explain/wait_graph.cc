@@ -15,41 +15,32 @@ std::vector<const T*> by_site(const absl::flat_hash_set<const T*>& set) {
 
 }  // namespace
 
-WaitGraph::WaitGraph(const Evaluator& attempt, std::span<const Gap> gaps)
-    : program_(attempt.program()), scheduler_(attempt.scheduler()) {
+WaitGraph::WaitGraph(const Program& program, const Damage& damage, const WaitRecord& record,
+                     std::span<const Gap> gaps)
+    : program_(program) {
   for (const Attribute* relation : program_.schema.relations) {
     if (relation->inverse != nullptr) {
       inverse_names_[relation->name].emplace_back(relation->inverse->name);
     }
   }
-  std::vector<const Task*> waiting;
-  for (const Task* task : attempt.tasks()) {
-    if (task != nullptr && task->is_waiting && task->kind != Task::Kind::kPromise) {
-      waiting.push_back(task);
-      results_.insert(&task->result);
-      vertex(Kind::kTask, task);
-    }
+  for (const Wait& wait : record) {
+    vertex(Kind::kWait, &wait);
   }
-  for (const Task* task : waiting) {
-    add_task(*task);
-    if (task->node->op == Op::kAssignVariable) {
-      const VariableNode& target = *task->node->as<AssignNode>().target;
-      connect(vertex(Kind::kSlot, &variable_slot(target, *task->frame, attempt.globals())),
-              vertex(Kind::kTask, task));
-    }
+  for (const Wait& wait : record) {
+    add_wait(wait, record);
   }
   const Id error = vertex(Kind::kError, nullptr);
-  for (const Node* node : by_site(attempt.damage().abandoned_nodes)) {
+  for (const Node* node : by_site(damage.abandoned_nodes())) {
     add_plan(Kind::kRest, *node, error);
   }
-  for (const Attribute* attribute : by_site(attempt.damage().abandoned_writes)) {
+  for (const Attribute* attribute : by_site(damage.abandoned_writes())) {
     add_write(*attribute, error);
   }
   for (Id id = 0; id < vertices_.size(); ++id) {
     add_effects(id);
   }
   add_gaps(gaps);
-  add_lookups(attempt.early_lookups());
+  add_lookups(record);
   graph_ = scheduling::Digraph(vertices_.size(), arcs_);
 }
 
@@ -74,57 +65,34 @@ void WaitGraph::connect(Id from, Id to, Site read) {
   reads_.push_back(read);
 }
 
-void WaitGraph::add_task(const Task& task) {
-  const Id id = vertex(Kind::kTask, &task);
-  const Node& node = *task.node;
-  const bool applies = task.kind == Task::Kind::kApply || task.kind == Task::Kind::kRetryCall;
-  const std::span<const Value> inputs = task.inputs();
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    if (!inputs[i].is(Value::Tag::kPending)) {
-      continue;
-    }
-    const Value& slot = inputs[i].as_pending();
-    const bool is_lookup_entry =
-        applies && i >= node.strict && (node.op == Op::kLookup || node.op == Op::kRelationLookup);
-    if (slot.is_ready() || slot.is(Value::Tag::kFailed) || is_lookup_entry ||
-        (slot.is(Value::Tag::kMembers) && scheduler_.is_complete(slot.as_members().variable))) {
-      continue;
-    }
-    const Id needed = vertex(Kind::kSlot, &slot);
-    const Site read = applies && i < node.strict ? node.operand(i).site : node.site;
-    connect(id, needed, results_.contains(&slot) ? Site{} : read);
+void WaitGraph::add_wait(const Wait& wait, const WaitRecord& record) {
+  const Id id = vertex(Kind::kWait, &wait);
+  for (const size_t part : wait.parts) {
+    connect(id, vertex(Kind::kWait, &record[part]));
   }
-  if (task.result.is(Value::Tag::kAwaited)) {
-    connect(vertex(Kind::kSlot, &task.result), id);
+  for (const auto [slot, site] : wait.reads) {
+    connect(id, vertex(Kind::kSlot, slot), site);
   }
-
-  if (task.kind == Task::Kind::kFollow) {
-    followed_.emplace_back(&inputs[0].as_members(), id);
-  }
-  if (applies || task.kind == Task::Kind::kFeedSource) {
-    add_plan(Kind::kRest, node, id);
-  }
-  if (applies && node.op == Op::kSelect) {
-    connect(vertex(Kind::kRefine, task.frame->self), id);
-  }
-  if (task.kind == Task::Kind::kStore) {
-    const Id slot = vertex(Kind::kSlot, &inputs[0].as_instance().slot(task.field->slot));
+  if (wait.sets != nullptr) {
+    const Id slot = vertex(Kind::kSlot, wait.sets);
     vertices_[slot].is_assigned = true;
     connect(slot, id);
-    if (task.field->attribute->is_relation()) {
-      add_write(*task.field->attribute, id);
-    }
   }
-  for (const Sink* sink = task.feeds() ? task.sink : nullptr; sink != nullptr; sink = sink->next) {
-    if (sink->kind == Sink::Kind::kRelation) {
-      add_write(*sink->field->attribute, id);
-    } else {
-      add_plan(Kind::kNode, sink->node->operand(1), id);
-    }
+  if (wait.writes != nullptr) {
+    add_write(*wait.writes, id);
+  }
+  if (wait.refines != nullptr) {
+    connect(vertex(Kind::kRefine, wait.refines), id);
+  }
+  for (const Node* node : wait.unfinished) {
+    add_plan(Kind::kRest, *node, id);
+  }
+  for (const Node* node : wait.unstarted) {
+    add_plan(Kind::kNode, *node, id);
   }
 }
 
-// A write to one known slot, which a task or a failure stands for. Only lists and other ends can
+// A write to one known slot, which a wait or a failure stands for. Only lists and other ends can
 // be affected beyond that.
 void WaitGraph::add_write(const Attribute& attribute, Id writer) {
   if (attribute.is_delayed()) {
@@ -189,26 +157,23 @@ void WaitGraph::add_constructor(const ConstructNode& node, Id id) {
       add_write(attribute.inverse->name, id);
     }
   }
-  const Refinement& refinement = program_.refinements[entity.id];
-  for (const auto* bodies : {&refinement.implementations, &refinement.selections}) {
-    for (const Body* body : *bodies) {
-      add_plan(Kind::kNode, *body->root, id);
+  for (const Refinement::Choice& choice : program_.refinements[entity.id].choices) {
+    if (choice.selection != nullptr) {
+      add_plan(Kind::kNode, *choice.selection->root, id);
+    }
+    for (const Refinement::Implementation& implementation : choice.implementations) {
+      add_plan(Kind::kNode, *implementation.body->root, id);
     }
   }
 }
 
 void WaitGraph::add_gaps(std::span<const Gap> gaps) {
-  absl::flat_hash_map<const Members*, Id> short_lists;
   for (const Gap& gap : gaps) {
     if (gap.field == nullptr) {
       vertices_[vertex(Kind::kRefine, gap.instance)].gap = &gap;
       continue;
     }
-    const Value& slot = gap.instance->slot(gap.field->slot);
-    const Id id = vertex(Kind::kSlot, &slot);
-    if (slot.is(Value::Tag::kMembers)) {
-      short_lists[&slot.as_members()] = id;
-    }
+    const Id id = vertex(Kind::kSlot, &gap.instance->slot(gap.field->slot));
     vertices_[id].gap = &gap;
     if (vertices_[id].is_assigned) {
       continue;
@@ -217,30 +182,22 @@ void WaitGraph::add_gaps(std::span<const Gap> gaps) {
       connect(id, write->second);
     }
   }
-  // Only a list below its lower bound is left open, so these all wait for a gap.
-  for (const auto& [members, follower] : followed_) {
-    if (const auto list = short_lists.find(members); list != short_lists.end()) {
-      connect(follower, list->second);
-    }
-  }
 }
 
-void WaitGraph::add_lookups(std::span<const EarlyLookup> lookups) {
+void WaitGraph::add_lookups(const WaitRecord& record) {
   std::vector<std::pair<const Entity*, Id>> constructed;
   for (Id id = 0; id < vertices_.size(); ++id) {
     if (vertices_[id].kind == Kind::kEntity) {
       constructed.emplace_back(static_cast<const Entity*>(vertices_[id].subject), id);
     }
   }
-  for (const EarlyLookup& lookup : lookups) {
-    if (lookup.entry->instance.is_ready()) {
+  for (const Wait& wait : record) {
+    if (!wait.search) {
       continue;
     }
-    const Id id = vertex(Kind::kTask, lookup.task);
-    vertices_[id].lookup = &lookup;
     for (const auto& [entity, maker] : constructed) {
-      if (entity->is_a(*lookup.entity)) {
-        connect(id, maker);
+      if (entity->is_a(*wait.search->entity)) {
+        connect(vertex(Kind::kWait, &wait), maker);
       }
     }
   }

@@ -25,11 +25,12 @@ class TypeDefiner {
       : program_(program), schema_(program.schema), symbols_(symbols), diagnostics_(diagnostics) {}
 
   std::vector<Entity*> run(Inheritance rule) {
-    declare_root();
+    declare_entity("std::Entity", {});
     for (const Namespace& space : program_.namespaces) {
       declare(space);
     }
     define_declared();
+    define_requires();
     reject_typedef_cycles();
     std::vector<Entity*> order = sort_entities();
     if (diagnostics_.has_errors()) {
@@ -63,8 +64,8 @@ class TypeDefiner {
     return entity;
   }
 
-  void declare_root() {
-    Entity& entity = declare_entity("std::Entity", {});
+  void define_requires() {
+    Entity& entity = root();
     Attribute& required = add_end(entity, {{"requires", {}}, 0, std::nullopt}, entity);
     Attribute& provided = add_end(entity, {{"provides", {}}, 0, std::nullopt}, entity);
     required.inverse = &provided;

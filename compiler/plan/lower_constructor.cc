@@ -7,6 +7,32 @@
 #include "compiler/plan/lowering.h"
 
 namespace floe {
+namespace {
+
+struct Argument {
+  const Field* field;
+  const Node* value;
+};
+
+// Attributes that have a default go first, as their entity orders them, and then the others as the
+// text does.
+void sort_arguments(std::vector<Argument>& arguments) {
+  std::ranges::stable_sort(arguments, {}, [](const Argument& argument) {
+    return argument.field->default_value.is_ready() ? argument.field->slot : UINT32_MAX;
+  });
+}
+
+std::vector<const Field*> split(const std::vector<Argument>& arguments,
+                                std::vector<const Node*>& values) {
+  std::vector<const Field*> fields;
+  for (const auto [field, value] : arguments) {
+    fields.push_back(field);
+    values.push_back(value);
+  }
+  return fields;
+}
+
+}  // namespace
 
 const Node* Lowering::lower(const ast::Construct& construct, const Context& context) {
   const Entity* entity = infer_entity(construct.entity, context);
@@ -14,13 +40,12 @@ const Node* Lowering::lower(const ast::Construct& construct, const Context& cont
     return make_constant(Value::null(), context.span);
   }
   Scope& scope = context.scope;
-  auto* node = make<ConstructNode>(Op::kConstruct, context.span);
+  auto* node = make_with_result<ConstructNode>(Op::kConstruct, context);
   node->entity = entity;
 
-  Nodes operands;
-  Nodes other_operands;
-  std::vector<const Field*> keys;
-  std::vector<const Field*> others;
+  std::vector<Argument> keys;
+  std::vector<Argument> others;
+  std::vector<const Field*> given;
   std::vector<bool> is_given(entity->fields.size());
   for (const ast::Arguments::Keyword& argument : construct.arguments.keywords) {
     const Field* field = entity->find(argument.name.text);
@@ -28,37 +53,39 @@ const Node* Lowering::lower(const ast::Construct& construct, const Context& cont
       diagnostics_.add(no_attribute_error(*entity, argument.name.text, argument.name.span));
       return node;
     }
+    given.push_back(field);
     is_given[field->slot] = true;
     if (entity->is_key(*field)) {
-      keys.push_back(field);
-      operands.push_back(lower(*argument.value, scope));
+      keys.push_back({field, lower(*argument.value, scope)});
     } else {
       const Destination destination{.attribute = argument.name.text,
                                     .type = &field->attribute->type,
                                     .constructor = node,
                                     .constructor_scope = &scope};
-      others.push_back(field);
-      other_operands.push_back(lower(*argument.value, scope, &destination));
+      others.push_back({field, lower(*argument.value, scope, &destination)});
     }
   }
-  for (const ast::ExpressionPtr spread : construct.arguments.spreads) {
-    operands.push_back(lower(*spread, scope));
-  }
-  node->spreads = construct.arguments.spreads.size();
 
   std::vector<const Field*> default_keys;
-  std::vector<const Field*> defaults;
   std::vector<const Field*> missing;
   for (const Field& field : entity->fields) {
     if (is_given[field.slot]) {
       continue;
     }
-    if (field.default_value.is_ready()) {
-      (entity->is_key(field) ? default_keys : defaults).push_back(&field);
-    } else if (entity->is_key(field)) {
-      missing.push_back(&field);
+    if (entity->is_key(field)) {
+      (field.default_value.is_ready() ? default_keys : missing).push_back(&field);
+    } else if (field.default_value.is_ready()) {
+      others.push_back({&field, lower_default(field)});
     }
   }
+
+  Nodes operands;
+  sort_arguments(keys);
+  node->keys = keep(split(keys, operands));
+  for (const ast::ExpressionPtr spread : construct.arguments.spreads) {
+    operands.push_back(lower(*spread, scope));
+  }
+  node->spreads = construct.arguments.spreads.size();
   // A `**` argument may bring any key, and the owner can bring one.
   if (node->spreads == 0 && missing.size() > (context.destination == nullptr ? 0 : 1)) {
     diagnostics_.add(missing_keys_error(*entity, missing, context.span));
@@ -66,15 +93,23 @@ const Node* Lowering::lower(const ast::Construct& construct, const Context& cont
     node->owner_relation = lower_owner(*context.destination, context.span, scope);
     operands.push_back(&node->owner_relation->operand(0));
   }
-
   node->strict = operands.size();
-  operands.insert(operands.end(), other_operands.begin(), other_operands.end());
+  sort_arguments(others);
+  node->others = keep(split(others, operands));
   node->operands = keep(operands);
-  node->keys = keep(keys);
-  node->others = keep(others);
   node->default_keys = keep(default_keys);
-  node->defaults = keep(defaults);
+  node->given = keep(given);
   return node;
+}
+
+const Node* Lowering::lower_default(const Field& field) {
+  const Node*& known = defaults_[&field];
+  if (known == nullptr) {
+    auto* node = make<ConstantNode>(Op::kConstant, field.attribute->site);
+    node->value = field.default_value;
+    known = node;
+  }
+  return known;
 }
 
 // In a constructor's argument, a bare name may be any entity that the attribute accepts.

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ranges>
 #include <utility>
 #include <variant>
 
@@ -15,9 +14,6 @@ namespace {
 bool is_allowed_in_constraint(Op op) {
   switch (op) {
     case Op::kAttribute:
-    case Op::kIsSet:
-    case Op::kIsLinked:
-    case Op::kHasEntry:
     case Op::kSubscript:
     case Op::kInterpolate:
     case Op::kLookup:
@@ -46,7 +42,8 @@ const Node* Lowering::lower(const ast::Expression& expression, Scope& scope,
         }
       },
       expression.node);
-  if (scope.is_in_constraint && !is_allowed_in_constraint(node->op)) {
+  if (scope.is_in_constraint && (!is_allowed_in_constraint(node->op) ||
+                                 std::holds_alternative<ast::IsDefined>(expression.node))) {
     return make_invalid(Diagnostic::error(Fault::kType, expression.span,
                                           "a typedef's constraint cannot evaluate this")
                             .with_help("use only `self`, literals, operators and plugins"));
@@ -100,7 +97,9 @@ const Node* Lowering::lower_name(std::string_view path, Span span, const Scope& 
     constraint_reads_.insert(path);
   }
   if (const Place local = find_in_blocks(scope, path); local.variable != nullptr) {
-    return make_variable(local, span);
+    VariableNode* variable = make_variable(local, span);
+    variable->op = local.variable->assignments.empty() ? Op::kElement : variable->op;
+    return variable;
   }
   if (scope.is_in_constraint) {
     return make_invalid(Diagnostic::error(
@@ -109,7 +108,7 @@ const Node* Lowering::lower_name(std::string_view path, Span span, const Scope& 
   }
   const auto own_attribute = [&] {
     read_names_.insert(path);
-    return make_attribute(Op::kAttribute, path, span, {make(Op::kSelf, span)});
+    return make_attribute(Op::kOwn, path, span, {});
   };
   if (scope.entity != nullptr && path == "self") {
     return make(Op::kSelf, span);
@@ -129,7 +128,9 @@ const Node* Lowering::lower_name(std::string_view path, Span span, const Scope& 
   }
   // The instance may be of a descendant that has such an attribute.
   if (scope.entity != nullptr && attribute_names_.contains(path)) {
-    return make_attribute(Op::kSelfOr, path, span, {own_attribute(), outer});
+    Node* either = make_attribute(Op::kSelfOr, path, span, {own_attribute(), outer});
+    either->strict = 0;
+    return either;
   }
   return outer;
 }
@@ -139,7 +140,7 @@ const Node* Lowering::lower(const ast::Attribute& attribute, const Context& cont
   read_names_.insert(attribute.name.text);
   // Every instance is its own attribute `self`.
   return attribute.name.text == "self"
-             ? object
+             ? make(Op::kItself, context.span, {object})
              : make_attribute(Op::kAttribute, attribute.name.text, context.span, {object});
 }
 
@@ -183,7 +184,7 @@ T* Lowering::lower_arguments(Op op, const ast::Arguments& arguments, const Conte
   for (const ast::ExpressionPtr spread : arguments.spreads) {
     operands.push_back(lower(*spread, context.scope));
   }
-  T* node = make<T>(op, context.span, operands);
+  T* node = make_with_result<T>(op, context, operands);
   node->positional = positional;
   node->keywords = keep(keywords);
   return node;
@@ -243,13 +244,9 @@ const Node* Lowering::lower_logic(const ast::Chain& chain, const Context& contex
   for (const ast::Chain::Link& link : chain.links) {
     terms.push_back(lower(*link.operand, context.scope));
   }
-  const Site site = program_.add_site(context.span);
-  Node* rest = nullptr;
-  for (const Node* term : std::views::reverse(terms)) {
-    rest = rest == nullptr ? make(op, site, {term}) : make(op, site, {term, rest});
-    rest->strict = 1;
-  }
-  return rest;
+  Node* node = make_with_result(op, context, terms);
+  node->strict = 1;
+  return node;
 }
 
 const Node* Lowering::lower(const ast::Not& negation, const Context& context) {
@@ -257,45 +254,54 @@ const Node* Lowering::lower(const ast::Not& negation, const Context& context) {
 }
 
 const Node* Lowering::lower(const ast::IsDefined& test, const Context& context) {
-  return to_is_defined(*lower(*test.operand, context.scope));
+  const Node* operand = lower(*test.operand, context.scope);
+  const Context place{program_.span(operand->site), context.scope, nullptr};
+  return operand->op == Op::kSubscript ? lower_has_entry(*operand, place)
+                                       : make_with_result(Op::kIsDefined, place, {operand});
 }
 
-const Node* Lowering::to_is_defined(const Node& operand) {
-  const Span span = program_.span(operand.site);
-  const Nodes inner(operand.operands.begin(), operand.operands.end());
-  switch (operand.op) {
-    case Op::kAttribute:
-      return make_attribute(Op::kIsLinked, operand.as<AttributeNode>().name, span, inner);
-    case Op::kSubscript:
-      return make(Op::kHasEntry, span, inner);
-    case Op::kSelfOr:
-      return make_attribute(Op::kSelfOr, operand.as<AttributeNode>().name, span,
-                            {to_is_defined(*inner[0]), to_is_defined(*inner[1])});
-    default:
-      return make(Op::kIsSet, span, {&operand});
-  }
+// `d[k] is defined` means `k in d and d[k] != null and d[k] != []`. The terms run one after
+// another, so they can share nodes.
+const Node* Lowering::lower_has_entry(const Node& subscript, const Context& context) {
+  const auto compare = [&](const Node* left, ast::Operator op, const Node* right) {
+    auto* term = make<ChainNode>(Op::kChain, subscript.site, {left, right});
+    term->links = keep(std::vector<ChainNode::Link>{{op, subscript.site}});
+    return term;
+  };
+  const auto differs_from = [&](Value value) {
+    return compare(&subscript, ast::Operator::kNotEqual, make_constant(value, context.span));
+  };
+  Node* all =
+      make_with_result(Op::kAnd, context,
+                       {compare(&subscript.operand(1), ast::Operator::kIn, &subscript.operand(0)),
+                        differs_from(Value::null()), differs_from(program_.constants.list({}))});
+  all->strict = 1;
+  return all;
 }
 
 const Node* Lowering::lower(const ast::Conditional& conditional, const Context& context) {
-  Node* node = make(Op::kConditional, context.span,
-                    {lower(*conditional.condition, context.scope),
-                     lower(*conditional.then, context.scope, context.destination),
-                     lower(*conditional.otherwise, context.scope, context.destination)});
+  Node* node =
+      make_with_result(Op::kConditional, context,
+                       {lower(*conditional.condition, context.scope),
+                        lower(*conditional.then, context.scope, context.destination),
+                        lower(*conditional.otherwise, context.scope, context.destination)});
   node->strict = 1;
   return node;
 }
 
 // The elements are flattened into the result, so one that its guard drops is just an empty list.
 const Node* Lowering::lower(const ast::Comprehension& comprehension, const Context& context) {
-  auto* node = make<LoopNode>(Op::kComprehension, context.span);
+  auto* node = make_with_result<LoopNode>(Op::kComprehension, context);
   Scope& inner = open_scope(Scope::Kind::kLoop, context.scope, &node->frame_size);
   declare(inner, comprehension.variable.text);
   const Node* value = lower(*comprehension.value, inner, context.destination);
-  Node* element = make(Op::kItemOr, value->site, {value});
+  auto* item = make<VariableNode>(Op::kLocal, value->site);
+  Node* element = make(Op::kItemOr, value->site, {value, item});
+  element->strict = 0;
   if (comprehension.guard != nullptr) {
     const Node* nothing = make_constant(program_.constants.list({}), context.span);
-    element = make(Op::kConditional, context.span,
-                   {lower(*comprehension.guard, inner), element, nothing});
+    element = make_with_result(Op::kConditional, {context.span, inner, nullptr},
+                               {lower(*comprehension.guard, inner), element, nothing});
     element->strict = 1;
   }
   node->operands = keep(Nodes{lower(*comprehension.iterable, context.scope), element});
@@ -309,7 +315,7 @@ const Node* Lowering::make_constant(Value value, Span span) {
   return node;
 }
 
-const VariableNode* Lowering::make_variable(const Place& place, Span span) {
+VariableNode* Lowering::make_variable(const Place& place, Span span) {
   auto* node = make<VariableNode>(place.is_global ? Op::kGlobal : Op::kLocal, span);
   node->hops = place.hops;
   node->slot = place.variable->slot;

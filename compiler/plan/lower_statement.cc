@@ -18,20 +18,16 @@ std::string_view root_variable(const ast::Attribute& path) {
   return std::get<ast::Variable>(object->node).name.text;
 }
 
-// What is known of a path's value before anything runs, if it is an instance.
-const Entity* declared_entity(const Node& path, const Scope& scope) {
-  if (path.op != Op::kAttribute) {
+// The entity of a path from `self` along relations that hold exactly one instance, or else null.
+const Entity* certain_entity(const Node& path, const Scope& scope) {
+  if (path.op != Op::kAttribute && path.op != Op::kOwn) {
     return path.op == Op::kSelf ? scope.entity : nullptr;
   }
-  const Entity* owner = declared_entity(path.operand(0), scope);
+  const Entity* owner = path.op == Op::kOwn ? scope.entity : certain_entity(path.operand(0), scope);
   const Field* field = owner == nullptr ? nullptr : owner->find(path.as<AttributeNode>().name);
-  return field == nullptr || field->attribute->shape == Attribute::Shape::kMany
-             ? nullptr
-             : field->attribute->type.entity;
-}
-
-bool sets_constant(const Node* statement) {
-  return statement->op == Op::kAssignVariable && statement->operand(0).op == Op::kConstant;
+  return field != nullptr && field->attribute->shape == Attribute::Shape::kOne
+             ? field->attribute->type.entity
+             : nullptr;
 }
 
 }  // namespace
@@ -57,16 +53,22 @@ void Lowering::declare_file(Namespace& space) {
   declare_assigned(space.scope, space.unit->syntax.statements);
 }
 
+// A file starts from its first statement, and a relation's annotations are statements too.
 void Lowering::lower_file(Namespace& space, Body& body) {
   program_.first_sites.push_back({program_.add_site({}), &body});
+  space.scope.results = &body.frame_size;
   Writes writes;
-  const Node* block = lower_block(space.unit->syntax.statements, space.scope, writes);
-  Nodes statements(block->operands.begin(), block->operands.end());
+  Nodes statements = lower_statements(space.unit->syntax.statements, space.scope, writes);
   for (const ast::RelationDefinition& relation : space.unit->syntax.relations) {
     for (const ast::ExpressionPtr annotation : relation.annotations) {
       statements.push_back(
           make(Op::kAnnotation, annotation->span, {lower(*annotation, space.scope)}));
     }
+  }
+  std::ranges::stable_sort(statements, {},
+                           [&](const Node* node) { return program_.span(node->site).begin; });
+  if (shuffler_) {
+    std::ranges::shuffle(statements, *shuffler_);
   }
   body.root = make(Op::kBlock, Span{}, statements);
 }
@@ -83,7 +85,7 @@ void Lowering::lower_selection(const Namespace& space, const ast::Expression& co
   Scope& scope = open_body(Scope::Kind::kInstance, space, body);
   auto* select = make<SelectNode>(Op::kSelect, condition.span, {lower(condition, scope)});
   select->implementations = program_.constants.arena().copy(implementations);
-  body.root = make(Op::kBlock, Span{}, {select});
+  body.root = select;
 }
 
 void Lowering::lower_constraint(const Namespace& space, const ast::TypeDefinition& definition,
@@ -107,6 +109,7 @@ Scope& Lowering::open_scope(Scope::Kind kind, const Scope& around, uint32_t* fra
   scope.is_in_constraint = around.is_in_constraint;
   scope.is_global = around.is_global && kind == Scope::Kind::kBranch;
   scope.frame_size = frame_size;
+  scope.results = kind == Scope::Kind::kBranch ? around.results : frame_size;
   return scope;
 }
 
@@ -118,6 +121,7 @@ Scope& Lowering::open_body(Scope::Kind kind, const Namespace& space, Body& body)
   scope.entity = body.entity;
   scope.is_in_constraint = kind == Scope::Kind::kConstraint;
   scope.frame_size = &body.frame_size;
+  scope.results = &body.frame_size;
   return scope;
 }
 
@@ -157,34 +161,31 @@ void Lowering::warn_if_shadowing(const Scope& scope, const Scope::Variable& vari
   }
 }
 
+// Every block but a file's starts from its last statement.
 const Node* Lowering::lower_block(const ast::Block& block, Scope& scope, Writes& writes) {
-  Nodes statements;
-  statements.reserve(block.size());
-  Writes own_writes;
-  for (const ast::Statement& statement : block) {
-    statements.push_back(
-        std::visit([&](const auto& node) { return lower(node, statement.span, scope, own_writes); },
-                   statement.node));
-  }
+  Nodes statements = lower_statements(block, scope, writes);
+  std::ranges::reverse(statements);
   if (shuffler_) {
     std::ranges::shuffle(statements, *shuffler_);
   }
-  // Less waits this way. And of two equal values, such as 1 and 1.0, inmanta-core keeps the
-  // literal.
-  std::ranges::stable_partition(statements, sets_constant);
-
-  for (const Write& write : own_writes) {
-    if (scope.parent != nullptr && scope.find_here(root_variable(*write.target)) == nullptr) {
-      writes.push_back({write.target, write.span, true});
-    } else if (write.is_nested) {
-      const AttributeNode* check = lower_target(Op::kCheckTarget, write, scope);
-      const Entity* entity = declared_entity(check->operand(0), scope);
-      if (entity == nullptr || entity->find(check->name) == nullptr) {
-        statements.push_back(check);
-      }
-    }
-  }
   return make(Op::kBlock, Span{}, statements);
+}
+
+// The statements come in the order of the text, and their writes from the last statement on.
+Lowering::Nodes Lowering::lower_statements(const ast::Block& block, Scope& scope, Writes& writes) {
+  Nodes statements;
+  statements.reserve(block.size());
+  Writes reversed;
+  for (const ast::Statement& statement : block) {
+    Writes own;
+    statements.push_back(std::visit(
+        [&](const auto& node) { return lower(node, statement.span, scope, own); }, statement.node));
+    reversed.insert(reversed.end(), own.rbegin(), own.rend());
+  }
+  std::ranges::copy_if(
+      std::views::reverse(reversed), std::back_inserter(writes),
+      [&](const Write& write) { return scope.find_here(root_variable(*write.target)) == nullptr; });
+  return statements;
 }
 
 const Node* Lowering::lower(const ast::Assign& assign, Span span, Scope& scope, Writes& writes) {
@@ -222,39 +223,47 @@ const Node* Lowering::lower(const ast::For& loop, Span span, Scope& scope, Write
   Writes own_writes;
   node->operands =
       keep(Nodes{lower(*loop.iterable, scope), lower_block(loop.body, inner, own_writes)});
-  node->targets = keep(lower_targets(own_writes, scope));
+  node->strict = 1;
+  std::vector<const AttributeNode*> targets = lower_targets(own_writes, scope);
+  std::erase(targets, nullptr);
+  node->targets = keep(targets);
   writes.insert(writes.end(), own_writes.begin(), own_writes.end());
   return node;
 }
 
+// An `elif` is an `if` in the `else`, which promises again what its own arm and the rest may write.
 const Node* Lowering::lower(const ast::If& choice, Span /*span*/, Scope& scope, Writes& writes) {
   struct Arm {
     const Node* condition;
     const Node* body;
-    size_t first_target;
+    size_t first_write;
   };
   std::vector<Arm> arms;
-  std::vector<const AttributeNode*> all_targets;
   for (const ast::If::Arm& arm : choice.arms) {
     Scope& inner = open_scope(Scope::Kind::kBranch, scope, scope.frame_size);
     declare_assigned(inner, arm.body);
     const size_t first_write = writes.size();
     arms.push_back({arm.condition == nullptr ? nullptr : lower(*arm.condition, scope),
-                    lower_block(arm.body, inner, writes), all_targets.size()});
-    std::ranges::copy(lower_targets(std::span(writes).subspan(first_write), scope),
-                      std::back_inserter(all_targets));
+                    lower_block(arm.body, inner, writes), first_write});
   }
-  const Targets targets = keep(all_targets);
+  std::vector<const AttributeNode*> by_write = lower_targets(writes, scope);
+  std::vector<const AttributeNode*> kept = by_write;
+  std::erase(kept, nullptr);
+  const Targets targets = keep(kept);
 
   const Node* rest = make(Op::kBlock, Span{});
+  size_t count = 0;
   for (const Arm& arm : std::views::reverse(arms)) {
+    for (; by_write.size() > arm.first_write; by_write.pop_back()) {
+      count += by_write.back() == nullptr ? 0 : 1;
+    }
     if (arm.condition == nullptr) {
       rest = arm.body;
       continue;
     }
     auto* node = make<IfNode>(Op::kIf, arm.condition->site, {arm.condition, arm.body, rest});
     node->strict = 1;
-    node->targets = targets.subspan(arm.first_target);
+    node->targets = targets.last(count);
     rest = node;
   }
   return rest;
@@ -262,31 +271,33 @@ const Node* Lowering::lower(const ast::If& choice, Span /*span*/, Scope& scope, 
 
 const Node* Lowering::lower(ast::ExpressionPtr expression, Span /*span*/, Scope& scope,
                             Writes& /*writes*/) {
-  // A value that nothing uses must still arrive, so something has to wait for it.
-  const Node* value = lower(*expression, scope);
-  const bool waits_by_itself = value->op == Op::kConstruct || value->op == Op::kCall;
-  return waits_by_itself ? value : make(Op::kIsSet, value->site, {value});
+  return lower(*expression, scope);
 }
 
-// Those that may be relations worth a promise.
 std::vector<const AttributeNode*> Lowering::lower_targets(std::span<const Write> writes,
                                                           Scope& scope) {
-  std::vector<const AttributeNode*> targets;
-  for (const Write& write : writes) {
-    if (delayed_names_.contains(write.target->name.text)) {
-      targets.push_back(lower_target(Op::kAttribute, write, scope));
+  std::vector<const AttributeNode*> targets(writes.size());
+  absl::flat_hash_set<std::pair<std::string_view, std::string_view>> later;
+  for (size_t i = writes.size(); i-- > 0;) {
+    const ast::Attribute& target = *writes[i].target;
+    const std::string_view root = root_variable(target);
+    const std::string_view name = target.name.text;
+    // A namespace that is not imported was reported with the assignment itself.
+    if (is_qualified(root) && scope.space->qualifier_of(root) == nullptr) {
+      continue;
+    }
+    const Node* object = lower(*target.object, scope);
+    const Entity* entity = certain_entity(*object, scope);
+    const bool is_idle =
+        !delayed_names_.contains(name) && entity != nullptr && entity->find(name) != nullptr;
+    // Of promises that open and end side by side, the last decides when the list is free.
+    const bool is_repeat = (object->op == Op::kSelf || VariableNode::describes(object->op)) &&
+                           !later.emplace(root, name).second;
+    if (!is_idle && !is_repeat) {
+      targets[i] = make_attribute(Op::kAttribute, name, writes[i].span, {object});
     }
   }
   return targets;
-}
-
-const AttributeNode* Lowering::lower_target(Op op, const Write& write, Scope& scope) {
-  // A namespace that is not imported was reported with the assignment itself.
-  const std::string_view root = root_variable(*write.target);
-  const bool is_reachable = !is_qualified(root) || scope.space->qualifier_of(root) != nullptr;
-  const Node* object =
-      is_reachable ? lower(*write.target->object, scope) : make_constant(Value::null(), write.span);
-  return make_attribute(op, write.target->name.text, write.span, {object});
 }
 
 }  // namespace floe

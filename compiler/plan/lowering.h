@@ -1,5 +1,6 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <cstdint>
@@ -53,7 +54,6 @@ class Lowering {
   struct Write {
     const ast::Attribute* target;
     Span span;
-    bool is_nested = false;  // It lies in a block inside the one being lowered.
   };
   using Writes = std::vector<Write>;
   Scope& open_scope(Scope::Kind kind, const Scope& around, uint32_t* frame_size);
@@ -66,8 +66,9 @@ class Lowering {
   const Node* lower(const ast::For& loop, Span span, Scope& scope, Writes& writes);
   const Node* lower(const ast::If& choice, Span span, Scope& scope, Writes& writes);
   const Node* lower(ast::ExpressionPtr expression, Span span, Scope& scope, Writes& writes);
+  Nodes lower_statements(const ast::Block& block, Scope& scope, Writes& writes);
+  // Beside each write. Null where a promise could change nothing.
   std::vector<const AttributeNode*> lower_targets(std::span<const Write> writes, Scope& scope);
-  const AttributeNode* lower_target(Op op, const Write& write, Scope& scope);
 
   // Expressions.
   struct Context {
@@ -95,13 +96,14 @@ class Lowering {
   const Node* lower(const ast::Comprehension& comprehension, const Context& context);
   const Node* lower_name(std::string_view path, Span span, const Scope& scope);
   const Node* lower_logic(const ast::Chain& chain, const Context& context);
-  const Node* to_is_defined(const Node& operand);
+  const Node* lower_has_entry(const Node& subscript, const Context& context);
   template <typename T>
   T* lower_arguments(Op op, const ast::Arguments& arguments, const Context& context,
                      Nodes operands = {});
 
   // Constructors.
   const Node* lower(const ast::Construct& construct, const Context& context);
+  const Node* lower_default(const Field& field);
   const Entity* infer_entity(const ast::Name& name, const Context& context);
   const AttributeNode* lower_owner(const Destination& destination, Span span, Scope& scope);
 
@@ -119,12 +121,19 @@ class Lowering {
   T* make(Op op, Span span, const Nodes& operands = {}) {
     return make<T>(op, program_.add_site(span), operands);
   }
+  // One that leaves its value in the frame.
+  template <typename T = Node>
+  T* make_with_result(Op op, const Context& context, const Nodes& operands = {}) {
+    T* node = make<T>(op, context.span, operands);
+    node->result = (*context.scope.results)++;
+    return node;
+  }
   template <typename T>
   std::span<const T> keep(const std::vector<T>& items) {
     return program_.constants.arena().copy(items);
   }
   const Node* make_constant(Value value, Span span);
-  const VariableNode* make_variable(const Place& place, Span span);
+  VariableNode* make_variable(const Place& place, Span span);
   AttributeNode* make_attribute(Op op, std::string_view name, Span span, const Nodes& operands);
   const Node* make_invalid(Diagnostic error);
 
@@ -136,6 +145,7 @@ class Lowering {
   absl::flat_hash_set<std::string_view> attribute_names_;
   absl::flat_hash_set<std::string_view> read_names_;
   absl::flat_hash_set<std::string_view> constraint_reads_;
+  absl::flat_hash_map<const Field*, const Node*> defaults_;
 };
 
 }  // namespace floe

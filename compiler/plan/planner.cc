@@ -22,24 +22,28 @@ struct Choice {
   const Body* selection = nullptr;  // Null if it has no condition.
 };
 
+// An `implement` that is inherited along two paths is tried twice, as in inmanta-core. Diamonds
+// double them at each level, so past this many the repeats are dropped.
+constexpr size_t kMostRepeatedChoices = 256;
+
+void drop_repeats(std::vector<const Choice*>& choices) {
+  absl::flat_hash_set<const Choice*> seen;
+  std::erase_if(choices, [&](const Choice* choice) { return !seen.insert(choice).second; });
+}
+
 Refinement refine(const std::vector<const Choice*>& choices) {
   Refinement refinement;
-  absl::flat_hash_set<const Body*> seen;
+  absl::flat_hash_map<const Body*, uint32_t> marks;
   for (const Choice* choice : choices) {
-    for (const Body* implementation : choice->implementations) {
-      if (choice->selection == nullptr) {
-        refinement.is_always_implemented = true;
-        if (!implementation->root->operands.empty() && seen.insert(implementation).second) {
-          refinement.implementations.push_back(implementation);
-        }
+    Refinement::Choice refined{choice->selection, {}};
+    for (const Body* body : choice->implementations) {
+      refinement.is_always_implemented |= choice->selection == nullptr;
+      if (!body->root->operands.empty()) {
+        refined.implementations.push_back({body, marks.emplace(body, marks.size()).first->second});
       }
     }
-  }
-  for (const Choice* choice : choices) {
-    if (choice->selection != nullptr) {
-      refinement.selections.push_back(choice->selection);
-      std::ranges::copy_if(choice->implementations, std::back_inserter(refinement.contested),
-                           [&](const Body* body) { return !seen.insert(body).second; });
+    if (refined.selection != nullptr || !refined.implementations.empty()) {
+      refinement.choices.push_back(std::move(refined));
     }
   }
   return refinement;
@@ -138,8 +142,6 @@ class Planner {
       lowering.lower_file(space, body);
       program_.files.push_back(&body);
     }
-    // A file mostly reads what the files that it imports set, so less waits if those run first.
-    std::ranges::reverse(program_.files);
   }
 
   void add_choice(const Namespace& space, const ast::Implement& implement, Lowering& lowering) {
@@ -177,11 +179,12 @@ class Planner {
         all.push_back(&choice);
       }
       if (uses_parents_[entity->id]) {
-        absl::flat_hash_set<const Choice*> seen;  // Diamonds would double them at each level.
         for (const Entity* parent : entity->parents) {
-          std::ranges::copy_if(choices[parent->id], std::back_inserter(all),
-                               [&](const Choice* choice) { return seen.insert(choice).second; });
+          all.insert(all.end(), choices[parent->id].begin(), choices[parent->id].end());
         }
+      }
+      if (all.size() > kMostRepeatedChoices) {
+        drop_repeats(all);
       }
       program_.refinements[entity->id] = refine(all);
     }

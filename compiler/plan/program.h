@@ -28,17 +28,22 @@ struct Body {
   uint32_t frame_size = 0;
 };
 
-// What happens to each new instance of an entity.
+// What happens to an instance of an entity each time that a constructor gives it.
 struct Refinement {
-  std::vector<const Body*> implementations;  // Unconditional, and with something in them.
-  std::vector<const Body*> selections;       // Each is a block of one kSelect.
-  // Implementations that more than one `implement` may pick. Each still runs once.
-  std::vector<const Body*> contested;
+  struct Implementation {
+    const Body* body;
+    uint32_t mark;  // Numbers the entity's distinct ones, each of which runs once for an instance.
+  };
+  // One `implement` statement.
+  struct Choice {
+    const Body* selection;  // Its root is a kSelect. Null if there is no condition.
+    std::vector<Implementation> implementations;  // Those with something in them.
+  };
+
+  std::vector<Choice> choices;  // Its own, then its parents'. Those that do nothing are left out.
   bool is_always_implemented = false;
   // Relations that a precedence rule puts first, which must be candidates from the start.
   std::vector<const Field*> ruled;
-
-  [[nodiscard]] bool has_work() const { return !implementations.empty() || !selections.empty(); }
 };
 
 // A project, ready to run any number of times. It points into the Project that it was made from.

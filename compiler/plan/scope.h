@@ -28,7 +28,7 @@ struct Scope {
   struct Variable {
     std::string_view name;
     uint32_t slot;
-    std::vector<Site> assignments;
+    std::vector<Site> assignments;  // None for the item of a comprehension or constraint.
   };
 
   Kind kind = Kind::kFile;
@@ -36,8 +36,11 @@ struct Scope {
   const Scope* parent = nullptr;   // Only of kLoop and kBranch.
   const Entity* entity = nullptr;  // Of `self`, anywhere inside a kInstance.
   bool is_in_constraint = false;
-  bool is_global = false;          // Its variables lie in the global frame.
-  uint32_t* frame_size = nullptr;  // Counts the slots of its frame, while it is lowered.
+  bool is_global = false;  // Its variables lie in the global frame.
+  // While it is lowered, these count the slots of the frame for its variables and of that for its
+  // results. They differ where its variables are global.
+  uint32_t* frame_size = nullptr;
+  uint32_t* results = nullptr;
   std::vector<Variable> variables;
   absl::flat_hash_map<std::string_view, uint32_t> position_by_name;
 

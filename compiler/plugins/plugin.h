@@ -49,6 +49,12 @@ class PluginCall {
   // Has the plugin called again once this and every other value passed here is ready. Return the
   // result. Name all missing values in one try, or a plugin that reads n of them runs n times.
   virtual Value wait_for(Value missing) = 0;
+  // The same for a plugin that stands in for one that would stop at each missing value: they are
+  // waited for one after another, which decides when its result comes.
+  virtual Value wait_in_turn(Value missing) = 0;
+  // Call it just before giving up over one missing value. Once a plugin has done that several times
+  // over, this goes on with the compile until the value is there, and returns true: read it again.
+  virtual bool pause_for(Value missing) = 0;
 
   // Why an attribute of this type would refuse the value. Empty if it would not.
   virtual std::optional<std::string> mismatch(const Type& type, Value value) = 0;

@@ -97,13 +97,14 @@ end
 OS.family [0:1] -- OS.member [0:]
 implement OS using none
 
-windows = OS(name="windows")
+# This order shows in `unix.member`.
 unix = OS(name="unix")
-freebsd = OS(name="freebsd", family=unix)
+windows = OS(name="windows")
 linux = OS(name="linux", family=unix)
-macos = OS(name="macos", family=unix)
-openbsd = OS(name="openbsd", family=unix)
 solaris = OS(name="solaris", family=unix)
+freebsd = OS(name="freebsd", family=unix)
+openbsd = OS(name="openbsd", family=unix)
+macos = OS(name="macos", family=unix)
 
 # ---- Values in an instance.
 

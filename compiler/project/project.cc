@@ -8,6 +8,7 @@
 #include "absl/strings/str_replace.h"
 #include "compiler/diagnostics/suggest.h"
 #include "compiler/project/built_in_std.h"
+#include "compiler/project/file_order.h"
 #include "compiler/project/file_reader.h"
 #include "compiler/project/manifests.h"
 #include "compiler/project/module_finder.h"
@@ -72,7 +73,10 @@ class Loader {
     if (const SourceFile* main = reader_.read(project_.root / main_file)) load_all(*main);
   }
 
-  Project take() && { return std::move(project_); }
+  Project take() && {
+    sort_files(project_);
+    return std::move(project_);
+  }
 
  private:
   void load_all(const SourceFile& main) {

@@ -52,7 +52,7 @@ struct PolicyRule {
 
 struct Project {
   std::filesystem::path root;
-  std::deque<Unit> units;  // The main file first, then all that it imports, and always `std`.
+  std::deque<Unit> units;  // The main file, all that it imports, and `std`: see file_order.h.
   std::vector<Module> modules;
   std::vector<PolicyRule> policy;
 };

@@ -5,7 +5,9 @@
 #include <bit>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -24,10 +26,10 @@ using Tag = Value::Tag;
 
 constexpr size_t kComparisonsPerStep = 4;
 
-// Fills `results` with `read` of each item, so that one try names all that is missing. Returns the
-// result of the call if it has to wait.
-template <typename Read>
-std::optional<Value> read_all(Invocation& in, std::vector<Value>& results, Read read) {
+// Fills `results` with the attribute at `path` of each item, so that one try names all that is
+// missing. Returns the result of the call if it has to wait.
+std::optional<Value> read_all(Invocation& in, std::span<const std::string_view> path,
+                              std::vector<Value>& results) {
   const std::span<const Value> items = in.scan_list(0);
   results.reserve(items.size());
   std::optional<Value> waiting;
@@ -36,9 +38,17 @@ std::optional<Value> read_all(Invocation& in, std::vector<Value>& results, Read 
     if (waiting && !item.is(Tag::kInstance)) {
       break;
     }
-    results.push_back(read(in.touch(item)));
-    if (!results.back().is_ready()) {
-      waiting = results.back();
+    Value value = in.touch(item);
+    for (const std::string_view name : path) {
+      // What lies behind it would be missed before anything of the next item.
+      if (!value.is_ready()) {
+        return value;
+      }
+      value = in.attribute(value, name);
+    }
+    results.push_back(value);
+    if (!value.is_ready()) {
+      waiting = value;
     }
   }
   return waiting;
@@ -46,21 +56,19 @@ std::optional<Value> read_all(Invocation& in, std::vector<Value>& results, Read 
 
 Value select(Invocation& in) {
   std::vector<Value> selected;
-  const std::optional<Value> waiting =
-      read_all(in, selected, [&](Value item) { return in.attribute(item, in.string(1)); });
+  const std::optional<Value> waiting = read_all(in, {{in.string(1)}}, selected);
   return waiting ? *waiting : in.values().list(selected);
 }
 
-// Follows a path such as "host.name".
-Value follow(Invocation& in, Value object, std::string_view path) {
+// Of a path such as "host.name".
+std::vector<std::string_view> split_path(std::string_view path) {
+  std::vector<std::string_view> names;
   for (size_t dot = path.find('.'); dot != std::string_view::npos; dot = path.find('.')) {
-    object = in.attribute(object, path.substr(0, dot));
-    if (!object.is_ready()) {
-      return object;
-    }
+    names.push_back(path.substr(0, dot));
     path.remove_prefix(dot + 1);
   }
-  return in.attribute(object, path);
+  names.push_back(path);
+  return names;
 }
 
 // Python's `<`.
@@ -105,8 +113,7 @@ Value key_sort(Invocation& in) {
     in.touch(item);
   }
   std::vector<Value> keys;
-  if (const auto waiting =
-          read_all(in, keys, [&](Value item) { return follow(in, item, in.string(1)); })) {
+  if (const auto waiting = read_all(in, split_path(in.string(1)), keys)) {
     return *waiting;
   }
   const auto all_are = [&](Tag tag) {

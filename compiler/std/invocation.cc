@@ -247,9 +247,12 @@ Value Invocation::attribute(Value object, std::string_view name) {
     throw PluginError(as_code(instance.entity->name) + " has no attribute " + as_code(name),
                       did_you_mean(name, instance.entity->field_names()), Fault::kNotFound);
   }
-  const Value value = call_.read(instance, *field);
+  Value value = call_.read(instance, *field);
+  if (!value.is_ready() && call_.pause_for(value)) {
+    value = call_.read(instance, *field);
+  }
   if (!value.is_ready()) {
-    return call_.wait_for(value);
+    return call_.wait_in_turn(value);
   }
   if (value.is(Tag::kNull) && field->attribute->is_relation()) {
     throw PluginError(

@@ -217,14 +217,15 @@ class ExpressionParser {
     return value;
   }
 
+  // Unlike `and`, they group to the right.
   ExpressionPtr guards() {
     const uint32_t begin = state_.token().span.begin;
-    ast::Chain all{expression(), {}};
-    while (state_.at(kIf)) {
-      const Span span = state_.take().span;
-      all.links.push_back({Operator::kAnd, span, expression()});
-    }
-    return all.links.empty() ? all.first : state_.add(state_.span_from(begin), std::move(all));
+    const ExpressionPtr first = expression();
+    if (!state_.at(kIf)) return first;
+    const ParseState::Level level(state_);
+    const Span span = state_.take().span;
+    ast::Chain both{first, {{Operator::kAnd, span, guards()}}};
+    return state_.add(state_.span_from(begin), std::move(both));
   }
 
   [[gnu::noinline]] ExpressionPtr named() {

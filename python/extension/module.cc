@@ -142,6 +142,7 @@ void define(py::module_& module) {
       .def("origin", &Session::origin)
       .def("caller", &Session::caller)
       .def("wait_for", &Session::wait_for)
+      .def("pause_for", &Session::pause_for)
       .def("mismatch", &Session::mismatch)
       .def("construct", &Session::construct)
       .def("print", &Session::print)

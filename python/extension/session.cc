@@ -194,6 +194,11 @@ void Session::wait_for(const Pending& pending) {
   frame().outcome = in_compiler([&](PluginCall& call) { return call.wait_for(pending.missing); });
 }
 
+bool Session::pause_for(const Pending& pending) {
+  return frame_ != nullptr && pending.attempt == attempt_ &&
+         in_compiler([&](PluginCall& call) { return call.pause_for(pending.missing); });
+}
+
 std::optional<std::string> Session::mismatch(uint32_t typedef_id, py::handle object) {
   if (frame_ == nullptr) {
     return std::nullopt;

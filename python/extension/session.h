@@ -55,6 +55,7 @@ class Session {
   [[nodiscard]] py::tuple caller() const;
 
   void wait_for(const Pending& pending);
+  bool pause_for(const Pending& pending);
   // Why the typedef refuses the value. Outside a call no constraint can run, so it refuses none.
   std::optional<std::string> mismatch(uint32_t typedef_id, py::handle object);
   py::object construct(uint32_t entity, const py::dict& attributes);

@@ -9,11 +9,11 @@ from floe_inmanta._native import Pending, Session
 from floe_inmanta.variables import Variable
 
 
-def _variable(name: str, read: partial[object]) -> Variable:
+def _variable(session: Session, name: str, read: partial[object]) -> Variable:
     value = read()
     if value is None:
         raise NotFoundException(None, name, f"there is no variable `{name}`")
-    return Variable(read, None if type(value) is Pending else value)
+    return Variable(read, None if type(value) is Pending else value, session)
 
 
 class CallScope(runtime.Resolver):
@@ -29,7 +29,7 @@ class CallScope(runtime.Resolver):
         if root is not None:
             variable: Variable = root.lookup(name)
             return variable
-        return _variable(name, partial(self._session.lookup, name))
+        return _variable(self._session, name, partial(self._session.lookup, name))
 
 
 class GlobalScope(runtime.ExecutionContext):
@@ -41,7 +41,7 @@ class GlobalScope(runtime.ExecutionContext):
 
     def direct_lookup(self, name: str) -> Variable:
         read = partial(self._session.read_global, self.namespace.get_full_name(), name)
-        return _variable(name, read)
+        return _variable(self._session, name, read)
 
     def lookup(self, name: str, root: Namespace | None = None) -> Variable:
         variable: Variable = (root or self.namespace).lookup(name)

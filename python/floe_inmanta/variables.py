@@ -13,10 +13,13 @@ from floe_inmanta._native import Pending, Session
 class Variable(runtime.ResultVariable[Any]):
     """Asks floe for its value until there is one."""
 
-    __slots__ = ("_known", "_read", "pending")
+    __slots__ = ("_known", "_read", "_session", "pending")
 
-    def __init__(self, read: Callable[[], object], known: object = None) -> None:
+    def __init__(
+        self, read: Callable[[], object], known: object = None, session: Session | None = None
+    ) -> None:
         self._read = read
+        self._session = session
         self._known = known
 
     def fetch(self) -> object:
@@ -26,6 +29,8 @@ class Variable(runtime.ResultVariable[Any]):
         value = self._known
         if value is None:
             value = self.fetch()
+            if type(value) is Pending and self._session and self._session.pause_for(value):
+                value = self.fetch()
             if type(value) is Pending:
                 self.pending = value
                 raise UnsetException("the value is not set yet", self)
@@ -58,7 +63,8 @@ class Variable(runtime.ResultVariable[Any]):
 class Slot(Variable):
     """An attribute or relation of one instance."""
 
-    __slots__ = ("_session", "attribute", "myself")
+    __slots__ = ("attribute", "myself")
+    _session: Session
 
     def __init__(self, session: Session, instance: runtime.Instance, attribute: Attribute) -> None:
         self._known = None

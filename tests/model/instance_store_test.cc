@@ -34,9 +34,10 @@ Schema tree_schema() {
   return schema;
 }
 
-class InstanceStoreTest : public testing::Test, Constraints {
+class InstanceStoreTest : public testing::Test, Constraints, Audience {
  public:
   Value satisfies(const Typedef& /*type*/, Value /*value*/) override { return Value::failed(); }
+  void on_member(Members& /*list*/, Value /*member*/) override {}
 
   Instance& make_node() { return store.create(schema.entities[0], nullptr, 0, {}); }
   std::optional<Rejection> adopt(Instance& owner, Instance& child) {
@@ -50,7 +51,7 @@ class InstanceStoreTest : public testing::Test, Constraints {
   FreezeOrder order;
   Scheduler scheduler{order};
   std::vector<bool> is_read = {false, false};
-  InstanceStore store{schema, is_read, values, scheduler, *this};
+  InstanceStore store{schema, is_read, values, scheduler, *this, *this};
 };
 
 TEST_F(InstanceStoreTest, AListOfAnyLengthKeepsItsOrderAndDropsRepeats) {

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -65,7 +66,10 @@ class ProjectTest : public testing::Test {
     return text;
   }
 
-  [[nodiscard]] const Module& net() const { return project_.modules.at(1); }
+  [[nodiscard]] const Module& module(std::string_view name) {
+    return *std::ranges::find(project_.modules, name, &Module::name);
+  }
+  const Module& net() { return module("net"); }
 
   const fs::path root_ = fs::canonical(testing::TempDir()) / "floe-project";
   ProjectRequest request_;
@@ -81,8 +85,8 @@ TEST_F(ProjectTest, LoadsWhatIsImportedOnceAndNothingElse) {
   write("libs/net/model/ip/v6.cf");
   write("libs/net/model/unused.cf", "$");
   add_v1("libs/web", "import net");
-  EXPECT_EQ(load(), "__config__ std net net::ip net::ip::v6 std::testing web");
-  EXPECT_EQ(project_.modules.at(0).layout, Module::Layout::kBuiltIn);
+  EXPECT_EQ(load(), "__config__ std std::testing net net::ip net::ip::v6 web");
+  EXPECT_EQ(module("std").layout, Module::Layout::kBuiltIn);
   EXPECT_EQ(net().layout, Module::Layout::kV1);
 }
 
@@ -90,7 +94,7 @@ TEST_F(ProjectTest, SearchesTheModulePathInOrder) {
   write("project.yml", "name: test\nmodulepath: [absent, second, libs]\npip: {a: b}\n");
   add_v1("libs/net");
   add_v1("second/net");
-  ASSERT_EQ(load(), "__config__ std net");
+  ASSERT_EQ(load(), "__config__ net std");
   EXPECT_EQ(net().root, root_ / "second/net");
 }
 
@@ -98,8 +102,8 @@ TEST_F(ProjectTest, PrefersInstalledModules) {
   add_v1("libs/net");
   add_wheel("net");
   add_wheel("std");
-  ASSERT_EQ(load(), "__config__ std net");
-  EXPECT_EQ(project_.modules.at(0).version, "8.7.1");
+  ASSERT_EQ(load(), "__config__ net std");
+  EXPECT_EQ(module("std").version, "8.7.1");
   EXPECT_EQ(net().root, root_ / "site/inmanta_plugins/net");
   EXPECT_EQ(said(Severity::kWarning),
             "main.cf:1:8 `libs/net` is ignored, because `net` is also installed as a v2 module");
@@ -110,7 +114,7 @@ TEST_F(ProjectTest, FindsTheSourceTreeOfAnEditableInstall) {
   write("src/setup.cfg", "[metadata]\ndeprecated = True\n");
   write("src/model/_init.cf");
   request_.python_path = {root_ / "src"};
-  ASSERT_EQ(load(), "__config__ std net");
+  ASSERT_EQ(load(), "__config__ net std");
   EXPECT_EQ(net().root, root_ / "src");
   EXPECT_EQ(said(Severity::kWarning), "main.cf:1:8 the module `net` is deprecated");
 }
@@ -118,10 +122,10 @@ TEST_F(ProjectTest, FindsTheSourceTreeOfAnEditableInstall) {
 TEST_F(ProjectTest, TellsWhetherAModuleNeedsPython) {
   add_wheel("net");
   write("site/inmanta_plugins/net/files/script.py", "print(1)");
-  ASSERT_EQ(load(), "__config__ std net");
+  ASSERT_EQ(load(), "__config__ net std");
   EXPECT_FALSE(net().has_python);
   write("site/inmanta_plugins/net/deep/code.py", "import os");
-  ASSERT_EQ(load(), "__config__ std net");
+  ASSERT_EQ(load(), "__config__ net std");
   EXPECT_TRUE(net().has_python);
 
   EXPECT_FALSE(has_python_code("\xEF\xBB\xBF# a\r\nr'''\\''' b'''\n\"c\""));
@@ -132,7 +136,7 @@ TEST_F(ProjectTest, TellsWhetherAModuleNeedsPython) {
 TEST_F(ProjectTest, OnlyWarnsOfAModuleInAFolderOfAnotherName) {
   add_v1("libs/net");
   write("libs/net/module.yml", "name: web\nversion: 1\nlicense: x\n");
-  EXPECT_EQ(load(), "__config__ std net");
+  EXPECT_EQ(load(), "__config__ net std");
   EXPECT_EQ(diagnostics_.all().at(0).message, "the module in `libs/net` calls itself `web`");
 }
 
@@ -163,7 +167,7 @@ TEST_F(ProjectTest, ReadsFilesHoweverAnEditorSavedThem) {
            "base: &base\n  modulepath: libs\n  " + policy + " [A.x before B.y]\nname: a\n<<: *base",
        }) {
     write("project.yml", text);
-    ASSERT_EQ(load(), "__config__ std net") << text;
+    ASSERT_EQ(load(), "__config__ net std") << text;
     EXPECT_EQ(project_.policy.at(0).first_entity, "A");
     EXPECT_EQ(project_.policy.at(0).then_relation, "y");
   }
@@ -207,7 +211,7 @@ TEST_F(ProjectTest, ASingleFileNeedsNoProjectYml) {
 TEST_F(ProjectTest, SourcesInMemoryHideTheFiles) {
   add_v1("libs/net");
   request_.sources = {{"__config__", "import web::api"}, {"web", ""}, {"web::api", ""}};
-  EXPECT_EQ(load(), "__config__ std web web::api");
+  EXPECT_EQ(load(), "__config__ web web::api std");
   request_.sources = {{"__config__", "import net"}};
   EXPECT_EQ(load(), "main.cf:1:8 cannot find the module `net`");
 }

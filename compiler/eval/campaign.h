@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "compiler/eval/monitor.h"
+
+namespace floe {
+
+// What lasts from one attempt to the next, besides the freeze order.
+struct Campaign {
+  Monitor* monitor = nullptr;
+  std::function<void(const Progress&)> on_progress;
+  std::vector<bool> is_read;  // As the program's, and those that a plugin was seen to read.
+  uint64_t statements = 0;
+  uint64_t plugin_calls = 0;
+};
+
+}  // namespace floe

@@ -1,0 +1,365 @@
+#include "compiler/eval/construction.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/eval/arguments.h"
+#include "compiler/eval/choices.h"
+#include "compiler/eval/expressions.h"
+#include "compiler/eval/machine.h"
+#include "compiler/eval/paths.h"
+#include "compiler/eval/statements.h"
+#include "compiler/eval/writes.h"
+#include "compiler/plan/errors.h"
+#include "model/operations/text.h"
+
+namespace floe::eval {
+namespace {
+
+using Tag = Value::Tag;
+
+template <typename Arguments>
+const auto* find_argument(const Arguments& arguments, const Field& field) {
+  const auto found =
+      std::ranges::find_if(arguments, [&](const auto& given) { return given.field == &field; });
+  return found == arguments.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+Value Construction::construct(const ConstructNode& node, Frame& frame) {
+  Arguments arguments;
+  if (!gather_arguments(node, frame, arguments)) {
+    return machine_.damage.abandon(node);
+  }
+  const Found found = find_or_create(*node.entity, node, frame, arguments);
+  if (found.instance == nullptr) {
+    return Value::failed();
+  }
+  if (node.self != nullptr) {
+    machine_.frames.slot_of(*node.self, frame) = Value::of(found.instance);
+  }
+  start_arguments(node, frame, *found.instance, arguments);
+  start_choices(found, node, frame);
+  return Value::of(found.instance);
+}
+
+Value Construction::construct(const Entity& entity, std::span<const Keyword> attributes,
+                              const Node& call, Frame& frame) {
+  Arguments arguments;
+  for (const auto [name, value] : attributes) {
+    const Field* field = entity.find(name);
+    if (field == nullptr) {
+      return machine_.fail(call, frame,
+                           no_attribute_error(entity, name, machine_.program.span(call.site)));
+    }
+    arguments.push_back({field, value, call.site});
+  }
+  for (const Field& field : entity.fields) {
+    if (field.default_value.is_ready() && find_argument(arguments, field) == nullptr) {
+      arguments.push_back({&field, field.default_value, field.attribute->site});
+    }
+  }
+  const Found found = find_or_create(entity, call, frame, arguments);
+  if (found.instance == nullptr) {
+    return Value::failed();
+  }
+  start_choices(found, call, frame);
+  return Value::of(found.instance);
+}
+
+// Those that are known before the instance exists, in the order of their writes: the keys, the
+// owner, the `**` arguments. The last are the first to be evaluated.
+bool Construction::gather_arguments(const ConstructNode& node, Frame& frame, Arguments& arguments) {
+  Values late;
+  for (size_t i = node.keys.size(); i < node.strict; ++i) {
+    late.push_back(evaluate(machine_, node.operand(i), frame));
+  }
+  bool are_ready = std::ranges::all_of(late, &Value::is_ready);
+  for (size_t i = 0; i < node.keys.size(); ++i) {
+    const Value key = evaluate(machine_, node.operand(i), frame);
+    are_ready = are_ready && key.is_ready();
+    arguments.push_back({node.keys[i], key, node.operand(i).site});
+  }
+  for (size_t i = 0; are_ready && i < node.spreads; ++i) {
+    are_ready = add_spread_arguments(node, node.keys.size() + i, frame, late[i], arguments);
+  }
+  for (const Field* field : node.default_keys) {
+    if (find_argument(arguments, *field) == nullptr) {
+      arguments.push_back({field, field->default_value, field->attribute->site});
+    }
+  }
+  return are_ready &&
+         (node.owner_relation == nullptr || add_owner(node, frame, late.back(), arguments));
+}
+
+bool Construction::add_spread_arguments(const ConstructNode& node, size_t operand, Frame& frame,
+                                        Value spread, Arguments& arguments) {
+  Keywords keywords;
+  if (!add_spread(machine_, node, operand, frame, spread, keywords)) {
+    return false;
+  }
+  const Node& source = node.operand(operand);
+  for (const auto [name, value] : keywords) {
+    const Field* field = node.entity->find(name);
+    if (field == nullptr) {
+      machine_.fail(node, frame,
+                    no_attribute_error(*node.entity, name, machine_.program.span(source.site)));
+      return false;
+    }
+    if (find_argument(arguments, *field) != nullptr || std::ranges::count(node.given, field) != 0) {
+      machine_.fail(node, frame,
+                    machine_.damage.error_at(source, Fault::kDuplicate,
+                                             fmt::format("`{}` is given twice", name)));
+      return false;
+    }
+    arguments.push_back({field, value, source.site});
+  }
+  return true;
+}
+
+// In `host.files += File(path="a")`, the file's key `host` goes without saying.
+bool Construction::add_owner(const ConstructNode& node, Frame& frame, Value owner,
+                             Arguments& arguments) {
+  const Field* relation = require_field(machine_, *node.owner_relation, frame, owner);
+  if (relation == nullptr) {
+    return false;
+  }
+  const Attribute* inverse = relation->attribute->inverse;
+  if (inverse != nullptr && node.entity->is_a(*inverse->owner)) {
+    const Field& field = *node.entity->find(inverse->name);
+    if (node.entity->is_key(field) && find_argument(arguments, field) == nullptr) {
+      arguments.insert(arguments.begin() + node.keys.size(), {&field, owner, node.site});
+    }
+  }
+  return true;
+}
+
+// Two constructors with the same key mean the same instance.
+Construction::Found Construction::find_or_create(const Entity& entity, const Node& node,
+                                                 Frame& frame, const Arguments& arguments) {
+  Instance* existing = nullptr;
+  absl::InlinedVector<IndexTable::Entry*, 2> entries;
+  Identity identity = derive_identity(frame.identity, static_cast<uint32_t>(node.site));
+  for (const Entity::IndexUse& use : entity.indexes) {
+    Values key;
+    for (const uint32_t slot : use.slots) {
+      const Field* field = &entity.fields[slot];
+      const Argument* argument = find_argument(arguments, *field);
+      key.push_back(argument != nullptr
+                        ? machine_.lookups.to_key(*field, argument->value, node, frame)
+                        : machine_.fail(node, frame,
+                                        missing_keys_error(entity, {&field, 1},
+                                                           machine_.program.span(node.site))));
+      if (!key.back().is_ready()) {
+        return {};
+      }
+    }
+    const uint64_t hash = IndexTable::hash(key);
+    identity = derive_identity(hash, use.index->id);
+    entries.push_back(&machine_.store.entry(*use.index, key, hash));
+    if (!entries.back()->instance.is_ready()) {
+      continue;
+    }
+    Instance& match = entries.back()->instance.as_instance();
+    if (match.entity != &entity || (existing != nullptr && existing != &match)) {
+      report_clash(entity, node, frame, *use.index, existing, match);
+      return {};
+    }
+    existing = &match;
+  }
+
+  Instance& instance = existing != nullptr ? *existing : create(entity, node, frame, identity);
+  for (const Argument& argument : arguments) {
+    store(machine_, instance, *argument.field, argument.value, argument.site);
+  }
+  if (existing == nullptr) {
+    machine_.lookups.enter(instance, entries);
+  }
+  return {&instance, existing == nullptr};
+}
+
+void Construction::report_clash(const Entity& entity, const Node& node, Frame& frame,
+                                const Index& index, Instance* earlier, Instance& match) {
+  const Program& program = machine_.program;
+  Diagnostic error = machine_.damage.error_at(
+      node, Fault::kDuplicate,
+      match.entity != &entity
+          ? fmt::format("this `{}` has the same key as a `{}`", entity.name, match.entity->name)
+          : "the keys of this constructor belong to two different instances");
+  for (Instance* other : {earlier, &match}) {
+    if (other != nullptr) {
+      error.with_note(fmt::format("it matches `{}`", describe(Value::of(other))),
+                      program.span(other->site));
+    }
+  }
+  machine_.fail(node, frame, error.with_note("in this index", program.span(index.site)));
+}
+
+Instance& Construction::create(const Entity& entity, const Node& node, Frame& frame,
+                               Identity identity) {
+  const uint32_t max_depth = machine_.values.limits().depth;
+  if (frame.self != nullptr && frame.self->depth + 1 >= max_depth) {
+    machine_.damage.enter(node.site, frame.self);
+    throw LimitExceeded(
+        fmt::format("this constructor does not stop: {} instances were each made by the "
+                    "implementation of the one before",
+                    max_depth),
+        "--max-depth");
+  }
+  Instance& instance = machine_.store.create(entity, frame.self, identity, node.site);
+  const Refinement& refinement = machine_.program.refinements[entity.id];
+  if (refinement.is_always_implemented) {
+    mark_implemented(instance);
+  }
+  for (const Field* field : refinement.ruled) {
+    machine_.store.members(instance, *field);
+  }
+  if (machine_.campaign.monitor != nullptr) {
+    machine_.campaign.monitor->on_instance(instance);
+  }
+  return instance;
+}
+
+// Each has a turn of its own, but those that would stand side by side in the queue share a step.
+void Construction::start_arguments(const ConstructNode& node, Frame& frame, Instance& instance,
+                                   const Arguments& done) {
+  Step* shared = nullptr;
+  for (uint32_t i = 0; i < node.others.size(); ++i) {
+    const Field& field = *node.others[i];
+    const Node& source = node.operand(node.strict + i);
+    if (node.spreads != 0 && find_argument(done, field) != nullptr) {
+      shared = nullptr;
+    } else if (!is_plain_write(machine_, instance, field, source, frame)) {
+      shared = nullptr;
+      start_write(machine_, instance, field, source, frame);
+    } else if (shared != nullptr && shared->count < UINT16_MAX) {
+      ++shared->count;
+    } else {
+      shared = &machine_.steps[machine_.steps.add({.kind = Step::Kind::kArguments,
+                                                   .count = 1,
+                                                   .index = i,
+                                                   .node = &node,
+                                                   .frame = &frame,
+                                                   .subject = &instance})];
+    }
+  }
+}
+
+void Construction::run_arguments(Step& step) {
+  const auto& node = step.node->as<ConstructNode>();
+  for (uint32_t i = step.index; i < step.index + step.count; ++i) {
+    const Node& source = node.operand(node.strict + i);
+    store(machine_, *step.instance(), *node.others[i], evaluate(machine_, source, *step.frame),
+          source.site);
+  }
+}
+
+// Every constructor tries the conditions, even one that only matched the instance.
+void Construction::start_choices(Found found, const Node& node, Frame& frame) {
+  Instance& instance = *found.instance;
+  const auto& choices = machine_.program.refinements[instance.entity->id].choices;
+  for (uint32_t i = 0; i < choices.size(); ++i) {
+    Step step{.kind = Step::Kind::kImplement,
+              .index = i,
+              .node = &node,
+              .frame = &frame,
+              .subject = &instance};
+    if (const Body* selection = choices[i].selection) {
+      ++machine_.campaign.statements;
+      step.node = selection->root;
+      step.frame = &open_frame(*selection, instance);
+      Draft select = machine_.steps.open(step);
+      prepare(machine_, step.node->operand(0), *step.frame, select);
+      machine_.steps.start(select);
+      machine_.frames.release(*step.frame);
+    } else if (found.is_new) {
+      machine_.steps.add(step);
+    }
+  }
+}
+
+void Construction::run_implement(Step& step) {
+  Instance& instance = *step.instance();
+  const Refinement::Choice& choice =
+      machine_.program.refinements[instance.entity->id].choices[step.index];
+  if (choice.selection != nullptr) {
+    const Node& select = *step.node;
+    const Value truth = require_condition(machine_, select, select, *step.frame,
+                                          evaluate(machine_, select.operand(0), *step.frame));
+    const bool holds = truth.is_same(Value::boolean(true));
+    // After an error it must not look forgotten.
+    if (holds || !truth.is_ready()) {
+      mark_implemented(instance);
+    }
+    if (!holds) {
+      return;
+    }
+  }
+  for (const auto [body, mark] : choice.implementations) {
+    if (add_mark(instance, mark)) {
+      Frame& frame = open_frame(*body, instance);
+      start_statement(machine_, *body->root, frame);
+      machine_.frames.release(frame);
+    }
+  }
+}
+
+Frame& Construction::open_frame(const Body& body, Instance& instance) {
+  const Identity identity = derive_identity(instance.identity, static_cast<uint32_t>(body.site));
+  return machine_.frames.open({nullptr, &instance, &body, identity, body.frame_size});
+}
+
+void Construction::mark_implemented(Instance& instance) {
+  implemented_ += instance.is_implemented ? 0 : 1;
+  instance.is_implemented = true;
+}
+
+bool Construction::add_mark(Instance& instance, uint32_t mark) {
+  if (mark >= Instance::kMarks) {
+    return high_marks_.emplace(&instance, mark).second;
+  }
+  const bool is_new = (instance.marks >> mark & 1U) == 0;
+  instance.marks |= 1U << mark;
+  return is_new;
+}
+
+void Construction::run_stranded() {
+  if (is_eager_) {
+    return;
+  }
+  for (const WaiterId id : machine_.steps.live()) {
+    // What has run so far may have ended a lookup.
+    if (const Step& step = machine_.steps[id]; step.kind != Step::Kind::kFree) {
+      machine_.tick();
+      for (const Node* input : inputs_of(step)) {
+        run_stranded(*input, *step.frame);
+      }
+    }
+  }
+}
+
+bool Construction::run_stranded(const Node& expression, Frame& frame) {
+  const Node& node = resolve(expression, frame);
+  if (node.op < Op::kList) {
+    return !peek(machine_, node, frame).is(Tag::kPending);
+  }
+  const bool may_have_run = has_own_steps(node.op) || node.op == Op::kConstruct;
+  if (may_have_run && !frame.result_of(node).is_unset()) {
+    return true;
+  }
+  if (has_own_steps(node.op)) {
+    return false;
+  }
+  bool has_value = true;
+  for (const Node* operand : node.operands.first(node.strict)) {
+    has_value = run_stranded(*operand, frame) && has_value;
+  }
+  if (has_value && node.op == Op::kConstruct) {
+    frame.result_of(node) = construct(node.as<ConstructNode>(), frame);
+  }
+  return has_value;
+}
+
+}  // namespace floe::eval

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <absl/container/flat_hash_set.h>
+#include <absl/container/inlined_vector.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "compiler/eval/frame.h"
+#include "compiler/eval/step.h"
+#include "compiler/plan/node.h"
+#include "compiler/plugins/plugin.h"
+#include "model/instance.h"
+
+namespace floe::eval {
+
+struct Machine;
+
+// Makes instances, and picks their implementations.
+//
+// As in inmanta-core, a constructor runs with the expression around it, so it waits for all of
+// that. It need only wait for its keys, and some valid models depend on that. So it runs by itself
+// where no order is left to match: after a restart, and when nothing else can run.
+class Construction {
+ public:
+  Construction(Machine& machine, bool is_eager) : machine_(machine), is_eager_(is_eager) {}
+
+  // Whether each constructor has a step of its own.
+  [[nodiscard]] bool is_eager() const { return is_eager_; }
+  // Runs those that have their keys, in steps that still wait.
+  void run_stranded();
+
+  // Evaluates the node's keys, and starts the steps of its other arguments and its implementations.
+  Value construct(const ConstructNode& node, Frame& frame);
+  // For the plugin that `call` names.
+  Value construct(const Entity& entity, std::span<const Keyword> attributes, const Node& call,
+                  Frame& frame);
+  void run_arguments(Step& step);
+  void run_implement(Step& step);
+
+  [[nodiscard]] size_t implemented() const { return implemented_; }
+
+ private:
+  struct Argument {
+    const Field* field;
+    Value value;
+    Site site;
+  };
+  using Arguments = absl::InlinedVector<Argument, 12>;
+  struct Found {
+    Instance* instance = nullptr;  // Null after an error.
+    bool is_new = false;
+  };
+
+  bool gather_arguments(const ConstructNode& node, Frame& frame, Arguments& arguments);
+  bool add_spread_arguments(const ConstructNode& node, size_t operand, Frame& frame, Value spread,
+                            Arguments& arguments);
+  bool add_owner(const ConstructNode& node, Frame& frame, Value owner, Arguments& arguments);
+  Found find_or_create(const Entity& entity, const Node& node, Frame& frame,
+                       const Arguments& arguments);
+  void report_clash(const Entity& entity, const Node& node, Frame& frame, const Index& index,
+                    Instance* earlier, Instance& match);
+  Instance& create(const Entity& entity, const Node& node, Frame& frame, Identity identity);
+  void start_arguments(const ConstructNode& node, Frame& frame, Instance& instance,
+                       const Arguments& done);
+  void start_choices(Found found, const Node& node, Frame& frame);
+  Frame& open_frame(const Body& body, Instance& instance);
+  void mark_implemented(Instance& instance);
+  // False if the instance had it already.
+  bool add_mark(Instance& instance, uint32_t mark);
+  // Whether the expression has a value now, once the constructors in it that can run have.
+  bool run_stranded(const Node& expression, Frame& frame);
+
+  Machine& machine_;
+  const bool is_eager_;
+  size_t implemented_ = 0;
+  absl::flat_hash_set<std::pair<const Instance*, uint32_t>> high_marks_;  // Past Instance::marks.
+};
+
+}  // namespace floe::eval

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <absl/container/flat_hash_set.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "compiler/diagnostics/diagnostic.h"
+#include "compiler/eval/error_log.h"
+#include "compiler/plan/program.h"
+#include "model/instance.h"
+#include "model/limits.h"
+#include "model/value_arena.h"
+#include "scheduler/scheduler.h"
+
+namespace floe {
+
+// What went wrong in an attempt. An error is logged and gives a failed value, which stops only what
+// depends on it.
+class Damage {
+ public:
+  // All must outlive it.
+  Damage(const Program& program, ValueArena& values, const Scheduler& scheduler);
+
+  [[nodiscard]] Diagnostic error_at(const Node& node, Fault fault, std::string message) const;
+  // As ErrorLog::add().
+  void log(Diagnostic error, const Instance* subject, const void* topic = nullptr);
+  // Logs the error and abandons the node.
+  Value fail(const Node& node, const Instance* subject, Diagnostic error);
+  // Notes that an error kept the node from acting. Gives the failed value.
+  Value abandon(const Node& node);
+  void abandon(const Attribute& written) { abandoned_writes_.insert(&written); }
+  void warn(Diagnostic warning) { warnings_.add(std::move(warning)); }
+  void cut_short(const LimitExceeded& limit);
+
+  // What is running, for when a limit strikes or a constraint fails.
+  void enter(Site site, const Instance* self) {
+    site_ = site;
+    self_ = self;
+  }
+  void enter_constraint() { ++constraint_depth_; }
+  void leave_constraint() { --constraint_depth_; }
+  [[nodiscard]] uint32_t constraint_depth() const { return constraint_depth_; }
+
+  // A list of this relation is being read as complete.
+  void note_read(RelationId relation) {
+    size_t& errors_then = errors_before_read_[static_cast<uint32_t>(relation)];
+    errors_then = std::min(errors_then, errors_.size());
+  }
+
+  [[nodiscard]] ErrorLog& errors() { return errors_; }
+  [[nodiscard]] const ErrorLog& errors() const { return errors_; }
+  [[nodiscard]] const ErrorLog& warnings() const { return warnings_; }
+  // No freeze order can mend these.
+  [[nodiscard]] size_t errors_before_first_freeze() const { return errors_before_first_freeze_; }
+  // How many errors there were when a list of the relation was first read as complete.
+  [[nodiscard]] size_t errors_before_read(RelationId relation) const {
+    return errors_before_read_[static_cast<uint32_t>(relation)];
+  }
+  // If one cut the attempt short.
+  [[nodiscard]] const std::optional<Diagnostic>& limit() const { return limit_; }
+  // What an error kept from running, or from being written.
+  [[nodiscard]] const absl::flat_hash_set<const Node*>& abandoned_nodes() const {
+    return abandoned_nodes_;
+  }
+  [[nodiscard]] const absl::flat_hash_set<const Attribute*>& abandoned_writes() const {
+    return abandoned_writes_;
+  }
+
+ private:
+  const Program& program_;
+  ValueArena& values_;
+  const Scheduler& scheduler_;
+
+  ErrorLog errors_;
+  ErrorLog warnings_;
+  size_t errors_before_first_freeze_ = 0;
+  std::vector<size_t> errors_before_read_;
+  std::optional<Diagnostic> limit_;
+  absl::flat_hash_set<const Node*> abandoned_nodes_;
+  absl::flat_hash_set<const Attribute*> abandoned_writes_;
+
+  Site site_{};
+  const Instance* self_ = nullptr;
+  uint32_t constraint_depth_ = 0;
+};
+
+}  // namespace floe

@@ -1,0 +1,38 @@
+#include "compiler/eval/machine.h"
+
+namespace floe::eval {
+
+Machine::Machine(const Program& program, FreezeOrder& order, Campaign& campaign, Observer* observer)
+    : program(program),
+      stats(order.stats()),
+      campaign(campaign),
+      values(program.constants.limits()),
+      scheduler(order, observer),
+      damage(program, values, scheduler),
+      frames(values.arena(), program.global_count),
+      steps(scheduler, frames, values.arena()),
+      operators(program, values),
+      constraints(*this),
+      streams(*this),
+      store(program.schema, campaign.is_read, values, scheduler, constraints, streams),
+      promises(*this),
+      construction(*this, /*is_eager=*/stats.restarts + stats.search_attempts != 0),
+      lookups(*this),
+      calls(*this) {}
+
+void Machine::checkpoint() {
+  constexpr uint32_t kTicksPerCheckpoint = 4096;
+  ticks_to_checkpoint = kTicksPerCheckpoint;
+  values.arena().require_room(memory_bytes() - values.arena().bytes());
+  if (campaign.on_progress) {
+    campaign.on_progress(
+        {campaign.statements, store.instances().size(), stats.freezes, stats.restarts});
+  }
+}
+
+size_t Machine::memory_bytes() const {
+  return values.arena().bytes() + scheduler.memory_bytes() + store.memory_bytes() +
+         promises.memory_bytes() + lookups.memory_bytes() + calls.memory_bytes();
+}
+
+}  // namespace floe::eval

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <cassert>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "compiler/eval/frame.h"
+#include "compiler/eval/step.h"
+#include "model/arena.h"
+#include "model/value.h"
+#include "scheduler/scheduler.h"
+
+namespace floe::eval {
+
+// Whether a reader needs a list complete, or takes its members as they come.
+enum class Reading : bool { kBlocking, kGradual };
+
+// A step that is being set up. Drafts are started in the reverse order of their opening.
+struct Draft {
+  WaiterId id;
+  uint32_t first_read;  // Where its reads begin among those of all drafts.
+  uint32_t needs = 0;   // The slots and steps that it waits for.
+  bool is_tentative = false;
+};
+
+// The steps that have not ended yet. Each is a waiter, and both are used again.
+class Steps {
+ public:
+  Steps(Scheduler& scheduler, Frames& frames, Arena& arena)
+      : scheduler_(scheduler), frames_(frames), arena_(arena) {}
+
+  [[nodiscard]] Step& operator[](WaiterId id) const {
+    const auto index = static_cast<uint32_t>(id);
+    assert(index < size_);
+    return chunks_[index / kChunkSize][index % kChunkSize];
+  }
+
+  // Queues a step that needs nothing.
+  WaiterId add(const Step& step) {
+    const WaiterId id = allocate(step);
+    scheduler_.schedule(id);
+    return id;
+  }
+  // Makes a step that waits until the caller unblocks it.
+  WaiterId hold(const Step& step) {
+    const WaiterId id = allocate(step);
+    scheduler_.block(id);
+    return id;
+  }
+  // Begins a step that may need something. It cannot run before start().
+  Draft open(const Step& step) {
+    return {hold(step), static_cast<uint32_t>(reads_.size()), 0, step.is_tentative};
+  }
+  // The same for one that `consumer` needs.
+  Draft open_for(Draft& consumer, Step step) {
+    step.consumer = consumer.id;
+    step.is_tentative = consumer.is_tentative;
+    ++consumer.needs;
+    return open(step);
+  }
+  // The draft needs this slot, which is unset or holds a list that is open.
+  void read(Draft& draft, Value& slot, Site site, Reading reading = Reading::kBlocking) {
+    reads_.push_back({&slot, site, draft.needs++, reading});
+  }
+  // It begins to wait only now, so behind the steps that it needs.
+  void start(const Draft& draft) {
+    (*this)[draft.id].age = ++age_;
+    if (reads_.size() != draft.first_read) {
+      begin_reads(draft);
+    }
+    scheduler_.unblock(draft.id);
+  }
+  // Has a started step wait for the slot as its need number `position`, unless it is complete.
+  void wait(WaiterId id, Value& slot, Site site, uint32_t position,
+            Reading reading = Reading::kBlocking);
+  // That of a step that would be started now.
+  Seniority next_seniority() { return seniority(++age_, 0); }
+
+  void end(WaiterId id) {
+    Step& step = (*this)[id];
+    assert(step.kind != Step::Kind::kFree);
+    if (step.consumer != kNobody) {
+      scheduler_.unblock(step.consumer);
+    }
+    frames_.release(*step.frame);
+    step.kind = Step::Kind::kFree;
+    step.consumer = std::exchange(free_, id);
+    --live_;
+  }
+
+  // Those that have not ended, the oldest first.
+  [[nodiscard]] std::vector<WaiterId> live() const;
+
+ private:
+  static constexpr uint32_t kChunkSize = 256;
+
+  struct Read {
+    Value* slot;
+    Site site;
+    uint32_t position;
+    Reading reading;
+  };
+
+  static Seniority seniority(uint32_t age, uint32_t position) {
+    return static_cast<Seniority>(uint64_t{age} << 32 | position);
+  }
+
+  WaiterId allocate(const Step& step) {
+    const WaiterId id = free_ == kNobody ? grow() : std::exchange(free_, (*this)[free_].consumer);
+    (*this)[id] = step;
+    step.frame->retain();
+    if (step.consumer != kNobody) {
+      scheduler_.block(step.consumer);
+    }
+    ++live_;
+    return id;
+  }
+  WaiterId grow();
+  void begin_reads(const Draft& draft);
+
+  Scheduler& scheduler_;
+  Frames& frames_;
+  Arena& arena_;
+  std::vector<Step*> chunks_;  // A step never moves.
+  uint32_t size_ = 0;
+  uint32_t live_ = 0;
+  uint32_t age_ = 0;
+  WaiterId free_ = kNobody;  // Linked through `consumer`.
+  std::vector<Read> reads_;
+};
+
+}  // namespace floe::eval

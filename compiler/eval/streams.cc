@@ -1,0 +1,259 @@
+#include "compiler/eval/streams.h"
+
+#include <fmt/core.h>
+
+#include "compiler/eval/choices.h"
+#include "compiler/eval/comprehensions.h"
+#include "compiler/eval/expressions.h"
+#include "compiler/eval/item_identity.h"
+#include "compiler/eval/machine.h"
+#include "compiler/eval/statements.h"
+#include "compiler/eval/writes.h"
+
+namespace floe {
+
+// Those of one list form a ring, and the list points to the newest.
+struct Listener {
+  eval::Sink* sink;  // Null for `is defined`.
+  Identity origin;
+  WaiterId answer;      // Of `is defined`, until it is answered.
+  uint32_t number = 0;  // Rises from the oldest to the newest.
+  Listener* next = nullptr;
+};
+
+namespace eval {
+namespace {
+
+using Tag = Value::Tag;
+
+// Lists may feed one another in a chain of any length, so past some depth a member goes through the
+// queue. Depth is counted in the Python frames that inmanta-core needs at least. It has no more
+// than this, so there is no order to match beyond.
+constexpr uint32_t kDeepestDelivery = 1000;
+constexpr uint32_t kFramesPerWrite = 5;
+
+class Depth {
+ public:
+  Depth(uint32_t& depth, uint32_t frames) : depth_(depth), before_(depth) { depth += frames; }
+  Depth(const Depth&) = delete;
+  Depth& operator=(const Depth&) = delete;
+  ~Depth() { depth_ = before_; }
+
+ private:
+  uint32_t& depth_;
+  uint32_t before_;
+};
+
+}  // namespace
+
+bool Streams::can_stream(const Node& source, Frame& frame) const {
+  const Node& node = resolve(source, frame);
+  switch (node.op) {
+    case Op::kList:
+    case Op::kComprehension:
+    case Op::kConditional:
+    case Op::kElement:
+    case Op::kAttribute:
+      return true;
+    default:
+      return locate(machine_, node, frame).is_many();
+  }
+}
+
+void Streams::prepare(const Node& source, Frame& frame, Draft& user, Sink* sink, Portion portion) {
+  if (sink == nullptr || !can_stream(source, frame)) {
+    eval::prepare(machine_, source, frame, user);
+    return;
+  }
+  const Depth deeper(depth_, 1);
+  const Node& node = resolve(source, frame);
+  switch (node.op) {
+    case Op::kList:
+      for (const Node* operand : node.operands) {
+        Draft item = machine_.steps.open_for(
+            user, {.kind = Step::Kind::kItem, .node = operand, .frame = &frame, .subject = sink});
+        prepare(*operand, frame, item, sink, Portion::kItem);
+        machine_.steps.start(item);
+      }
+      break;
+    case Op::kComprehension:
+      prepare_comprehension(machine_, node.as<LoopNode>(), frame, user, sink);
+      break;
+    case Op::kConditional:
+      prepare_conditional(machine_, node, frame, user, sink, portion);
+      break;
+    case Op::kElement:
+      feed_value(node, frame, evaluate(machine_, node, frame), *sink, portion);
+      break;
+    case Op::kAttribute:
+      prepare_dot(machine_, node, frame, user, sink);
+      break;
+    default: {
+      const Location list = locate(machine_, node, frame);
+      follow(node, frame, list, *sink);
+      machine_.steps.read(user, list.slot(), node.site, Reading::kGradual);
+    }
+  }
+}
+
+void Streams::feed(const Node& source, Frame& frame, Sink& sink, Portion portion) {
+  const Node& node = resolve(source, frame);
+  const bool is_fed =
+      node.op == Op::kAttribute ? locate(machine_, node, frame).is_many() : can_stream(node, frame);
+  if (!is_fed) {
+    feed_value(node, frame, evaluate(machine_, node, frame), sink, portion);
+  }
+}
+
+void Streams::finish(Sink& sink) {
+  for (; sink.unknowns != 0; --sink.unknowns) {
+    deliver(sink, machine_.values.unknown(), origin_of(*sink.node, *sink.frame) + sink.unknowns);
+  }
+}
+
+void Streams::abandon(Sink& sink) {
+  if (sink.kind == Sink::Kind::kRelation) {
+    abandon_write(machine_, *sink.instance(), sink.field());
+    return;
+  }
+  machine_.damage.abandon(*sink.node);
+  if (sink.next() != nullptr) {
+    abandon(*sink.next());
+  }
+}
+
+// It listens even after a freeze: what a late member sets off teaches the next attempt more.
+void Streams::follow(const Node& source, Frame& frame, Location list, Sink& sink) {
+  Members& members = machine_.store.members(*list.instance, *list.field);
+  const Identity origin = origin_of(source, frame);
+  // The sink may add to the very list that feeds it.
+  for (uint32_t i = 0; i < members.size; ++i) {
+    deliver(sink, members.items[i], origin);
+  }
+  if (sink.kind != Sink::Kind::kLoop || is_new_to(sink, members)) {
+    for (const Sink* stage = &sink; stage != nullptr && stage->kind != Sink::Kind::kRelation;
+         stage = stage->next()) {
+      stage->frame->retain();
+    }
+    add_listener(members, {&sink, origin, kNobody});
+  }
+}
+
+// As in inmanta-core, a loop that names a list twice hears only once of each member that comes
+// later.
+bool Streams::is_new_to(Sink& loop, const Members& list) {
+  if (loop.first_followed() == nullptr) {
+    loop.state = &list;
+    return true;
+  }
+  return loop.first_followed() != &list && also_followed_.emplace(&loop, &list).second;
+}
+
+void Streams::listen_for_instance(Members& list, WaiterId answer) {
+  add_listener(list, {nullptr, 0, answer});
+}
+
+void Streams::add_listener(Members& list, Listener listener) {
+  Listener* added = machine_.values.arena().make(listener);
+  added->next = added;
+  if (Listener* newest = list.listeners) {
+    added->number = newest->number + 1;
+    added->next = std::exchange(newest->next, added);
+  }
+  list.listeners = added;
+}
+
+// A listener may add members and listeners to this list. Those listeners have had the member.
+void Streams::on_member(Members& list, Value member) {
+  const uint32_t last = list.listeners->number;
+  for (Listener *before = list.listeners, *at = before->next;;) {
+    const bool goes_on = tell(*at, list, member);
+    if (!goes_on && at != list.listeners && before->next == at) {
+      before->next = at->next;
+    } else {
+      before = at;
+    }
+    if (at->next->number <= at->number || at->next->number > last) {
+      return;
+    }
+    at = at->next;
+  }
+}
+
+bool Streams::tell(Listener& listener, const Members& list, Value member) {
+  if (listener.sink == nullptr) {
+    // Once the list is complete, the step has ended or is about to.
+    if (listener.answer == kNobody || machine_.scheduler.is_complete(list.variable)) {
+      return false;
+    }
+    if (member.is(Tag::kInstance)) {
+      answer_early(machine_, machine_.steps[std::exchange(listener.answer, kNobody)]);
+    }
+  } else if (depth_ < kDeepestDelivery) {
+    deliver(*listener.sink, member, listener.origin);
+  } else {
+    machine_.steps.add({.kind = Step::Kind::kDelivery,
+                        .node = listener.sink->node,
+                        .frame = &machine_.frames.globals(),
+                        .subject = machine_.values.arena().make(
+                            Delivery{listener.sink, member, listener.origin})});
+  }
+  return true;
+}
+
+void Streams::feed_value(const Node& source, Frame& frame, Value value, Sink& sink,
+                         Portion portion) {
+  if (!value.is_ready()) {
+    abandon(sink);
+  } else if (sink.kind == Sink::Kind::kRelation) {
+    if (portion == Portion::kWhole && value.is(Tag::kNull)) {
+      store(machine_, *sink.instance(), sink.field(), value, source.site);
+    } else {
+      machine_.values.charge(value.is(Tag::kList) ? value.as_list().size() : 0);
+      deliver(sink, value, 0);
+    }
+  } else if (value.is(Tag::kList)) {
+    const std::span<const Value> items = value.as_list();
+    RepeatCounter repeats(items);
+    for (size_t i = 0; i < items.size(); ++i) {
+      deliver(sink, items[i], origin_of(source, frame) + repeats.before(i));
+    }
+  } else if (portion == Portion::kItem || value.is(Tag::kUnknown)) {
+    deliver(sink, value, origin_of(source, frame));
+  } else {
+    report_not_iterable(*sink.node, *sink.frame, value);
+    abandon(sink);
+  }
+}
+
+void Streams::deliver(Sink& sink, Value item, Identity origin) {
+  machine_.tick();
+  const Depth deeper(depth_, sink.kind == Sink::Kind::kRelation ? kFramesPerWrite : 2);
+  if (sink.kind == Sink::Kind::kRelation) {
+    link(machine_, *sink.instance(), sink.field(), item, sink.node->site);
+  } else if (sink.kind == Sink::Kind::kMap) {
+    start_element(machine_, sink, item, origin, nullptr);
+  } else if (!item.is(Tag::kUnknown)) {
+    Frame& frame = open_frame(sink, item, origin);
+    start_statement(machine_, sink.node->operand(1), frame);
+    machine_.frames.release(frame);
+  }
+}
+
+Frame& Streams::open_frame(const Sink& loop, Value item, Identity origin) {
+  Frame& around = *loop.frame;
+  Frame& frame = machine_.frames.open({&around, around.self, around.body, identity_of(item, origin),
+                                       loop.node->as<LoopNode>().frame_size});
+  frame.slot(0) = item;
+  return frame;
+}
+
+void Streams::report_not_iterable(const Node& loop, Frame& frame, Value value) {
+  machine_.fail(loop, frame,
+                machine_.damage.error_at(
+                    loop.operand(0), Fault::kType,
+                    fmt::format("`for` needs a list, found {}", describe_with_type(value))));
+}
+
+}  // namespace eval
+}  // namespace floe

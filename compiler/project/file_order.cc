@@ -1,0 +1,51 @@
+#include "compiler/project/file_order.h"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+
+namespace floe {
+namespace {
+
+std::string_view module_of(std::string_view name) { return name.substr(0, name.find(':')); }
+
+void push_imports(const Unit& unit, std::vector<std::string_view>& stack) {
+  if (module_of(unit.name) != "std") stack.emplace_back("std");
+  for (const ast::Import& import : unit.syntax.imports) stack.emplace_back(import.module.text);
+}
+
+}  // namespace
+
+void sort_files(Project& project) {
+  absl::flat_hash_map<std::string_view, Unit*> unmet;
+  for (Unit& unit : project.units) unmet[unit.name] = &unit;
+  std::vector<Unit*> met;
+  absl::flat_hash_map<std::string, size_t> module_places;
+  std::vector<std::string_view> stack = {project.units.front().name};
+  while (!stack.empty()) {
+    const std::string_view name = stack.back();
+    stack.pop_back();
+    for (size_t end = 0; end != std::string_view::npos;) {
+      end = name.find("::", end + 1);
+      if (const auto found = unmet.extract(name.substr(0, end))) {
+        met.push_back(found.mapped());
+        module_places.emplace(module_of(name), module_places.size());
+        push_imports(*met.back(), stack);
+      }
+    }
+  }
+
+  const auto place = [&](const std::string& name) {
+    return module_places.at(std::string(module_of(name)));
+  };
+  std::ranges::stable_sort(met, {}, [&](const Unit* unit) { return place(unit->name); });
+  std::ranges::sort(project.modules, {}, [&](const Module& module) { return place(module.name); });
+  std::deque<Unit> units;
+  for (Unit* unit : met) units.push_back(std::move(*unit));
+  project.units = std::move(units);
+}
+
+}  // namespace floe

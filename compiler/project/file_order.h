@@ -1,0 +1,12 @@
+#pragma once
+
+#include "compiler/project/project.h"
+
+namespace floe {
+
+// Puts the files and modules of a complete project in the order in which inmanta-core starts them,
+// which shows in the order of members. The main file stays first. Modules follow as a stack of
+// imports meets them, each with all its files.
+void sort_files(Project& project);
+
+}  // namespace floe
