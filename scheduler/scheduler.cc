@@ -146,9 +146,9 @@ void Scheduler::wait_for_member(WaiterId waiter, VariableId list, Demand demand,
   if (state.state == List::State::kFrozen) return;
 
   watch(id, state);
-  if (demand == Demand::kYes && !state.first_read()) {
+  if (demand == Demand::kYes) {
+    if (!state.is_needed()) state.read = site;
     state.demanded = true;
-    state.read = site;
   }
   note_read(id, state, static_cast<Seniority>(waiter));
 }
