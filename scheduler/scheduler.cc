@@ -359,10 +359,11 @@ void Scheduler::recall() {
   }
 }
 
-// Freezes all that stand aside at once. False if there were none.
+// Runs the line out. If a list is watched, freezes all that stand aside. False if it froze none.
 bool Scheduler::sweep() {
   recall();
   line_->pass_all();
+  if (open_watched_ == 0) return false;
   const std::vector<ListId> lists = line_->sweep(lists_);
   for (const ListId id : lists) freeze(id, Tier::kWatched);
   return !lists.empty();
@@ -405,10 +406,12 @@ bool Scheduler::break_silence() {
     last_.pop_front();
   } else if (const std::optional<VariableId> list = find_wait_cycle()) {
     freeze_candidate(list_id(*list));
+  } else if (line_ && sweep()) {
+    return true;
   } else if (open_watched_ == 0 || (watched_.empty() && postponed_.empty())) {
     host_->on_idle();
     return !runnable_.empty();
-  } else if (!line_ || !sweep()) {
+  } else {
     may_postpone_ = !watched_.empty();
     const std::vector<ListId> taken = std::exchange(may_postpone_ ? watched_ : postponed_, {});
     closing_.assign(taken.begin(), taken.end());
