@@ -17,6 +17,7 @@ using scheduling::Standing;
 
 // The lowest key that is not that of a settled candidate without a rule.
 constexpr FreezeKey kBehindLastWaiters = {.rank = 1};
+constexpr size_t kLookAhead = 16;
 
 }  // namespace
 
@@ -211,7 +212,7 @@ std::vector<StalledRead> Scheduler::stall() const {
 
 size_t Scheduler::memory_bytes() const {
   return waiters_.memory_bytes() + variables_.memory_bytes() + lists_.memory_bytes() +
-         queues_.memory_bytes() + (runnable_.size() + last_.size()) * sizeof(WaiterId) +
+         queues_.memory_bytes() + runnable_.memory_bytes() + last_.size() * sizeof(WaiterId) +
          (line_ ? line_->memory_bytes() : 0) + heap_->memory_bytes() +
          (watched_.capacity() + postponed_.capacity()) * sizeof(ListId) +
          (holds_ ? holds_->memory_bytes() : 0) + journal_.memory_bytes();
@@ -276,7 +277,7 @@ FreezeKey Scheduler::key(const List& list, Tier tier) const {
 
 void Scheduler::enqueue_reader(WaiterId waiter, Variable& variable, Site site) {
   if (variable.complete) {
-    if (waiters_[waiter].waits == 0) schedule(waiter);
+    if (waiters_[waiter].waits() == 0) schedule(waiter);
     return;
   }
   block(waiter);
@@ -425,13 +426,13 @@ bool Scheduler::drain() {
   while (!runnable_.empty() && !stopped_) {
     if (seed) {
       const size_t pick = derive_identity(*seed, journal_.work) % runnable_.size();
-      std::swap(runnable_.front(), runnable_[pick]);
+      runnable_.swap_with_first(pick);
     }
-    const WaiterId waiter = runnable_.front();
-    runnable_.pop_front();
+    const WaiterId waiter = runnable_.pop();
+    if (runnable_.size() > kLookAhead) __builtin_prefetch(&waiters_[runnable_[kLookAhead]]);
     Waiter& state = waiters_[waiter];
-    state.queued = false;
-    if (state.waits > 0) continue;  // It was woken during its own run, and then waited again.
+    state.word = state.waits();
+    if (state.word > 0) continue;  // It was woken during its own run, and then waited again.
     ++order_.stats_.waiter_runs;
     ++journal_.work;
     if (paused_ == waiter) return true;

@@ -12,6 +12,7 @@
 #include "scheduler/ids.h"
 #include "scheduler/internal/journal.h"
 #include "scheduler/internal/list.h"
+#include "scheduler/internal/run_queue.h"
 #include "scheduler/internal/store.h"
 #include "scheduler/internal/wait_queues.h"
 #include "scheduler/observer.h"
@@ -86,8 +87,12 @@ class Scheduler {
   void schedule_last(WaiterId waiter);
   // A wait for something that only the host knows of. unblock() ends one, and queues the waiter if
   // that was its last. These waits never count as a stall.
-  void block(WaiterId waiter) { ++waiters_[waiter].waits; }
+  void block(WaiterId waiter) { ++waiters_[waiter].word; }
   void unblock(WaiterId waiter);
+
+  // The waiters that are queued, from the next to run on, so that a host can fetch their data early.
+  [[nodiscard]] size_t queued() const { return runnable_.size(); }
+  [[nodiscard]] WaiterId upcoming(size_t place) const { return runnable_[place]; }
 
   // A write-once variable.
   VariableId add_variable() { return variables_.add({}); }
@@ -167,9 +172,12 @@ class Scheduler {
   using ListId = scheduling::ListId;
   using Queue = scheduling::WaitQueues::Queue;
 
+  // Not bit fields: reading the word just after writing one byte of it stalls the processor.
   struct Waiter {
-    uint32_t waits : 31 = 0;
-    bool queued : 1 = false;
+    static constexpr uint32_t kQueued = 1U << 31;
+    uint32_t word = 0;  // The number of its waits, and that flag.
+
+    [[nodiscard]] uint32_t waits() const { return word & ~kQueued; }
   };
   struct Variable {
     static constexpr uint32_t kNoList = (1U << 31) - 1;
@@ -218,7 +226,7 @@ class Scheduler {
   scheduling::Store<VariableId, Variable> variables_;
   scheduling::Lists lists_;
   scheduling::WaitQueues queues_;
-  std::deque<WaiterId> runnable_;
+  scheduling::RunQueue runnable_;
   std::deque<WaiterId> last_;  // From schedule_last().
   uint64_t blocked_reads_ = 0;
   WaiterId running_{};
@@ -239,16 +247,17 @@ class Scheduler {
 
 inline void Scheduler::schedule(WaiterId waiter) {
   Waiter& state = waiters_[waiter];
-  if (state.queued) return;
-  state.queued = true;
-  runnable_.push_back(waiter);
+  if (state.word >= Waiter::kQueued) return;
+  state.word += Waiter::kQueued;
+  runnable_.push(waiter);
 }
 
 inline void Scheduler::unblock(WaiterId waiter) {
   Waiter& state = waiters_[waiter];
-  assert(state.waits > 0);
-  state.waits -= 1U;
-  if (state.waits == 0) schedule(waiter);
+  assert(state.waits() > 0);
+  if (--state.word != 0) return;
+  state.word = Waiter::kQueued;
+  runnable_.push(waiter);
 }
 
 inline void Scheduler::end_demands(VariableId list) {

@@ -7,6 +7,7 @@
 #include "compiler/eval/expressions.h"
 #include "compiler/eval/machine.h"
 #include "compiler/eval/paths.h"
+#include "compiler/eval/prefetch.h"
 #include "compiler/eval/record_waits.h"
 #include "compiler/eval/statements.h"
 #include "compiler/eval/watch.h"
@@ -88,6 +89,13 @@ bool run_step(Machine& machine, WaiterId id, Step& step) {
   return true;
 }
 
+[[gnu::noinline]] bool run_watched(Machine& machine, WaiterId id, Step& step) {
+  Monitor* const monitor = machine.campaign.monitor;
+  const Watch body(monitor, Monitor::Activity::kImplementation, machine.program, step.frame->body);
+  const Watch statement(monitor, Monitor::Activity::kStatement, machine.program, step.node->site);
+  return run_step(machine, id, step);
+}
+
 // Their variables are all global, so a file's frame holds only results.
 void start_files(Machine& machine) {
   for (const Body* file : machine.program.files) {
@@ -121,12 +129,12 @@ void Evaluator::run() try {
 
 void Evaluator::run(WaiterId waiter) {
   eval::Machine& machine = *machine_;
+  eval::prefetch_upcoming(machine.scheduler, machine.steps);
   eval::Step& step = machine.steps[waiter];
-  const Watch body(monitor_, Monitor::Activity::kImplementation, machine.program, step.frame->body);
-  const Watch statement(monitor_, Monitor::Activity::kStatement, machine.program, step.node->site);
   machine.damage.enter(step.node->site, step.frame->self);
   machine.tick();
-  if (eval::run_step(machine, waiter, step)) {
+  if (monitor_ == nullptr ? eval::run_step(machine, waiter, step)
+ : eval::run_watched(machine, waiter, step)) {
     machine.steps.end(waiter);
   }
 }

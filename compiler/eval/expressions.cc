@@ -21,7 +21,7 @@ void prepare_operands(Machine& machine, const Node& node, Frame& frame, Draft& u
   }
 }
 
-void prepare_own_step(Machine& machine, Step::Kind kind, const Node& node, Frame& frame,
+[[gnu::noinline]] void prepare_own_step(Machine& machine, Step::Kind kind, const Node& node, Frame& frame,
                       Draft& user) {
   Draft own = machine.steps.open_for(user, {.kind = kind, .node = &node, .frame = &frame});
   if (node.op == Op::kRelationLookup) {
@@ -35,6 +35,16 @@ void prepare_own_step(Machine& machine, Step::Kind kind, const Node& node, Frame
     prepare_operands(machine, node, frame, own);
   }
   machine.steps.start(own);
+}
+
+// Not inlined, so that evaluate() needs no stack frame for the leaves, which are most nodes.
+[[gnu::noinline]] Value apply_operator(Machine& machine, const Node& node, Frame& frame) {
+  Values operands;
+  if (!evaluate_operands(machine, node, frame, operands)) {
+    return Value::failed();
+  }
+  const Value result = machine.operators.apply(node, operands);
+  return result.is_ready() ? result : machine.fail(node, frame, machine.operators.take_error());
 }
 
 // The items of a list that feeds a sink have steps of their own.
@@ -140,12 +150,7 @@ Value evaluate(Machine& machine, const Node& node, Frame& frame) {
     assert(!frame.result_of(node).is_unset());
     return frame.result_of(node);
   }
-  Values operands;
-  if (!evaluate_operands(machine, node, frame, operands)) {
-    return Value::failed();
-  }
-  const Value result = machine.operators.apply(node, operands);
-  return result.is_ready() ? result : machine.fail(node, frame, machine.operators.take_error());
+  return apply_operator(machine, node, frame);
 }
 
 bool evaluate_operands(Machine& machine, const Node& node, Frame& frame, Values& operands) {

@@ -21,7 +21,10 @@ class OneOf {
   template <typename T>
   [[nodiscard]] T* get() const {
     assert(bits_ <= kTagMask || (bits_ & kTagMask) == tag<T>());
-    return reinterpret_cast<T*>(bits_ & ~kTagMask);  // NOLINT(performance-no-int-to-ptr)
+    return static_cast<T*>(address());
+  }
+  [[nodiscard]] void* address() const {
+    return reinterpret_cast<void*>(bits_ & ~kTagMask);  // NOLINT(performance-no-int-to-ptr)
   }
 
  private:

@@ -33,13 +33,19 @@ Location locate_in(Value owner, const Node& path) {
 }
 
 // Reports what is wrong with the last dot of a path whose object is complete.
-Location require_location(Machine& machine, const Node& dot, Frame& frame) {
+void report_dot(Machine& machine, const Node& dot, Frame& frame) {
   const Value owner = evaluate(machine, dot.operand(0), frame);
-  if (dot.op == Op::kItself || !owner.is_ready()) {
-    return {};
+  if (dot.op == Op::kAttribute && owner.is_ready()) {
+    require_field(machine, dot.as<AttributeNode>(), frame, owner);
   }
-  const Field* field = require_field(machine, dot.as<AttributeNode>(), frame, owner);
-  return field == nullptr ? Location{} : Location{&owner.as_instance(), field};
+}
+
+[[gnu::noinline]] void report_empty(Machine& machine, const Node& path, Location optional) {
+  Diagnostic error = machine.damage.error_at(
+      path, Fault::kEmpty,
+      fmt::format("the optional relation `{}` of `{}` is empty", optional.field->attribute->name,
+                  describe(Value::of(optional.instance))));
+  machine.damage.log(error.with_help("test it with `is defined` first"), optional.instance);
 }
 
 // To `is defined`, an empty optional relation is null and no error.
@@ -182,13 +188,7 @@ Value read_path(Machine& machine, const Node& path, Frame& frame) {
   const Value value =
       field == nullptr ? peek(machine, path, frame) : read_field(machine, *instance, *field);
   if (value.is(Tag::kNull) && field != nullptr && field->attribute->is_delayed()) [[unlikely]] {
-    machine.damage.log(
-        machine.damage
-            .error_at(path, Fault::kEmpty,
-                      fmt::format("the optional relation `{}` of `{}` is empty",
-                                  field->attribute->name, describe(Value::of(instance))))
-            .with_help("test it with `is defined` first"),
-        instance);
+    report_empty(machine, path, {instance, field});
     return Value::failed();
   }
   return value.is_ready() ? value : Value::failed();
@@ -213,8 +213,10 @@ void prepare_dot(Machine& machine, const Node& node, Frame& frame, Draft& user, 
 
 void run_dot(Machine& machine, Step& step) {
   const Node& node = *step.node;
-  const Location location = step.is_tentative ? locate(machine, node, *step.frame)
-                                              : require_location(machine, node, *step.frame);
+  const Location location = locate(machine, node, *step.frame);
+  if (location.field == nullptr && !step.is_tentative) {
+    report_dot(machine, node, *step.frame);
+  }
   if (location.field == nullptr || (step.is_tentative && location.is_many())) {
     return;
   }
@@ -243,7 +245,7 @@ void prepare_test(Machine& machine, const Node& test, Frame& frame, Draft& user)
 }
 
 void run_test(Machine& machine, Step& step) {
-  require_location(machine, step.node->operand(0), *step.frame);
+  report_dot(machine, step.node->operand(0), *step.frame);
   begin_test(machine, *step.node, *step.frame, step.consumer);
 }
 

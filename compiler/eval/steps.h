@@ -38,23 +38,19 @@ class Steps {
   }
 
   // Queues a step that needs nothing.
-  WaiterId add(const Step& step) {
+  [[gnu::always_inline]] WaiterId add(const Step& step) {
     const WaiterId id = allocate(step);
     scheduler_.schedule(id);
     return id;
   }
-  // Makes a step that waits until the caller unblocks it.
-  WaiterId hold(const Step& step) {
+  // Begins a step that may need something. It cannot run before start().
+  [[gnu::always_inline]] Draft open(const Step& step) {
     const WaiterId id = allocate(step);
     scheduler_.block(id);
-    return id;
-  }
-  // Begins a step that may need something. It cannot run before start().
-  Draft open(const Step& step) {
-    return {hold(step), static_cast<uint32_t>(reads_.size()), 0, step.is_tentative};
+    return {id, static_cast<uint32_t>(reads_.size()), 0, step.is_tentative};
   }
   // The same for one that `consumer` needs.
-  Draft open_for(Draft& consumer, Step step) {
+  [[gnu::always_inline]] Draft open_for(Draft& consumer, Step step) {
     step.consumer = consumer.id;
     step.is_tentative = consumer.is_tentative;
     ++consumer.needs;
@@ -107,7 +103,8 @@ class Steps {
     return static_cast<Seniority>(uint64_t{age} << 32 | position);
   }
 
-  WaiterId allocate(const Step& step) {
+  // Inlined, so that the step is built in place.
+  [[gnu::always_inline]] WaiterId allocate(const Step& step) {
     const WaiterId id = free_ == kNobody ? grow() : std::exchange(free_, (*this)[free_].consumer);
     (*this)[id] = step;
     step.frame->retain();
@@ -118,7 +115,7 @@ class Steps {
     return id;
   }
   WaiterId grow();
-  void begin_reads(const Draft& draft);
+  [[gnu::noinline]] void begin_reads(const Draft& draft);
 
   Scheduler& scheduler_;
   Frames& frames_;

@@ -19,7 +19,7 @@ void keep_promise(Machine& machine, const Step& step, Instance& instance, const 
   }
 }
 
-void report(Machine& machine, const Rejection& rejection, Instance& instance, const Field& written,
+[[gnu::noinline]] void report(Machine& machine, const Rejection& rejection, Instance& instance, const Field& written,
             Site site) {
   // A constraint that could not be evaluated has said so itself.
   if (!rejection.mismatch.offender.is(Value::Tag::kFailed)) {

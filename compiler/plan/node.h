@@ -125,14 +125,14 @@ struct AttributeNode : Node {
   // Null if the entity has no such attribute.
   [[nodiscard]] const Field* find_in(const Entity& entity) const {
     if (last_entity != &entity) [[unlikely]] {
-      last_entity = &entity;
-      last_field = nullptr;
-      if (const auto found = entity.slot_by_name.find(name, name_hash);
-          found != entity.slot_by_name.end()) {
-        last_field = &entity.fields[found->second];
-      }
+      look_in(entity);
     }
     return last_field;
+  }
+  [[gnu::noinline]] void look_in(const Entity& entity) const {
+    const auto found = entity.slot_by_name.find(name, name_hash);
+    last_entity = &entity;
+    last_field = found == entity.slot_by_name.end() ? nullptr : &entity.fields[found->second];
   }
 
   mutable const Entity* last_entity = nullptr;
