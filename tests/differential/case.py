@@ -12,8 +12,6 @@ PROJECT = "name: case\nmodulepath: libs\ndownloadpath: libs\n"
 class Case:
     name: str
     files: dict[str, str]
-    # A list in the model may follow the order of a relation's members, which is unspecified.
-    any_order: bool = False
     # Why floe differs from inmanta-core on purpose.
     differs: str | None = None
 

@@ -2,8 +2,8 @@
 
     PYTHON tests/differential/compare.py FLOE [--programs COUNT] [PROBES.txt ...]
 
-PYTHON has inmanta-core and its std. They agree if they give the same model and prints, or if both
-fail and floe names one of the lines that inmanta-core names.
+PYTHON has inmanta-core and its std. They agree if they give the same model and prints, both in the
+same order, and floe did not restart. Or both fail, and floe names a line that inmanta-core names.
 """
 
 import argparse
@@ -25,8 +25,10 @@ from typing import Any
 
 from case import Case, read_probes
 from generator import generate
+from models import difference
 
 SECONDS = 20
+ADDRESS = re.compile(r"\b0x\w{12}\b|::\w+ [0-9a-f]{12}\b", re.IGNORECASE)
 Outcome = dict[str, Any]
 
 
@@ -81,10 +83,10 @@ class Reference:
 
 
 def run_floe(floe: Path, folder: Path) -> Outcome:
-    dump = folder / "dump.json"
+    dump, stats = folder / "dump.json", folder / "stats.json"
     try:
         done = subprocess.run(
-            [floe, "compile", "--dump", dump],
+            [floe, "compile", "--dump", dump, "--stats-json", stats],
             cwd=folder,
             capture_output=True,
             encoding="utf-8",
@@ -94,14 +96,18 @@ def run_floe(floe: Path, folder: Path) -> Outcome:
     except subprocess.TimeoutExpired:
         return {"crash": "no answer"}
     if done.returncode == 0:
-        return {"model": json.loads(dump.read_bytes()), "printed": done.stdout.splitlines()}
+        return {
+            "model": json.loads(dump.read_bytes()),
+            "printed": done.stdout.splitlines(),
+            "restarts": json.loads(stats.read_bytes())["restarts"],
+        }
     if done.returncode != 1:
         return {"crash": f"exit status {done.returncode}: {done.stderr[-200:]}"}
     lines = sorted({int(line) for line in re.findall(r"main\.cf:(\d+)", done.stderr)})
     return {"error": {"said": re.findall("^error: (.*)", done.stderr, re.M)[:1], "lines": lines}}
 
 
-def judge(case: Case, theirs: Outcome, ours: Outcome) -> tuple[str, str | None]:
+def judge(theirs: Outcome, ours: Outcome) -> tuple[str, str | None]:
     """The kind of result, and what is wrong with it, if anything."""
     if "crash" in ours:
         return "floe crashes", ours["crash"]
@@ -119,26 +125,23 @@ def judge(case: Case, theirs: Outcome, ours: Outcome) -> tuple[str, str | None]:
         return "both fail", None
     if "error" in ours:
         return "only inmanta-core compiles", str(ours["error"])
-    if re.search(r"\b0x\w{12}\b|::\w+ [0-9a-f]{12}\b", json.dumps(theirs), re.IGNORECASE):
+    if ours["restarts"]:
+        return "floe restarts", f"{ours['restarts']} times"
+    if fault := first_other_line(theirs["printed"], ours["printed"]):
+        return "other prints", fault
+    if ADDRESS.search(json.dumps(theirs["model"])):
         return "inmanta-core puts an address in a string", None
-    if sorted(theirs["printed"]) != sorted(ours["printed"]):
-        return "other prints", f"inmanta-core {theirs['printed']}, floe {ours['printed']}"
-    fingerprint = importlib.import_module("fingerprint").fingerprint
-    if fingerprint(theirs["model"], case.any_order) != fingerprint(ours["model"], case.any_order):
-        return "other models", first_difference(theirs["model"], ours["model"])
+    if fault := difference(theirs["model"], ours["model"]):
+        return "other models", fault
     return "same model", None
 
 
-def first_difference(theirs: dict[str, Any], ours: dict[str, Any]) -> str:
-    def facts(model: dict[str, Any]) -> collections.Counter[str]:
-        items = [*model["variables"].items()]
-        for instance in model["instances"]:
-            sizes = {name: len(members) for name, members in instance["relations"].items()}
-            items += (instance["attributes"] | sizes).items()
-        return collections.Counter(re.sub(r"'\$ref': \d+", "", repr(item)) for item in items)
-
-    only_theirs, only_ours = facts(theirs) - facts(ours), facts(ours) - facts(theirs)
-    return f"inmanta-core {list(only_theirs)[:2]}, floe {list(only_ours)[:2]}"
+def first_other_line(theirs: list[str], ours: list[str]) -> str | None:
+    """A line that holds an address matches any."""
+    for at, (their, our) in enumerate(itertools.zip_longest(theirs, ours)):
+        if their != our and (None in (their, our) or not ADDRESS.search(their)):
+            return f"from line {at + 1}, inmanta-core {theirs[at:][:3]}, floe {ours[at:][:3]}"
+    return None
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -148,12 +151,17 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--programs", type=int, default=0, help="how many to generate")
     parser.add_argument("--seed", type=int, default=0, help="of the first program")
     parser.add_argument("--keep", type=Path, help="a folder for the projects that disagree")
-    parser.add_argument("--cache", type=Path, help="a folder for inmanta-core's outcomes")
+    parser.add_argument("--cache", type=Path, help="a folder for the outcomes of one inmanta-core")
+    parser.add_argument(
+        "--same-environment",
+        action="store_true",
+        help="let floe find PYTHON's std and release, where it would use its own std and follow 19",
+    )
     parser.add_argument(
         "--conformance",
         type=Path,
         default=Path("../shared/conformance"),
-        help="the folder with reference.py and fingerprint.py",
+        help="the folder with reference.py",
     )
     return parser.parse_intermixed_args()
 
@@ -162,6 +170,8 @@ def main() -> int:
     arguments = parse_arguments()
     sys.dont_write_bytecode = True
     sys.path.append(str(arguments.conformance.resolve()))
+    if arguments.same_environment:
+        os.environ["VIRTUAL_ENV"] = sys.prefix
     reference = Reference(arguments.cache)
     seeds = range(arguments.seed, arguments.seed + arguments.programs)
     kinds: collections.Counter[str] = collections.Counter()
@@ -170,9 +180,7 @@ def main() -> int:
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             case.write(folder)
-            kind, fault = judge(
-                case, reference.outcome(case, folder), run_floe(arguments.floe, folder)
-            )
+            kind, fault = judge(reference.outcome(case, folder), run_floe(arguments.floe, folder))
             if case.differs and kind != "floe crashes":
                 kind, fault = "differs on purpose", None if fault else "but they agree"
             kinds[kind] += 1
