@@ -90,7 +90,8 @@ class Scheduler {
   void block(WaiterId waiter) { ++waiters_[waiter].word; }
   void unblock(WaiterId waiter);
 
-  // The waiters that are queued, from the next to run on, so that a host can fetch their data early.
+  // The waiters that are queued, from the next to run on, so that a host can fetch their data
+  // early.
   [[nodiscard]] size_t queued() const { return runnable_.size(); }
   [[nodiscard]] WaiterId upcoming(size_t place) const { return runnable_[place]; }
 

@@ -10,6 +10,7 @@
 #include "tests/scheduler/graphs/brute_force.h"
 #include "tests/scheduler/graphs/checks.h"
 #include "tests/scheduler/graphs/generator.h"
+#include "tests/scheduler/graphs/oracle.h"
 #include "tests/scheduler/graphs/shrink.h"
 
 namespace floe::graphs {
@@ -89,6 +90,13 @@ TEST(Learning, OneRestartOrdersATreeOrAPathOfAnySize) {
   }
 }
 
+TEST(Learning, OneRestartOrdersATreeAfterALine) {
+  const Program program = tree(1000, 2);
+  const Solution solution = solve(program, {.discipline = Discipline::kLine});
+  EXPECT_EQ(replay(program, solution.execution), std::nullopt);
+  EXPECT_EQ(solution.stats.restarts, 1);
+}
+
 TEST(Learning, OneRestartSettlesIndependentConflicts) {
   EXPECT_EQ(solve(side_by_side(tree(2, 1), 1000)).stats.restarts, 1);
 }
@@ -103,13 +111,16 @@ TEST(Learning, APromiseSavesTheRestart) {
 TEST(Learning, LayeredProgramsNeedFewRestarts) {
   for (const auto& [lists, seeds, limit] : {std::tuple{8U, 100U, 4U}, {40, 20, 4}, {300, 6, 6}}) {
     for (uint64_t seed = 0; seed < seeds; ++seed) {
-      SCOPED_TRACE(testing::Message() << lists << " lists, seed " << seed);
       Choices choices(seed);
       const auto [program, answer] = layered_program(choices, {lists, seed % 2 == 1});
-      const Solution solution = solve(program);
-      EXPECT_EQ(solution.execution.answer, answer);
-      EXPECT_LE(solution.stats.restarts, limit);
-      EXPECT_EQ(solution.stats.search_attempts, 0);
+      for (const Discipline discipline : kDisciplines) {
+        SCOPED_TRACE(testing::Message()
+                     << lists << " lists, seed " << seed << ", " << name_of(discipline));
+        const Solution solution = solve(program, {.discipline = discipline});
+        EXPECT_EQ(solution.execution.answer, answer);
+        EXPECT_LE(solution.stats.restarts, limit);
+        EXPECT_EQ(solution.stats.search_attempts, 0);
+      }
     }
   }
 }
@@ -195,17 +206,26 @@ TEST(SuggestedPolicy, SaysWhenOnlyAnOrderOfInstancesHelps) {
 }
 
 TEST(RandomGraphs, PassEveryCheck) {
-  std::map<Verdict, int> tally;
+  std::map<Discipline, std::map<Verdict, int>> tallies;
   for (uint64_t seed = 0; seed < 600; ++seed) {
     Choices choices(seed);
     const Program program = random_program(choices, seed % 20 == 0 ? 20 : kMaxBruteForceLists);
     const Report report = check(program);
     ASSERT_FALSE(report.fault) << "seed " << seed << ": " << describe_fault(program);
-    ++tally[report.verdict];
+    for (const auto& [discipline, verdict] : report.verdicts) ++tallies[discipline][verdict];
   }
-  EXPECT_GT(tally[Verdict::kSolved], 300);
-  EXPECT_GT(tally[Verdict::kUnsolvable], 100);
-  EXPECT_EQ(tally[Verdict::kMissed], 0);
+  for (const Discipline discipline : kDisciplines) {
+    SCOPED_TRACE(name_of(discipline));
+    EXPECT_GT(tallies[discipline][Verdict::kSolved], 300);
+    EXPECT_GT(tallies[discipline][Verdict::kUnsolvable], 100);
+    EXPECT_EQ(tallies[discipline][Verdict::kMissed], 0);
+  }
+}
+
+TEST(RandomCalls, GiveTheEventsOfTheOracle) {
+  for (uint64_t seed = 0; seed < 300; ++seed) {
+    ASSERT_EQ(compare_random_calls(seed), std::nullopt) << "seed " << seed;
+  }
 }
 
 }  // namespace

@@ -1,9 +1,38 @@
 #include "tests/scheduler/naive_scheduler.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace floe {
+
+NaiveScheduler::NaiveScheduler(const FreezeOrder& order, Observer* observer,
+                               const FreezeOrderOptions& options,
+                               const scheduling::Guidance* guidance)
+    : precedence_(order.precedence()),
+      observer_(observer),
+      guidance_(guidance),
+      may_go_last_(guidance == nullptr && options.max_restarts > 0) {
+  if (guidance == nullptr && options.discipline == Discipline::kLine) line_.emplace(precedence_);
+}
+
+void NaiveScheduler::schedule(WaiterId waiter) {
+  if (std::ranges::count(runnable_, waiter) == 0) runnable_.push_back(waiter);
+}
+
+void NaiveScheduler::schedule_last(WaiterId waiter) {
+  if (may_go_last_) {
+    last_.push_back(waiter);
+  } else {
+    schedule(waiter);
+  }
+}
+
+void NaiveScheduler::unblock(WaiterId waiter) {
+  waits_.erase(std::ranges::find_if(
+      waits_, [&](const Wait& wait) { return wait.waiter == waiter && wait.need == Need::kHost; }));
+  if (!is_waiting(waiter)) schedule(waiter);
+}
 
 VariableId NaiveScheduler::add_variable() {
   variables_.emplace_back();
@@ -13,6 +42,23 @@ VariableId NaiveScheduler::add_variable() {
 VariableId NaiveScheduler::add_list(const ListSpec& spec) {
   const VariableId list = add_variable();
   at(list) = {.list = spec, .state = spec.upper == 0 ? State::kClosed : State::kOpen};
+  join_if_ready(list);
+  return list;
+}
+
+void NaiveScheduler::reserve_arrivals(uint64_t end) {
+  if (line_) line_->reserve(end);
+}
+
+VariableId NaiveScheduler::add_reserved_list(const ListSpec& spec, uint32_t members) {
+  const VariableId list = add_variable();
+  at(list) = {.list = spec, .members = members};
+  if (members == spec.upper) {
+    complete(list, State::kClosed);
+  } else if (line_ && spec.lower == 0 && !line_->claim(spec.arrival, list, rank(list))) {
+    complete(list, State::kFrozen);
+  }
+  join_if_ready(list);
   return list;
 }
 
@@ -24,6 +70,7 @@ Write NaiveScheduler::add_member(VariableId list, Site /*site*/) {
   wake(list, /*blocking=*/false);
   if (variable.state == State::kFrozen) return Write::kLate;
   if (variable.members == upper) complete(list, State::kClosed);
+  join_if_ready(list);
   return Write::kTimely;
 }
 
@@ -31,21 +78,57 @@ void NaiveScheduler::close(VariableId list) {
   if (!is_complete(list)) complete(list, State::kClosed);
 }
 
-void NaiveScheduler::wait_for(WaiterId waiter, VariableId variable, Site site) {
-  waits_.push_back({waiter, variable, Need::kAll, site});
+void NaiveScheduler::keep_promise(VariableId list) {
+  --at(list).promises;
+  join_if_ready(list);
+}
+
+void NaiveScheduler::wait_for(WaiterId waiter, VariableId variable, Site site,
+                              Seniority seniority) {
+  add_wait({waiter, variable, Need::kAll, site}, seniority);
+}
+
+void NaiveScheduler::wait_for_end(WaiterId waiter, VariableId list, Site site,
+                                  Seniority seniority) {
+  add_wait({waiter, list, Need::kEnd, site}, seniority);
+  watch(list);
+}
+
+void NaiveScheduler::demand(VariableId list, Site site, Seniority seniority) {
+  if (!is_needed(list)) at(list).first_demand = site;
+  at(list).has_demand = true;
+  note_read(list, seniority);
 }
 
 void NaiveScheduler::wait_for_member(WaiterId waiter, VariableId list, Demand demand, Site site) {
   if (at(list).state == State::kClosed) return;
+  if (!is_needed(list)) at(list).first_demand = site;
   waits_.push_back(
       {waiter, list, demand == Demand::kYes ? Need::kMemberOrEnd : Need::kMember, site});
-  if (!is_complete(list) && !std::exchange(at(list).watched, true)) watched_.push_back(list);
+  note_read(list, static_cast<Seniority>(waiter));
+  watch(list);
+}
+
+// Blocks on the list in a copy, to see what would come next.
+bool NaiveScheduler::freeze_if_next(VariableId list, Site site) {
+  NaiveScheduler trial = *this;
+  trial.wait_for(running_, list, site);
+  if (!trial.runnable_.empty() || trial.is_turn_of_last() || trial.find_wait_cycle() != list) {
+    return false;
+  }
+  wait_for(running_, list, site);
+  announce_freeze();
+  waits_.pop_back();
+  complete(list, State::kFrozen);
+  return true;
 }
 
 std::vector<Candidate> NaiveScheduler::candidates() const {
   std::vector<bool> awaited(variables_.size());
   for (const Wait& wait : waits_) {
-    if (wait.need != Need::kMember) awaited[static_cast<size_t>(wait.variable)] = true;
+    if (wait.need == Need::kAll || wait.need == Need::kMemberOrEnd) {
+      awaited[static_cast<size_t>(wait.variable)] = true;
+    }
   }
   std::vector<Candidate> found;
   for (size_t index = 0; index < variables_.size(); ++index) {
@@ -55,7 +138,7 @@ std::vector<Candidate> NaiveScheduler::candidates() const {
     const std::optional<scheduling::Node> node = node_of(list);
     const uint64_t arrival = node && guidance_->urgent[*node] ? 0 : list.arrival;
     Tier tier = variable.promises > 0 ? Tier::kWaitCycle : Tier::kSettled;
-    if (awaited[index] || precedence_.precedes_another(list.relation)) {
+    if (awaited[index] || variable.has_demand || precedence_.precedes_another(list.relation)) {
       if (tier == Tier::kSettled && variable.members < list.lower) continue;
     } else {
       if (!variable.watched || !node || !guidance_->writes_at_end[*node]) continue;
@@ -70,6 +153,7 @@ std::vector<Candidate> NaiveScheduler::candidates() const {
 }
 
 std::optional<VariableId> NaiveScheduler::find_wait_cycle() const {
+  if (std::optional<NaiveLine> copy = line_) return take_next(*copy);
   const std::vector<Candidate> sorted = candidates();
   return sorted.empty() ? std::nullopt : std::optional(sorted.front().list);
 }
@@ -77,23 +161,22 @@ std::optional<VariableId> NaiveScheduler::find_wait_cycle() const {
 RunResult NaiveScheduler::run(Host& host) {
   for (;;) {
     drain(host);
-    if (const std::vector<Candidate> sorted = candidates(); !sorted.empty()) {
-      const auto& [key, list] = sorted.front();
-      if (observer_ != nullptr) {
-        std::optional<Site> read = first_wait(list, Need::kAll);
-        if (!read) read = first_wait(list, Need::kMemberOrEnd);
-        observer_->on_freeze({list, at(list).list.value_or(ListSpec{}).relation, key.tier,
-                              at(list).members, read, key.held});
-      }
-      complete(list, State::kFrozen);
+    if (is_turn_of_last()) {
+      schedule(last_.front());
+      last_.pop_front();
+    } else if (const std::optional<VariableId> list = announce_freeze()) {
+      complete(*list, State::kFrozen);
+    } else if (sweep()) {
+      continue;
     } else if (!watched_.empty() || !postponed_.empty()) {
       close_watched_lists(host);
     } else {
-      const bool stalled =
-          std::ranges::any_of(waits_, [](const Wait& wait) { return wait.need == Need::kAll; });
-      return stalled ? RunResult::kStalled : RunResult::kFinished;
+      host.on_idle();
+      if (runnable_.empty()) break;
     }
   }
+  close_unread_lists();
+  return std::ranges::any_of(waits_, &Wait::blocks) ? RunResult::kStalled : RunResult::kFinished;
 }
 
 std::optional<Site> NaiveScheduler::first_wait(VariableId variable, Need need) const {
@@ -101,6 +184,51 @@ std::optional<Site> NaiveScheduler::first_wait(VariableId variable, Need need) c
     if (wait.variable == variable && wait.need == need) return wait.site;
   }
   return std::nullopt;
+}
+
+bool NaiveScheduler::is_waiting(WaiterId waiter) const {
+  return std::ranges::count(waits_, waiter, &Wait::waiter) > 0;
+}
+
+bool NaiveScheduler::is_needed(VariableId list) const {
+  return at(list).has_demand || first_wait(list, Need::kAll) ||
+         first_wait(list, Need::kMemberOrEnd);
+}
+
+uint32_t NaiveScheduler::rank(VariableId list) const {
+  return precedence_.rank(at(list).list->relation);
+}
+
+NaiveLine::StatusOf NaiveScheduler::status_of() const {
+  return [this](VariableId list) -> NaiveLine::Status {
+    return {.is_wanted = is_needed(list) || precedence_.precedes_another(at(list).list->relation),
+            .is_promised = at(list).promises > 0};
+  };
+}
+
+std::optional<VariableId> NaiveScheduler::oldest_wait_cycle() const {
+  std::vector<std::tuple<uint32_t, Seniority, VariableId>> cycles;
+  for (size_t index = 0; index < variables_.size(); ++index) {
+    const auto list = static_cast<VariableId>(index);
+    if (!at(list).list || is_complete(list) || !at(list).oldest_read) continue;
+    const auto [is_wanted, is_promised] = status_of()(list);
+    if (is_wanted && is_promised) cycles.emplace_back(rank(list), *at(list).oldest_read, list);
+  }
+  if (cycles.empty()) return std::nullopt;
+  return std::get<VariableId>(std::ranges::min(cycles));
+}
+
+std::optional<VariableId> NaiveScheduler::take_next(NaiveLine& line) const {
+  const std::optional<VariableId> list = line.take_next(status_of());
+  return list ? list : oldest_wait_cycle();
+}
+
+bool NaiveScheduler::is_turn_of_last() const {
+  if (last_.empty()) return false;
+  if (line_) return !line_->has_next_in_rank_zero(status_of());
+  return std::ranges::none_of(candidates(), [](const Candidate& candidate) {
+    return candidate.key.tier == Tier::kSettled && candidate.key.rank == 0;
+  });
 }
 
 std::optional<scheduling::Node> NaiveScheduler::node_of(const ListSpec& list) const {
@@ -137,22 +265,77 @@ uint8_t NaiveScheduler::blame(const Variable& list) const {
   return relation < guidance_->blame.size() ? guidance_->blame[relation] : 0;
 }
 
+void NaiveScheduler::add_wait(const Wait& wait, Seniority seniority) {
+  if (!is_complete(wait.variable)) {
+    waits_.push_back(wait);
+    note_read(wait.variable, seniority);
+  } else if (!is_waiting(wait.waiter)) {
+    schedule(wait.waiter);
+  }
+}
+
+void NaiveScheduler::note_read(VariableId list, Seniority seniority) {
+  at(list).oldest_read = std::min(seniority, at(list).oldest_read.value_or(seniority));
+}
+
+void NaiveScheduler::watch(VariableId list) {
+  if (!is_complete(list) && !std::exchange(at(list).watched, true)) watched_.push_back(list);
+}
+
+void NaiveScheduler::join_if_ready(VariableId list) {
+  const Variable& variable = at(list);
+  if (line_ && !is_complete(list) && variable.promises == 0 &&
+      variable.members >= variable.list->lower) {
+    line_->join(list, rank(list));
+  }
+}
+
+// Chooses the list to freeze, which moves the line, and tells the observer.
+std::optional<VariableId> NaiveScheduler::announce_freeze() {
+  std::optional<Candidate> next;
+  if (!line_) {
+    if (const std::vector<Candidate> sorted = candidates(); !sorted.empty()) next = sorted.front();
+  } else if (const std::optional<VariableId> list = take_next(*line_)) {
+    next = {{.tier = at(*list).promises > 0 ? Tier::kWaitCycle : Tier::kSettled}, *list};
+  }
+  if (!next) return std::nullopt;
+  const auto [key, list] = *next;
+  if (observer_ != nullptr) {
+    std::optional<Site> read = first_wait(list, Need::kAll);
+    if (!read && is_needed(list)) read = at(list).first_demand;
+    observer_->on_freeze(
+        {list, at(list).list->relation, key.tier, at(list).members, read, key.held});
+  }
+  return list;
+}
+
 void NaiveScheduler::wake(VariableId variable, bool blocking) {
   for (size_t index = 0; index < waits_.size();) {
     const Wait ended = waits_[index];
-    if (ended.variable != variable || (ended.need == Need::kAll) != blocking) {
+    if (ended.variable != variable || ended.blocks() != blocking) {
       ++index;
       continue;
     }
     waits_.erase(waits_.begin() + static_cast<ptrdiff_t>(index));
-    if (std::ranges::count(waits_, ended.waiter, &Wait::waiter) == 0) schedule(ended.waiter);
+    if (!is_waiting(ended.waiter)) schedule(ended.waiter);
   }
 }
 
 void NaiveScheduler::complete(VariableId variable, State state) {
   at(variable).state = state;
+  if (line_) line_->leave(variable);
   wake(variable, /*blocking=*/false);
   wake(variable, /*blocking=*/true);
+}
+
+bool NaiveScheduler::sweep() {
+  const auto is_open_and_watched = [](const Variable& variable) {
+    return variable.state == State::kOpen && variable.watched;
+  };
+  if (!line_ || std::ranges::none_of(variables_, is_open_and_watched)) return false;
+  const std::vector<VariableId> lists = line_->sweep();
+  for (const VariableId list : lists) complete(list, State::kFrozen);
+  return !lists.empty();
 }
 
 void NaiveScheduler::close_watched_lists(Host& host) {
@@ -169,11 +352,20 @@ void NaiveScheduler::close_watched_lists(Host& host) {
   }
 }
 
+void NaiveScheduler::close_unread_lists() {
+  for (size_t index = 0; index < variables_.size(); ++index) {
+    const auto list = static_cast<VariableId>(index);
+    if (at(list).list && !is_complete(list) && !first_wait(list, Need::kAll)) {
+      at(list).state = State::kClosed;
+    }
+  }
+}
+
 void NaiveScheduler::drain(Host& host) {
   while (!runnable_.empty()) {
-    const WaiterId waiter = runnable_.front();
+    running_ = runnable_.front();
     runnable_.pop_front();
-    host.run(waiter);
+    if (!is_waiting(running_)) host.run(running_);
   }
 }
 

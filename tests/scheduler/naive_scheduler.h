@@ -7,6 +7,7 @@
 
 #include "scheduler/internal/guidance.h"
 #include "scheduler/scheduler.h"
+#include "tests/scheduler/naive_line.h"
 
 namespace floe {
 
@@ -21,69 +22,111 @@ struct Candidate {
 // variables, and sorting. It is the oracle of the tests and the baseline of the benchmarks.
 class NaiveScheduler {
  public:
-  // With `guidance`, it follows what a FreezeOrder has learned. It does not shuffle.
+  // `options` are those of `order`. With `guidance`, it follows what that has learned. It does not
+  // shuffle.
   explicit NaiveScheduler(const FreezeOrder& order, Observer* observer = nullptr,
-                          const scheduling::Guidance* guidance = nullptr)
-      : precedence_(order.precedence()), observer_(observer), guidance_(guidance) {}
+                          const FreezeOrderOptions& options = {},
+                          const scheduling::Guidance* guidance = nullptr);
 
   WaiterId add_waiter() { return static_cast<WaiterId>(waiters_++); }
-  void schedule(WaiterId waiter) { runnable_.push_back(waiter); }
+  void schedule(WaiterId waiter);
+  void schedule_last(WaiterId waiter);
+  void block(WaiterId waiter) { waits_.push_back({waiter, kNoVariable, Need::kHost, {}}); }
+  void unblock(WaiterId waiter);
   VariableId add_variable();
   void set(VariableId variable) { complete(variable, State::kClosed); }
   VariableId add_list(const ListSpec& spec);
+  void reserve_arrivals(uint64_t end);
+  VariableId add_reserved_list(const ListSpec& spec, uint32_t members);
   Write add_member(VariableId list, Site site);
   void close(VariableId list);
   void promise(VariableId list) { ++at(list).promises; }
-  void keep_promise(VariableId list) { --at(list).promises; }
-  void wait_for(WaiterId waiter, VariableId variable, Site site);
+  void keep_promise(VariableId list);
+  void wait_for(WaiterId waiter, VariableId variable, Site site) {
+    wait_for(waiter, variable, site, static_cast<Seniority>(waiter));
+  }
+  void wait_for(WaiterId waiter, VariableId variable, Site site, Seniority seniority);
+  void wait_for_end(WaiterId waiter, VariableId list, Site site, Seniority seniority);
+  void demand(VariableId list, Site site, Seniority seniority);
+  void end_demands(VariableId list) { at(list).has_demand = false; }
   void wait_for_member(WaiterId waiter, VariableId list, Demand demand, Site site);
+  bool freeze_if_next(VariableId list, Site site);
+  // It never pauses. So the host ends the waiter, which runs again in its turn.
+  static bool pause() { return false; }
+  static bool is_paused() { return false; }
   [[nodiscard]] bool is_complete(VariableId variable) const {
     return at(variable).state != State::kOpen;
   }
   [[nodiscard]] std::optional<VariableId> find_wait_cycle() const;
   RunResult run(Host& host);
 
-  // In the order in which they would be frozen.
+  [[nodiscard]] bool has_line() const { return line_.has_value(); }
+  // In the order in which they would be frozen. Only without a line.
   [[nodiscard]] std::vector<Candidate> candidates() const;
 
  private:
   enum class State : uint8_t { kOpen, kFrozen, kClosed };
-  enum class Need : uint8_t { kMember, kMemberOrEnd, kAll };
+  enum class Need : uint8_t { kHost, kMember, kMemberOrEnd, kEnd, kAll };
   struct Variable {
     std::optional<ListSpec> list{};
     State state = State::kOpen;
     uint32_t members = 0;
     uint32_t promises = 0;
+    std::optional<Seniority> oldest_read{};
+    Site first_demand{};  // Since it was last not needed.
+    bool has_demand = false;
     bool watched = false;
   };
   struct Wait {
+    [[nodiscard]] bool blocks() const { return need == Need::kEnd || need == Need::kAll; }
+
     WaiterId waiter;
     VariableId variable;
     Need need;
     Site site;
   };
 
+  static constexpr auto kNoVariable = static_cast<VariableId>(UINT32_MAX);
+
   Variable& at(VariableId id) { return variables_[static_cast<size_t>(id)]; }
   [[nodiscard]] const Variable& at(VariableId id) const {
     return variables_[static_cast<size_t>(id)];
   }
   [[nodiscard]] std::optional<Site> first_wait(VariableId variable, Need need) const;
+  [[nodiscard]] bool is_waiting(WaiterId waiter) const;
+  [[nodiscard]] bool is_needed(VariableId list) const;
+  [[nodiscard]] uint32_t rank(VariableId list) const;
+  [[nodiscard]] NaiveLine::StatusOf status_of() const;
+  [[nodiscard]] std::optional<VariableId> oldest_wait_cycle() const;
+  [[nodiscard]] std::optional<VariableId> take_next(NaiveLine& line) const;
+  [[nodiscard]] bool is_turn_of_last() const;
   [[nodiscard]] std::optional<scheduling::Node> node_of(const ListSpec& list) const;
   [[nodiscard]] bool is_below_floor(const Variable& list) const;
   [[nodiscard]] bool is_held(const Variable& list) const;
   [[nodiscard]] uint8_t blame(const Variable& list) const;
+  void add_wait(const Wait& wait, Seniority seniority);
+  void note_read(VariableId list, Seniority seniority);
+  void watch(VariableId list);
+  void join_if_ready(VariableId list);
+  std::optional<VariableId> announce_freeze();
   void wake(VariableId variable, bool blocking);
   void complete(VariableId variable, State state);
+  bool sweep();
   void close_watched_lists(Host& host);
+  void close_unread_lists();
   void drain(Host& host);
 
   const Precedence& precedence_;
   Observer* observer_;
   const scheduling::Guidance* guidance_;
+  bool may_go_last_;
+  std::optional<NaiveLine> line_;
   uint32_t waiters_ = 0;
+  WaiterId running_{};
   std::vector<Variable> variables_;
   std::vector<Wait> waits_;
   std::deque<WaiterId> runnable_;
+  std::deque<WaiterId> last_;
   std::vector<VariableId> watched_;
   std::vector<VariableId> postponed_;
 };

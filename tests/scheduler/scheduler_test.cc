@@ -4,8 +4,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <deque>
-#include <functional>
 #include <span>
 #include <string>
 #include <utility>
@@ -13,49 +11,10 @@
 #include <vector>
 
 #include "scheduler/dataflow.h"
+#include "tests/scheduler/script.h"
 
 namespace floe {
 namespace {
-
-constexpr RelationId kA{0};
-constexpr RelationId kB{1};
-constexpr RelationId kC{2};
-
-Precedence precedence(const std::vector<PrecedenceRule>& rules) {
-  return std::get<Precedence>(Precedence::from_rules(rules));
-}
-
-// One attempt, whose waiters are lambdas.
-class Script final : public Host, public Observer {
- public:
-  explicit Script(FreezeOrderOptions options = {}) : order(std::move(options)) {}
-
-  WaiterId waiter(std::function<void()> task = [] {}) {
-    tasks_.push_back(std::move(task));
-    return scheduler.add_waiter();
-  }
-  WaiterId logger(char letter) {
-    return waiter([this, letter] { log += letter; });
-  }
-  // A list with a blocked reader.
-  VariableId awaited(const ListSpec& spec = {}, std::function<void()> reader = [] {}) {
-    const VariableId list = scheduler.add_list(spec);
-    scheduler.wait_for(waiter(std::move(reader)), list, {});
-    return list;
-  }
-  RunResult run() { return scheduler.run(*this); }
-
-  FreezeOrder order;
-  Scheduler scheduler{order, this};
-  std::string log;
-  std::vector<VariableId> frozen;
-
- private:
-  void run(WaiterId id) override { tasks_[static_cast<size_t>(id)](); }
-  void on_freeze(const FreezeEvent& event) override { frozen.push_back(event.list); }
-
-  std::deque<std::function<void()>> tasks_;
-};
 
 TEST(Waiters, RunFirstInFirstOutAndOnce) {
   Script s;
@@ -91,6 +50,61 @@ TEST(Waiters, StopEndsTheAttempt) {
   EXPECT_EQ(s.run(), RunResult::kStopped);
   EXPECT_EQ(s.log, "");
   EXPECT_TRUE(s.frozen.empty());
+}
+
+TEST(Waiters, RunAtTheirLastUnblockAndDoNotStallOnIt) {
+  Script s;
+  const WaiterId waiter = s.logger('a');
+  s.scheduler.block(waiter);
+  s.scheduler.block(waiter);
+  s.scheduler.unblock(waiter);
+  EXPECT_EQ(s.run(), RunResult::kFinished);
+  EXPECT_EQ(s.log, "");
+  s.scheduler.unblock(waiter);
+  s.run();
+  EXPECT_EQ(s.log, "a");
+}
+
+TEST(Idle, ComesAfterAllFreezesAndEndsTheAttemptUnlessItQueuesAWaiter) {
+  Script s;
+  s.awaited({}, [&] { s.log += 'r'; });
+  s.scheduler.wait_for_end(s.logger('e'), s.scheduler.add_list({}), {}, {});
+  s.idle = [&] {
+    s.log += 'i';
+    if (s.log.size() == 3) s.scheduler.schedule(s.logger('w'));
+  };
+  EXPECT_EQ(s.run(), RunResult::kFinished);
+  EXPECT_EQ(s.log, "reiwi");
+}
+
+TEST(Pause, ReturnsAtTheWaitersTurn) {
+  Script s;
+  s.awaited({}, [&] { s.log += 'a'; });
+  const VariableId list = s.awaited({}, [&] { s.log += 'b'; });
+  s.awaited({}, [&] { s.log += 'c'; });
+  const WaiterId waiter = s.waiter([&] {
+    s.scheduler.wait_for(waiter, list, {});
+    s.scheduler.schedule(s.waiter([&] { s.log += s.scheduler.is_paused() ? '!' : '?'; }));
+    EXPECT_TRUE(s.scheduler.pause());
+    s.log += s.scheduler.is_paused() ? '?' : 'p';
+  });
+  s.scheduler.schedule(waiter);
+  EXPECT_EQ(s.run(), RunResult::kFinished);
+  EXPECT_EQ(s.log, "!abpc");
+}
+
+TEST(Pause, FailsAtAStallOrAStop) {
+  for (const RunResult result : {RunResult::kStalled, RunResult::kStopped}) {
+    Script s;
+    if (result == RunResult::kStopped) s.awaited({}, [&] { s.scheduler.stop(); });
+    const WaiterId waiter = s.waiter([&] {
+      s.scheduler.wait_for(waiter, s.scheduler.add_variable(), {});
+      s.log += s.scheduler.pause() ? 'y' : 'n';
+    });
+    s.scheduler.schedule(waiter);
+    EXPECT_EQ(s.run(), result);
+    EXPECT_EQ(s.log, "n");
+  }
 }
 
 TEST(Lists, UpperBoundCompletesWithoutAFreeze) {
@@ -142,6 +156,31 @@ TEST(Lists, OnlyAGradualReadWithDemandMakesACandidateAndAMemberEndsThat) {
   EXPECT_EQ(s.scheduler.find_wait_cycle(), std::nullopt);
   s.run();
   EXPECT_EQ(s.log, "ab");
+}
+
+TEST(Lists, AWaitForTheEndMakesNoCandidateButADemandDoes) {
+  Script s;
+  const VariableId list = s.scheduler.add_list({});
+  s.scheduler.wait_for_end(s.logger('e'), list, {}, {});
+  EXPECT_EQ(s.scheduler.find_wait_cycle(), std::nullopt);
+  s.scheduler.demand(list, {}, {});
+  s.scheduler.add_member(list, {});
+  EXPECT_EQ(s.scheduler.find_wait_cycle(), list);
+  s.scheduler.end_demands(list);
+  EXPECT_EQ(s.scheduler.find_wait_cycle(), std::nullopt);
+  EXPECT_FALSE(s.scheduler.has_frozen());
+  EXPECT_EQ(s.run(), RunResult::kFinished);
+  EXPECT_TRUE(s.scheduler.has_frozen());
+  EXPECT_EQ(s.log, "e");
+}
+
+TEST(Lists, AReadersDemandOutlastsThatOfTheHost) {
+  Script s;
+  const VariableId list = s.scheduler.add_list({});
+  s.scheduler.demand(list, {}, {});
+  s.scheduler.wait_for_member(s.waiter(), list, Demand::kYes, {});
+  s.scheduler.end_demands(list);
+  EXPECT_EQ(s.scheduler.find_wait_cycle(), list);
 }
 
 TEST(FreezeOrderOfKeys, IsTierThenRankThenArrival) {

@@ -22,6 +22,8 @@ class SchedulerTestPeer {
     return found;
   }
 
+  static bool has_line(const Scheduler& scheduler) { return scheduler.line_ != nullptr; }
+  static const FreezeOrderOptions& options(const FreezeOrder& order) { return order.options_; }
   static const scheduling::Guidance* guidance(const FreezeOrder& order) { return order.guidance(); }
 };
 

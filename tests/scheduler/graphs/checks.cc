@@ -34,9 +34,10 @@ Fault check_ranks(const Program& program) {
   return std::nullopt;
 }
 
-Fault check_attempts(const Program& program) {
-  FreezeOrder order(
-      {.precedence = precedence_of(program), .max_search_attempts = kAttemptsWithOracle});
+Fault check_attempts(const Program& program, Discipline discipline) {
+  FreezeOrder order({.precedence = precedence_of(program),
+                     .max_search_attempts = kAttemptsWithOracle,
+                     .discipline = discipline});
   for (uint32_t attempt = 1;; ++attempt) {
     if (attempt <= kAttemptsWithOracle || order.stats().search_attempts > 0) {
       if (const Fault fault = compare_with_oracle(program, order)) {
@@ -87,6 +88,12 @@ Fault check_solution(const Program& program, const Solution& solution,
   return check_suggestion(program, solution.suggestion);
 }
 
+bool waits_for_idle(const Program& program) {
+  return std::ranges::any_of(program.statements, [](const Statement& statement) {
+    return statement.manner.start == Manner::Start::kWhenIdle;
+  });
+}
+
 Verdict judge(const Solution& solution, const std::set<Answer>& answers) {
   if (answers.empty()) return Verdict::kUnsolvable;
   if (solution.failure) return Verdict::kMissed;
@@ -109,16 +116,22 @@ Solution solve(const Program& program, FreezeOrderOptions options) {
 
 Report check(const Program& program) {
   if (Fault fault = check_ranks(program)) return {fault};
-  if (Fault fault = check_attempts(program)) return {fault};
 
   std::optional<std::set<Answer>> answers;
   if (program.lists.size() <= kMaxBruteForceLists) answers = brute_force(program);
-  const Solution solution = solve(program);
-  if (Fault fault = check_solution(program, solution, answers)) return {fault};
+  Report report;
+  for (const Discipline discipline : kDisciplines) {
+    const std::string prefix = absl::StrCat(name_of(discipline), ": ");
+    if (Fault fault = check_attempts(program, discipline)) return {prefix + *fault};
+    const Solution solution = solve(program, {.discipline = discipline});
+    if (Fault fault = check_solution(program, solution, answers)) return {prefix + *fault};
+    report.verdicts[discipline] =
+        answers && !waits_for_idle(program) ? judge(solution, *answers) : Verdict::kNotJudged;
+  }
   const Solution shuffled =
       solve(program, {.shuffle_seed = 1, .max_search_attempts = kShuffledSearchAttempts});
   if (Fault fault = check_solution(program, shuffled, answers)) return {"shuffled: " + *fault};
-  return {std::nullopt, answers ? judge(solution, *answers) : Verdict::kTooLarge};
+  return report;
 }
 
 std::string describe_fault(const Program& program) {

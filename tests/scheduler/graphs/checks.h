@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -11,6 +13,11 @@
 namespace floe::graphs {
 
 inline constexpr uint32_t kMaxBruteForceLists = 8;
+inline constexpr std::array kDisciplines = {Discipline::kArrival, Discipline::kLine};
+
+constexpr const char* name_of(Discipline discipline) {
+  return discipline == Discipline::kLine ? "line" : "arrival";
+}
 
 struct Solution {
   Execution execution;  // Of the last attempt.
@@ -28,15 +35,16 @@ enum class Verdict : uint8_t {
   kMissed,      // Brute force has an answer, but no order was found.
   kOtherError,  // Brute force has an answer, but another valid order ended in an ordinary error.
   kUnsolvable,
-  kTooLarge,  // For brute force.
+  kNotJudged,  // It is too large for brute force, or holds statements back until all is frozen.
 };
 
 struct Report {
   std::optional<std::string> fault;  // A bug in the scheduler.
-  Verdict verdict = Verdict::kTooLarge;
+  std::map<Discipline, Verdict> verdicts{};  // Empty after a fault.
 };
 
-// Every check: the oracle, the replay, brute force, the failure's story, the suggested policy.
+// Every check, under each discipline: the oracle, the replay, brute force, the failure's story, the
+// suggested policy.
 Report check(const Program& program);
 
 // The fault of a program that has one, with a minimal program that shows it.

@@ -73,6 +73,27 @@ Guard layered_guard(Choices& choices, uint32_t list) {
   return {kTests.at(choices.below(kTests.size())), list, choices.below(4)};
 }
 
+// A third of the programs keep to the plainest operations, and another sixth adds only
+// schedule_last and freeze_if_next.
+void add_random_manners(Choices& choices, Program& program) {
+  const uint32_t kind = choices.below(6);
+  if (kind < 2) return;
+  for (Statement& statement : program.statements) {
+    if (choices.percent(15)) statement.manner.start = Manner::Start::kLast;
+    if (choices.percent(40)) statement.manner.wait = Manner::Wait::kFreezesIfNext;
+  }
+  if (kind == 2) return;
+  const bool uses_idle = choices.percent(8);
+  for (Statement& statement : program.statements) {
+    Manner& manner = statement.manner;
+    if (uses_idle && choices.percent(25)) manner.start = Manner::Start::kWhenIdle;
+    if (choices.percent(25)) manner.wait = Manner::Wait::kPauses;
+    if (choices.percent(50)) manner.seniority = choices.below(program.statements.size());
+    manner.is_fed_by_host = choices.percent(50);
+  }
+  for (Relation& relation : program.relations) relation.is_reserved = choices.percent(40);
+}
+
 }  // namespace
 
 Program random_program(Choices& choices, uint32_t max_lists) {
@@ -113,6 +134,7 @@ Program random_program(Choices& choices, uint32_t max_lists) {
     }
   }
   shuffle(choices, program.statements);
+  add_random_manners(choices, program);
   return program;
 }
 

@@ -43,7 +43,8 @@ class ModelWriter {
   [[nodiscard]] std::string write() const {
     std::string text = kItem;
     for (size_t index = 0; index < program_.relations.size(); ++index) {
-      const auto [lower, upper] = program_.relations[index];
+      const uint32_t lower = program_.relations[index].lower;
+      const uint32_t upper = program_.relations[index].upper;
       text += Substitute(kBox, index,
                          absl::StrCat(lower, ":", upper == kUnbounded ? "" : absl::StrCat(upper)));
     }
@@ -124,7 +125,11 @@ class ModelWriter {
 }  // namespace
 
 bool can_write_model(const Program& program) {
-  return std::ranges::count(program.relations, 1U, &Relation::upper) == 0;
+  const auto closes_below_bound = [&](const Statement& statement) {
+    return statement.action == Action::kClose && program.relation_of(statement.target).lower > 0;
+  };
+  return std::ranges::count(program.relations, 1U, &Relation::upper) == 0 &&
+         std::ranges::none_of(program.statements, closes_below_bound);
 }
 
 std::string write_model(const Program& program, const Answer* expected) {

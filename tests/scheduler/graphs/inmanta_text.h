@@ -8,6 +8,7 @@
 namespace floe::graphs {
 
 // A relation of at most one member reads as a value there, and cannot be counted or appended to.
+// And a list that is set to null escapes its lower bound.
 bool can_write_model(const Program& program);
 
 // With `expected`, each count asserts that size. Without, the model prints "LIST ITEM" for every

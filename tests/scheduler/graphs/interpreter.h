@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -9,6 +11,10 @@
 #include "tests/scheduler/graphs/program.h"
 
 namespace floe::graphs {
+
+// Lists that join a line take their places from the same numbers as arrivals, so a host has to leave
+// room for them between its reservations.
+inline constexpr uint64_t kReservationGap = uint64_t{1} << 32;
 
 // What one attempt did, as its host saw it.
 struct Execution {
@@ -44,8 +50,18 @@ class Interpreter final : public Host {
       lists_.push_back({.birth = scheduler_.add_variable()});
       if (!born_late[list]) create(list);
     }
-    for (size_t count = 0; count < states_.size(); ++count) {
-      scheduler_.schedule(scheduler_.add_waiter());
+    for (const Statement& statement : program_.statements) {
+      const WaiterId waiter = scheduler_.add_waiter();
+      switch (statement.manner.start) {
+        case Manner::Start::kAtOnce:
+          scheduler_.schedule(waiter);
+          break;
+        case Manner::Start::kLast:
+          scheduler_.schedule_last(waiter);
+          break;
+        case Manner::Start::kWhenIdle:
+          deferred_.push_back(waiter);
+      }
     }
     execution_.result = scheduler_.run(*this);
     execution_.broke_bounds = execution_.refused;
@@ -57,33 +73,30 @@ class Interpreter final : public Host {
   }
 
   void run(WaiterId waiter) override {
-    waiter_ = waiter;
     const auto index = static_cast<uint32_t>(waiter);
-    const Statement& statement = program_.statements[index];
-    State& state = states_[index];
-    const List& target = lists_[statement.target];
-    if (statement.promises() && !state.promised && scheduler_.is_complete(target.birth)) {
-      state.promised = true;
-      scheduler_.promise(target.variable);
+    if (index >= states_.size()) {
+      notify(watchers_[index - states_.size()]);
+      return;
     }
+    const bool pauses = program_.statements[index].manner.wait == Manner::Wait::kPauses;
+    while (!advance(waiter) && pauses && !scheduler_.is_paused() && scheduler_.pause()) {
+    }
+  }
 
-    bool passes = true;
-    for (; passes && state.guard < statement.guards.size(); ++state.guard) {
-      const std::optional<bool> verdict = evaluate(statement.guards[state.guard]);
-      if (!verdict) return;
-      passes = *verdict;
-    }
-    if (passes && !act(statement, state)) return;
-    ++execution_.completions[index];
-    if (state.promised) scheduler_.keep_promise(target.variable);
+  void on_idle() override {
+    if (deferred_.empty()) return;
+    scheduler_.schedule(deferred_.front());
+    deferred_.pop_front();
   }
 
  private:
   using Action = Statement::Action;
   struct List {
     VariableId birth;
-    VariableId variable{};
+    ListSpec spec{};
+    std::optional<VariableId> variable{};  // Empty while it is only reserved.
     std::vector<uint32_t> members{};
+    std::vector<WaiterId> listeners{};  // The gradual readers that this host feeds itself.
   };
   struct State {
     size_t guard = 0;
@@ -94,11 +107,87 @@ class Interpreter final : public Host {
 
   [[nodiscard]] Site site() const { return static_cast<Site>(waiter_); }
 
+  [[nodiscard]] const Manner& manner() const {
+    return program_.statements[static_cast<size_t>(waiter_)].manner;
+  }
+  [[nodiscard]] Seniority seniority() const {
+    return Seniority{manner().seniority.value_or(static_cast<uint32_t>(waiter_))};
+  }
+
+  VariableId variable_of(uint32_t index) {
+    List& list = lists_[index];
+    if (!list.variable) {
+      list.variable =
+          scheduler_.add_reserved_list(list.spec, static_cast<uint32_t>(list.members.size()));
+    }
+    return *list.variable;
+  }
+
+  // True if the statement is done.
+  bool advance(WaiterId waiter) {
+    waiter_ = waiter;
+    const auto index = static_cast<uint32_t>(waiter);
+    const Statement& statement = program_.statements[index];
+    State& state = states_[index];
+    if (statement.promises() && !state.promised &&
+        scheduler_.is_complete(lists_[statement.target].birth)) {
+      state.promised = true;
+      scheduler_.promise(variable_of(statement.target));
+    }
+
+    bool passes = true;
+    for (; passes && state.guard < statement.guards.size(); ++state.guard) {
+      const std::optional<bool> verdict = evaluate(statement.guards[state.guard]);
+      if (!verdict) return false;
+      passes = *verdict;
+    }
+    if (passes && !act(statement, state)) return false;
+    ++execution_.completions[index];
+    if (state.promised) scheduler_.keep_promise(variable_of(statement.target));
+    return true;
+  }
+
   // False if the waiter now waits.
   bool await(VariableId variable) {
     if (scheduler_.is_complete(variable)) return true;
-    scheduler_.wait_for(waiter_, variable, site());
+    if (manner().seniority) {
+      scheduler_.wait_for(waiter_, variable, site(), seniority());
+    } else {
+      scheduler_.wait_for(waiter_, variable, site());
+    }
     return false;
+  }
+
+  bool await_members(uint32_t list) {
+    const VariableId variable = variable_of(list);
+    if (manner().wait == Manner::Wait::kFreezesIfNext && !scheduler_.is_complete(variable) &&
+        scheduler_.freeze_if_next(variable, site())) {
+      return true;
+    }
+    return await(variable);
+  }
+
+  // Waits for the next member, or for the end.
+  void listen(uint32_t list, Demand demand) {
+    const VariableId variable = variable_of(list);
+    if (!manner().is_fed_by_host) {
+      scheduler_.wait_for_member(waiter_, variable, demand, site());
+      return;
+    }
+    scheduler_.block(waiter_);
+    lists_[list].listeners.push_back(waiter_);
+    if (scheduler_.is_complete(variable)) return;
+    watchers_.push_back(list);
+    scheduler_.wait_for_end(scheduler_.add_waiter(), variable, site(), seniority());
+    if (demand == Demand::kYes) scheduler_.demand(variable, site(), seniority());
+  }
+
+  void notify(uint32_t list) {
+    if (lists_[list].listeners.empty()) return;
+    scheduler_.end_demands(variable_of(list));
+    for (const WaiterId waiter : std::exchange(lists_[list].listeners, {})) {
+      scheduler_.unblock(waiter);
+    }
   }
 
   size_t read(uint32_t list) {
@@ -110,14 +199,13 @@ class Interpreter final : public Host {
     const std::vector<uint32_t> lists = guard.lists();
     bool is_ready = true;
     for (const uint32_t list : lists) {
-      is_ready &= await(lists_[list].birth) && (!guard.blocks() || await(lists_[list].variable));
+      is_ready &= await(lists_[list].birth) && (!guard.blocks() || await_members(list));
     }
     if (!is_ready) return std::nullopt;
 
-    const List& first = lists_[guard.list];
-    if (guard.demands() && !first.members.empty()) return guard.holds(1);
-    if (!scheduler_.is_complete(first.variable)) {
-      scheduler_.wait_for_member(waiter_, first.variable, Demand{guard.demands()}, site());
+    if (guard.demands() && !lists_[guard.list].members.empty()) return guard.holds(1);
+    if (!scheduler_.is_complete(variable_of(guard.list))) {
+      listen(guard.list, Demand{guard.demands()});
       return std::nullopt;
     }
     size_t count = 0;
@@ -135,11 +223,11 @@ class Interpreter final : public Host {
     if (!await(target.birth)) return false;
     if (statement.action == Action::kCopy) return copy(statement, state);
     if (statement.action == Action::kCount) {
-      if (!await(target.variable)) return false;
+      if (!await_members(statement.target)) return false;
       read(statement.target);
     } else if (statement.action == Action::kClose) {
       execution_.refused |= !target.members.empty();
-      scheduler_.close(target.variable);
+      scheduler_.close(variable_of(statement.target));
     } else {
       add(statement.target, static_cast<uint32_t>(waiter_));
     }
@@ -153,31 +241,45 @@ class Interpreter final : public Host {
     while (state.copied < source.members.size()) {
       add(statement.target, source.members[state.copied++]);
     }
-    scheduler_.wait_for_member(waiter_, source.variable, Demand::kNo, site());
-    return scheduler_.is_complete(source.variable) && !std::exchange(state.copied_all, true);
+    listen(statement.source, Demand::kNo);
+    return scheduler_.is_complete(variable_of(statement.source)) && !std::exchange(state.copied_all, true);
   }
 
-  void create(uint32_t list) {
-    const auto [lower, upper] = program_.relation_of(list);
-    lists_[list].variable =
-        scheduler_.add_list({program_.lists[list], lower, upper, list, derive_identity(0, list)});
-    scheduler_.set(lists_[list].birth);
+  void create(uint32_t index) {
+    List& list = lists_[index];
+    const auto [lower, upper, is_reserved] = program_.relation_of(index);
+    list.spec = {program_.lists[index], lower, upper, index, derive_identity(0, index)};
+    if (is_reserved &&
+        std::ranges::count(program_.rules, list.spec.relation, &PrecedenceRule::first) == 0) {
+      list.spec.arrival = ++reservations_ * kReservationGap;
+      scheduler_.reserve_arrivals(list.spec.arrival + 1);
+    } else {
+      list.variable = scheduler_.add_list(list.spec);
+    }
+    scheduler_.set(list.birth);
   }
 
   void add(uint32_t list, uint32_t item) {
     if (execution_.answer[list].contains(item)) return;
-    const Write write = scheduler_.add_member(lists_[list].variable, site());
+    const bool is_unseen =
+        !lists_[list].variable && lists_[list].members.size() < lists_[list].spec.upper;
+    const Write write =
+        is_unseen ? Write::kTimely : scheduler_.add_member(variable_of(list), site());
     execution_.wrote_late |= write == Write::kLate;
     execution_.refused |= write == Write::kRefused;
     if (write == Write::kRefused) return;
     execution_.answer[list].insert(item);
     lists_[list].members.push_back(item);
+    notify(list);
   }
 
   const Program& program_;
   SchedulerType& scheduler_;
   std::vector<List> lists_;
   std::vector<State> states_;
+  std::vector<uint32_t> watchers_;  // The list of each waiter beyond those of the statements.
+  std::deque<WaiterId> deferred_;
+  uint64_t reservations_ = 0;
   WaiterId waiter_{};  // The one that is running.
   Execution execution_;
 };

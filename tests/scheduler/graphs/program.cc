@@ -15,6 +15,15 @@ std::string to_string(const Guard& guard) {
                       guard.demands() ? "" : absl::StrCat(guard.number), ": ");
 }
 
+std::string to_string(const Manner& manner) {
+  constexpr std::array kStarts = {"", ", last", ", when idle"};
+  constexpr std::array kWaits = {"", ", pausing", ", freezing if next"};
+  return absl::StrCat(kStarts.at(static_cast<size_t>(manner.start)),
+                      kWaits.at(static_cast<size_t>(manner.wait)),
+                      manner.is_fed_by_host ? ", fed by the host" : "",
+                      manner.seniority ? absl::StrCat(", seniority ", *manner.seniority) : "");
+}
+
 }  // namespace
 
 bool Guard::holds(size_t count) const {
@@ -45,9 +54,10 @@ std::string to_string(const Program& program) {
                                    "create"};
   std::string text;
   for (uint32_t list = 0; list < program.lists.size(); ++list) {
-    const auto [lower, upper] = program.relation_of(list);
+    const auto [lower, upper, is_reserved] = program.relation_of(list);
     absl::StrAppend(&text, "L", list, ": R", static_cast<uint32_t>(program.lists[list]), " [",
-                    lower, ":", upper == kUnbounded ? "" : absl::StrCat(upper), "]\n");
+                    lower, ":", upper == kUnbounded ? "" : absl::StrCat(upper), "]",
+ is_reserved ? ", reserved\n" : "\n");
   }
   for (const auto [first, then] : program.rules) {
     absl::StrAppend(&text, "R", static_cast<uint32_t>(first), " before R",
@@ -60,7 +70,7 @@ std::string to_string(const Program& program) {
     if (statement.action == Statement::Action::kCopy) {
       absl::StrAppend(&text, " from L", statement.source);
     }
-    text += '\n';
+    absl::StrAppend(&text, to_string(statement.manner), "\n");
   }
   return text;
 }

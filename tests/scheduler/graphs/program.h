@@ -32,6 +32,19 @@ struct Guard {
   std::optional<uint32_t> plus{};  // A second list to count. Only if it blocks.
 };
 
+// Which of the scheduler's operations run a statement. That changes the order, not the meaning.
+struct Manner {
+  enum class Start : uint8_t { kAtOnce, kLast, kWhenIdle };
+  enum class Wait : uint8_t { kEndsItsRun, kPauses, kFreezesIfNext };
+
+  bool operator==(const Manner&) const = default;
+
+  Start start = Start::kAtOnce;
+  Wait wait = Wait::kEndsItsRun;
+  bool is_fed_by_host = false;  // Its gradual reads use block, wait_for_end and demand.
+  std::optional<uint32_t> seniority{};
+};
+
 struct Statement {
   enum class Action : uint8_t {
     // These four add the item whose number is the statement's index. Only the first promises to.
@@ -54,11 +67,13 @@ struct Statement {
   Action action;
   uint32_t target;
   uint32_t source = 0;
+  Manner manner{};
 };
 
 struct Relation {
   uint32_t lower = 0;
   uint32_t upper = kUnbounded;
+  bool is_reserved = false;  // Its lists are added once they matter, unless it precedes another.
 };
 
 struct Program {

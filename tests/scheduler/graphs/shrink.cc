@@ -41,9 +41,11 @@ std::vector<Program> simplifications(const Program& program) {
   for (size_t index = 0; index < program.relations.size(); ++index) {
     if (program.relations[index].lower > 0) copy().relations[index].lower = 0;
     if (program.relations[index].upper < kUnbounded) copy().relations[index].upper = kUnbounded;
+    if (program.relations[index].is_reserved) copy().relations[index].is_reserved = false;
   }
   for (size_t index = 0; index < program.statements.size(); ++index) {
     erase_at(copy().statements, index);
+    if (program.statements[index].manner != Manner{}) copy().statements[index].manner = {};
     const std::vector<Guard>& guards = program.statements[index].guards;
     for (size_t guard = 0; guard < guards.size(); ++guard) {
       erase_at(copy().statements[index].guards, guard);
