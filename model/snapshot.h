@@ -21,8 +21,15 @@ struct Snapshot {
     std::vector<Variable> variables;
   };
 
+  // Where the members of a relation were taken in their order, which may then show in a value.
+  struct OrderedReads {
+    const Attribute* relation;
+    std::vector<Site> sites;
+  };
+
   std::span<Instance* const> instances;  // By id.
   std::vector<Namespace> namespaces;     // The main file's comes first.
+  std::vector<OrderedReads> ordered_reads;
 };
 
 }  // namespace floe

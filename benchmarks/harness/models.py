@@ -1,4 +1,4 @@
-"""Compares two dumps, whose ids and order of members are arbitrary.
+"""Compares two dumps, whose ids are arbitrary. The order of members counts.
 
 Every instance gets a colour for its content, and the colours are refined by those of its
 neighbours until they split no further. The models match if they hold the same colours equally
@@ -50,7 +50,11 @@ def _parts(dump: Dump) -> Iterator[tuple[int | None, str, list[tuple[str, int]]]
     references: list[tuple[str, int]] = []
     yield None, _text({"variables": _detach(dump["variables"], "", references)}), references
     for instance in dump["instances"]:
-        references = [(name, i) for name, ids in instance["relations"].items() for i in ids]
+        references = [
+            (f"{name}/{place}", member)
+            for name, members in instance["relations"].items()
+            for place, member in enumerate(members)
+        ]
         attributes = _detach(instance["attributes"], "", references)
         yield instance["id"], _text({instance["type"]: attributes}), references
 

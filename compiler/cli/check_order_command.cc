@@ -89,6 +89,17 @@ class OrderCheck {
     error.with_note("without `--shuffle` it " + difference.left);
     error.with_note(fmt::format("with `--shuffle {}` it {}", seed, difference.right));
     error.repeats = difference.repeats;
+    if (difference.is_order_alone) {
+      error.with_note("only the order differs: it has the same items in another order");
+    }
+    if (const Attribute* relation = difference.source.relation) {
+      for (const Span read : difference.source.reads) {
+        error.with_note(
+            fmt::format("it follows the order of `{}`, which is read here", relation->full_name()),
+            read);
+      }
+      error.with_help("sort the members first, as with `std::key_sort`");
+    }
   }
 
   void report_outcome(const Run& shuffled, uint64_t seed) {

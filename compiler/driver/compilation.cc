@@ -54,18 +54,6 @@ void reject_dataclasses(const Program& program, Diagnostics& diagnostics) {
   }
 }
 
-Snapshot take_snapshot(const Evaluator& attempt) {
-  Snapshot snapshot{attempt.instances(), {}};
-  for (const Namespace& space : attempt.program().namespaces) {
-    snapshot.namespaces.push_back({space.name(), {}});
-    for (const Scope::Variable& variable : space.scope.variables) {
-      snapshot.namespaces.back().variables.push_back(
-          {variable.name, attempt.global(variable.slot)});
-    }
-  }
-  return snapshot;
-}
-
 }  // namespace
 
 struct Compilation::State {
@@ -168,7 +156,7 @@ void Compilation::State::evaluate(const CompilationOptions& options) {
     host->finish(diagnostics);
   }
   if (!diagnostics.has_errors()) {
-    model = take_snapshot(*attempt);
+    model = attempt->snapshot();
   }
 }
 

@@ -75,7 +75,9 @@ class Calls::Try final : public PluginCall {
     if (field.attribute->is_relation()) {
       machine_.campaign.is_read[static_cast<uint32_t>(field.attribute->relation)] = true;
     }
-    return read_field(machine_, instance, field);
+    const Value value = read_field(machine_, instance, field);
+    note_order(machine_, field, value, node_.site);
+    return value;
   }
 
   std::optional<Value> lookup(std::string_view name) override {

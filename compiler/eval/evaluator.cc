@@ -1,6 +1,7 @@
 #include "compiler/eval/evaluator.h"
 
 #include <cassert>
+#include <set>
 
 #include "compiler/eval/choices.h"
 #include "compiler/eval/comprehensions.h"
@@ -134,7 +135,7 @@ void Evaluator::run(WaiterId waiter) {
   machine.damage.enter(step.node->site, step.frame->self);
   machine.tick();
   if (monitor_ == nullptr ? eval::run_step(machine, waiter, step)
- : eval::run_watched(machine, waiter, step)) {
+                          : eval::run_watched(machine, waiter, step)) {
     machine.steps.end(waiter);
   }
 }
@@ -160,7 +161,28 @@ const Damage& Evaluator::damage() const { return machine_->damage; }
 
 const std::vector<Instance*>& Evaluator::instances() const { return machine_->store.instances(); }
 
-Value Evaluator::global(uint32_t slot) const { return machine_->frames.globals().slot(slot); }
+Snapshot Evaluator::snapshot() const {
+  Snapshot snapshot{instances(), {}, {}};
+  for (const Namespace& space : program().namespaces) {
+    snapshot.namespaces.push_back({space.name(), {}});
+    for (const Scope::Variable& variable : space.scope.variables) {
+      snapshot.namespaces.back().variables.push_back(
+          {variable.name, machine_->frames.globals().slot(variable.slot)});
+    }
+  }
+  const auto& reads = machine_->ordered_reads;
+  for (const auto& [id, site] : std::set(reads.begin(), reads.end())) {
+    if (program().orderless_reads.contains(site)) {
+      continue;
+    }
+    const Attribute* relation = program().schema.relations[static_cast<uint32_t>(id)];
+    if (snapshot.ordered_reads.empty() || snapshot.ordered_reads.back().relation != relation) {
+      snapshot.ordered_reads.push_back({relation, {}});
+    }
+    snapshot.ordered_reads.back().sites.push_back(site);
+  }
+  return snapshot;
+}
 
 bool Evaluator::is_complete() const {
   return machine_->store.is_complete() &&

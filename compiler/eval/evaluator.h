@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -11,6 +10,7 @@
 #include "compiler/eval/wait_record.h"
 #include "compiler/plan/program.h"
 #include "model/instance.h"
+#include "model/snapshot.h"
 #include "scheduler/scheduler.h"
 
 namespace floe {
@@ -32,7 +32,8 @@ class Evaluator final : Host, Observer {
   [[nodiscard]] const Scheduler& scheduler() const;
   [[nodiscard]] const Damage& damage() const;
   [[nodiscard]] const std::vector<Instance*>& instances() const;
-  [[nodiscard]] Value global(uint32_t slot) const;
+  // Of an attempt that gave a valid model.
+  [[nodiscard]] Snapshot snapshot() const;
   // Whether every instance has an implementation and all its values.
   [[nodiscard]] bool is_complete() const;
   // What never ran. Empty if all did.

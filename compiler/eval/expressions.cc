@@ -21,8 +21,8 @@ void prepare_operands(Machine& machine, const Node& node, Frame& frame, Draft& u
   }
 }
 
-[[gnu::noinline]] void prepare_own_step(Machine& machine, Step::Kind kind, const Node& node, Frame& frame,
-                      Draft& user) {
+[[gnu::noinline]] void prepare_own_step(Machine& machine, Step::Kind kind, const Node& node,
+                                        Frame& frame, Draft& user) {
   Draft own = machine.steps.open_for(user, {.kind = kind, .node = &node, .frame = &frame});
   if (node.op == Op::kRelationLookup) {
     // Its object comes between the keywords and the `**` arguments.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_set.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -62,6 +64,7 @@ struct Machine {
   Construction construction;
   Lookups lookups;
   Calls calls;
+  absl::flat_hash_set<std::pair<RelationId, Site>> ordered_reads;  // As in Snapshot.
   uint32_t ticks_to_checkpoint = 1;
 };
 

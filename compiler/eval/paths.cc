@@ -125,6 +125,12 @@ Value read_field(Machine& machine, Instance& instance, const Field& field) {
   return members.frozen;
 }
 
+void note_order(Machine& machine, const Field& field, Value value, Site read) {
+  if (value.is(Tag::kList) && field.attribute->is_relation() && value.as_list().size() > 1) {
+    machine.ordered_reads.emplace(field.attribute->relation, read);
+  }
+}
+
 const Field* require_field(Machine& machine, const AttributeNode& node, Frame& frame,
                            Value object) {
   if (!object.is(Tag::kInstance)) [[unlikely]] {
@@ -190,6 +196,9 @@ Value read_path(Machine& machine, const Node& path, Frame& frame) {
   if (value.is(Tag::kNull) && field != nullptr && field->attribute->is_delayed()) [[unlikely]] {
     report_empty(machine, path, {instance, field});
     return Value::failed();
+  }
+  if (value.is(Tag::kList) && field != nullptr) {
+    note_order(machine, *field, value, path.site);
   }
   return value.is_ready() ? value : Value::failed();
 }

@@ -17,6 +17,8 @@ bool is_complete(Machine& machine, Instance& instance, const Field& field);
 // A list for a many-valued relation, and null for an empty optional one. A relation that is not
 // complete is pending in the instance's slot, which never holds the list itself.
 Value read_field(Machine& machine, Instance& instance, const Field& field);
+// Notes the read if `value`, which read_field() gave, has an order.
+void note_order(Machine& machine, const Field& field, Value value, Site read);
 // Null after an error.
 const Field* require_field(Machine& machine, const AttributeNode& node, Frame& frame, Value object);
 

@@ -19,8 +19,8 @@ void keep_promise(Machine& machine, const Step& step, Instance& instance, const 
   }
 }
 
-[[gnu::noinline]] void report(Machine& machine, const Rejection& rejection, Instance& instance, const Field& written,
-            Site site) {
+[[gnu::noinline]] void report(Machine& machine, const Rejection& rejection, Instance& instance,
+                              const Field& written, Site site) {
   // A constraint that could not be evaluated has said so itself.
   if (!rejection.mismatch.offender.is(Value::Tag::kFailed)) {
     machine.damage.log(explain(rejection, *written.attribute, machine.program, site),

@@ -203,6 +203,12 @@ const Node* Lowering::lower(const ast::Call& call, const Context& context) {
   if (auto* const* plugin = symbol ? std::get_if<Plugin*>(&symbol->meaning) : nullptr) {
     node->plugin = *plugin;
     node->name = symbol->full_name;
+    for (const Node* argument : node->operands) {
+      if (node->plugin->hides_order()) {
+        program_.orderless_reads.insert(
+            (argument->op == Op::kSelfOr ? argument->operands.front() : argument)->site);
+      }
+    }
   } else if (symbol != nullptr) {
     symbols_.report_wrong_kind(*symbol, call.function, "a plugin or a cast");
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <deque>
@@ -64,11 +66,12 @@ struct Program {
 
   Schema schema;
   Precedence precedence;
-  std::deque<Namespace> namespaces;      // As the project's units.
-  std::vector<const Body*> files;        // In the order to run them.
-  std::vector<const Body*> constraints;  // By typedef.
-  std::vector<Refinement> refinements;   // By entity.
-  std::vector<bool> is_read;             // By relation: whether any text reads its name.
+  std::deque<Namespace> namespaces;           // As the project's units.
+  std::vector<const Body*> files;             // In the order to run them.
+  std::vector<const Body*> constraints;       // By typedef.
+  std::vector<Refinement> refinements;        // By entity.
+  std::vector<bool> is_read;                  // By relation: whether any text reads its name.
+  absl::flat_hash_set<Site> orderless_reads;  // Arguments of plugins that hide a list's order.
   uint32_t global_count = 0;
 
   // What the above point into.

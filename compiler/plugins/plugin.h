@@ -82,6 +82,8 @@ class Plugin {
 
   // Returns a value, or the result of wait_for() or fail().
   virtual Value call(PluginCall& call) = 0;
+  // Whether its result says nothing of the order in a list that it is given.
+  [[nodiscard]] virtual bool hides_order() const { return false; }
 };
 
 // By full name, such as "std::count".

@@ -1,6 +1,7 @@
 #include "compiler/report/differences.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/strings/escaping.h>
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
@@ -11,6 +12,7 @@
 #include <utility>
 
 #include "compiler/report/fingerprint.h"
+#include "compiler/report/text_difference.h"
 #include "compiler/report/wording.h"
 #include "model/operations/text.h"
 
@@ -93,12 +95,41 @@ std::vector<std::string> sorted_lines(const std::string& text) {
   return lines;
 }
 
-std::string first_extra_line(const std::vector<std::string>& lines,
-                             const std::vector<std::string>& others) {
+std::vector<std::string> extra_lines(const std::vector<std::string>& lines,
+                                     const std::vector<std::string>& others) {
   std::vector<std::string> extra;
   std::ranges::set_difference(lines, others, std::back_inserter(extra));
+  return extra;
+}
+
+std::string describe_line(const std::vector<std::string>& extra, std::string_view other) {
   return extra.empty() ? "has no line that the other lacks"
-                       : fmt::format("has the line `{}`", extra.front());
+                       : fmt::format("has the line `{}`", differing_part(extra.front(), other));
+}
+
+// As describe(), but in full.
+void append_spelled(std::string& out, Value value) {
+  if (value.is(Value::Tag::kString)) {
+    out += '"' + absl::Utf8SafeCEscape(std::string(value.as_string())) + '"';
+  } else if (value.is(Value::Tag::kList)) {
+    out += '[';
+    for (const Value& item : value.as_list()) {
+      out += &item == value.as_list().data() ? "" : ", ";
+      append_spelled(out, item);
+    }
+    out += ']';
+  } else if (value.is(Value::Tag::kDict)) {
+    out += '{';
+    for (const Dict::Entry& entry : value.as_dict().entries()) {
+      out += &entry == value.as_dict().entries().data() ? "" : ", ";
+      append_spelled(out, entry.key);
+      out += ": ";
+      append_spelled(out, entry.value);
+    }
+    out += '}';
+  } else {
+    out += describe(value);
+  }
 }
 
 class Comparison {
@@ -187,12 +218,16 @@ class Comparison {
     }
     Difference* added = add(topic, span);
     if (added != nullptr) {
-      added->left = fmt::format("is `{}`", describe(left));
-      added->right = fmt::format("is `{}`", describe(right));
-      if (left.is(Value::Tag::kList) && right.is(Value::Tag::kList) &&
-          fingerprint(left.as_list(), left_.labels) ==
-              fingerprint(right.as_list(), right_.labels)) {
-        added->right += ": the same items in another order";
+      std::string ours;
+      std::string theirs;
+      append_spelled(ours, left);
+      append_spelled(theirs, right);
+      added->left = fmt::format("is `{}`", differing_part(ours, theirs));
+      added->right = fmt::format("is `{}`", differing_part(theirs, ours));
+      const bool are_texts = left.is(Value::Tag::kString) && right.is(Value::Tag::kString);
+      if (are_texts || left.weight() != 0) {
+        trace_order(*added, are_texts ? left.as_string() : ours,
+                    are_texts ? right.as_string() : theirs);
       }
     }
     return added;
@@ -226,13 +261,30 @@ class Comparison {
   void compare_output() {
     const std::vector<std::string> ours = sorted_lines(left_.compilation.output());
     const std::vector<std::string> theirs = sorted_lines(right_.compilation.output());
-    if (ours != theirs) {
-      found_.push_back({.kind = "output",
-                        .subject = "the printed output",
-                        .span = {},
-                        .left = first_extra_line(ours, theirs),
-                        .right = first_extra_line(theirs, ours)});
+    if (ours == theirs) {
+      return;
     }
+    const std::vector<std::string> only_ours = extra_lines(ours, theirs);
+    std::vector<std::string> only_theirs = extra_lines(theirs, ours);
+    const std::string line = only_ours.empty() ? "" : only_ours.front();
+    const auto twin = std::ranges::find_if(
+        only_theirs, [&](const std::string& other) { return have_same_words(line, other); });
+    if (twin != only_theirs.end()) {
+      std::iter_swap(only_theirs.begin(), twin);
+    }
+    const std::string other = only_theirs.empty() ? "" : only_theirs.front();
+    found_.push_back({.kind = "output",
+                      .subject = "the printed output",
+                      .span = {},
+                      .left = describe_line(only_ours, other),
+                      .right = describe_line(only_theirs, line)});
+    trace_order(found_.back(), line, other);
+  }
+
+  void trace_order(Difference& difference, std::string_view left, std::string_view right) {
+    difference.is_order_alone = have_same_words(left, right);
+    difference.source =
+        find_order_source(left_.compilation, left_.partners, left, right, difference.span);
   }
 
   Side left_;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compiler/driver/compilation.h"
+#include "compiler/report/order_source.h"
 #include "compiler/source/span.h"
 
 namespace floe {
@@ -17,6 +18,8 @@ struct Difference {
   Span span;
   std::string left;  // Such as "is \"primary\"".
   std::string right;
+  bool is_order_alone = false;  // Both sides are texts or lists, with the same parts.
+  OrderSource source{};
   uint64_t repeats = 0;  // How many more of its kind there are.
 };
 

@@ -222,7 +222,7 @@ constexpr auto kPlugins = std::to_array<Definition>({
        {"no_unknown", kBool, kOptional}}},
      {.sees_unknowns = true}},
     {"is_instance", is_instance, {{{"obj"}, {"cls", kString}}}, {.needs_scope = true}},
-    {"key_sort", key_sort, {{{"items", kList}, {"key"}}}},
+    {"key_sort", key_sort, {{{"items", kList}, {"key"}}}, {.hides_order = true}},
     {"objid", objid, {{{"value"}}}, {.yields_to_python = true}},
     {"select",
      select,

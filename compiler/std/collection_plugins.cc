@@ -190,7 +190,7 @@ Value contains(Invocation& in) {
 constexpr auto kPlugins = std::to_array<Definition>({
     {"at", at, {{{"objects", kList}, {"index", kInt}}}},
     {"contains", contains, {{{"dct", kDict}, {"key", kString}}}, {.replacement = "`key in dict`"}},
-    {"count", count, {{{"item_list", kList}}}},
+    {"count", count, {{{"item_list", kList}}}, {.hides_order = true}},
     {"dict_get", dict_get, {{{"dct", kDict}, {"key", kString}}}, {.replacement = "`dict[key]`"}},
     {"dict_keys", dict_keys, {{{"dct", kDict}}}},
     {"filter",
@@ -199,7 +199,7 @@ constexpr auto kPlugins = std::to_array<Definition>({
      {.replacement = "a list comprehension"}},
     {"flatten", flatten, {{{"item_list", kList}}}},
     {"item", item, {{{"objects", kList}, {"index", kInt}}}},
-    {"len", len, {{{"item_list", kList}}}},
+    {"len", len, {{{"item_list", kList}}}, {.hides_order = true}},
     {"sequence", sequence, {{{"i", kInt}, {"start", kInt, kOptional}}}},
     {"unique", unique, {{{"item_list", kList}}}},
 });

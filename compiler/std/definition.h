@@ -42,6 +42,7 @@ struct Traits {
   bool sees_unknowns = false;  // Otherwise an unknown argument makes the result unknown.
   bool needs_scope = false;    // Then a typedef cannot call it.
   bool is_variadic = false;    // It takes any further arguments.
+  bool hides_order = false;    // As in Plugin.
   // A Python host must use the Python plugin, which has state or gives objects of its own.
   bool yields_to_python = false;
   const char* replacement = nullptr;  // What to write instead, if it is deprecated.

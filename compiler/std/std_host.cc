@@ -49,6 +49,7 @@ class NativePlugin final : public Plugin {
   Value call(PluginCall& call) override {
     return stdlib::Invocation::run(definition_, call, state_);
   }
+  [[nodiscard]] bool hides_order() const override { return definition_.traits.hides_order; }
 
  private:
   const Definition& definition_;

@@ -140,6 +140,7 @@ void define(py::module_& module) {
       .def("instances", &Session::instances)
       .def("defaults", &Session::defaults)
       .def("origin", &Session::origin)
+      .def("ordered_reads", &Session::ordered_reads)
       .def("caller", &Session::caller)
       .def("wait_for", &Session::wait_for)
       .def("pause_for", &Session::pause_for)

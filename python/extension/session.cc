@@ -182,6 +182,20 @@ py::object Session::origin(py::handle instance) const {
                         compilation().sources());
 }
 
+py::dict Session::ordered_reads() const {
+  py::dict result;
+  if (const Snapshot* model = compilation().model()) {
+    for (const auto& [relation, sites] : model->ordered_reads) {
+      py::list places;
+      for (const Site site : sites) {
+        places.append(describe_place(compilation().span(site), compilation().sources()));
+      }
+      result[to_text(relation->full_name())] = places;
+    }
+  }
+  return result;
+}
+
 py::tuple Session::caller() const {
   const PluginCall& call = frame().call;
   return py::make_tuple(call.caller(), describe_place(call.span(), compilation().sources()));

@@ -56,6 +56,8 @@ class Session {
 
   void wait_for(const Pending& pending);
   bool pause_for(const Pending& pending);
+  // Of the finished model: the places of Snapshot::ordered_reads, by the relation's full name.
+  [[nodiscard]] py::dict ordered_reads() const;
   // Why the typedef refuses the value. Outside a call no constraint can run, so it refuses none.
   std::optional<std::string> mismatch(uint32_t typedef_id, py::handle object);
   py::object construct(uint32_t entity, const py::dict& attributes);

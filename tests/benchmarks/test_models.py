@@ -1,4 +1,4 @@
-"""The comparison of dumps must ignore ids and the order of members, and nothing else."""
+"""The comparison of dumps must ignore ids, and nothing else."""
 
 import copy
 
@@ -23,9 +23,8 @@ def model(a=0, b=1, c=2, d=3):
     }
 
 
-def test_ids_and_order_do_not_matter():
+def test_ids_do_not_matter():
     other = model(9, 7, 5, 6)
-    other["instances"][0]["relations"]["next"].reverse()
     other["instances"].reverse()
     assert difference(model(), other) is None
 
@@ -36,6 +35,7 @@ def test_ids_and_order_do_not_matter():
         lambda m: m["variables"].update(port=1.0),
         lambda m: m["variables"].update(port=True),
         lambda m: m["variables"]["top"].reverse(),
+        lambda m: m["instances"][0]["relations"]["next"].reverse(),
         lambda m: m["instances"].append(instance(4, "twin")),
         lambda m: m["instances"][2].update(type="U"),
         lambda m: m["instances"][2]["attributes"].update(name="other"),

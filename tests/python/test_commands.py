@@ -1,6 +1,7 @@
 """The installed commands, as a user runs them."""
 
 import json
+import re
 import shutil
 import signal
 import subprocess
@@ -147,6 +148,23 @@ def test_crosscheck_shows_differences(make_project):
     assert f"resource probe::Item[probe,name=a], field content{sides}" in report
     assert "instance probe::Item(" in report
     assert report.count("s of CPU") == 2
+
+
+def test_crosscheck_names_the_relation_and_the_line_behind_an_order(make_project):
+    model = """\
+for n in std::sequence(6):
+    hub.requires += probe::Item(name=f"item-{n}", content="")
+end
+hub = probe::Item(name="hub", content=std::json_dumps([item.name for item in hub.requires]))
+"""
+    project = make_project(model)
+    assert run("floe", "crosscheck", cwd=project).stdout.endswith("no differences\n")
+    report = run("floe", "crosscheck", cwd=project, status=1, FLOE_FLAGS="--shuffle 1").stdout
+    line = len((project / "main.cf").read_text().splitlines())
+    assert "note: only the order differs\n" in report
+    assert re.search(
+        rf"order of std::Entity.requires, which is read at \S*main.cf:{line}\n", report
+    )
 
 
 def test_crosscheck_tells_which_compiler_failed(make_project):

@@ -2,20 +2,47 @@
 
 from floe_inmanta.crosscheck.differences import Difference, find
 
+READS = {"Node.children": ["main.cf:7"]}
+
 
 def node(name, *children):
     fields = {"name": name, "children": [{"instance": child} for child in children]}
-    return {"entity": "Node", "keys": ["name"], "fields": fields}
+    return {"entity": "Node", "keys": ["name"], "fields": fields, "owners": {"children": "Node"}}
 
 
 def record(*instances, **variables):
-    return {"instances": instances, "variables": variables, "resources": {}}
+    return {"instances": instances, "variables": variables, "resources": {}, "reads": READS}
 
 
-def test_order_of_instances_and_members_does_not_count():
+def test_order_of_instances_does_not_count():
     left = record(node("a", 1, 2), node("b"), node("c"), top={"instance": 0})
-    right = record(node("c"), node("b"), node("a", 0, 1), top={"instance": 2})
+    right = record(node("c"), node("b"), node("a", 1, 0), top={"instance": 2})
     assert list(find(left, right)) == []
+
+
+def test_order_of_members_counts():
+    left = record(node("a", 1, 2), node("b"), node("c"))
+    right = record(node("a", 2, 1), node("b"), node("c"))
+    (found,) = find(left, right)
+    assert found.left == '[Node(name="b"), Node(name="c")]'
+    assert found.notes == (
+        "only the order differs",
+        "it is the order of Node.children, which is read at main.cf:7",
+    )
+
+
+def test_long_text_shows_where_it_differs_and_which_relation_it_follows():
+    left = record(node("a", 1, 2), node("eth0"), node("eth1"))
+    right = record(node("a", 2, 1), node("eth0"), node("eth1"))
+    left["resources"] = {"r": {"text": "#" * 500 + "\neth0\neth1", "size": "12"}}
+    right["resources"] = {"r": {"text": "#" * 500 + "\neth1\neth0", "size": "21"}}
+    _, size, text = find(left, right)
+    assert size.notes == ()
+    assert text.left.startswith("...#") and text.left.endswith('\\neth0\\neth1"')
+    assert text.notes == (
+        "only the order differs",
+        "it follows the order of Node.children, which is read at main.cf:7",
+    )
 
 
 def test_relation_to_another_instance():

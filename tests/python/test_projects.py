@@ -6,7 +6,7 @@ import same_export
 from conftest import run
 
 
-@pytest.mark.parametrize("name", ["fabric", "fleet", "pods"])
+@pytest.mark.parametrize("name", ["fabric", "firewall", "fleet", "pods"])
 def test_export_is_equal(copy_project, name):
     project = copy_project(name)
     run("inmanta", "export", "-j", "inmanta.json", cwd=project)

@@ -76,8 +76,9 @@ def run(arguments: Sequence[str]) -> int:
 
     found = list(differences.find(*records.values()))
     shown = found if options.extended_errors else found[:_MOST_SHOWN]
-    for subject, left, right in shown:
+    for subject, left, right, notes in shown:
         print(f"{subject}\n  inmanta-core: {left}\n  floe:         {right}")
+        print("".join(f"  note: {note}\n" for note in notes), end="")
     rest = f" (-X shows the other {len(found) - len(shown)})" if len(shown) < len(found) else ""
     print(f"{len(found) or 'no'} difference{'' if len(found) == 1 else 's'}{rest}")
     return 1 if found else 0

@@ -8,37 +8,40 @@ The first round in which the two models have different colours is the nearest to
 import json
 import os.path
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
+
+from floe_inmanta.crosscheck import order
 
 Record = Mapping[str, Any]
 # How far a difference in shape alone may be from anything that tells two instances apart.
 _MOST_ROUNDS = 64
 _WIDTH = 160
+_ORDER_ALONE = "only the order differs"
 
 
 class Difference(NamedTuple):
     subject: str
     left: str
     right: str
+    notes: tuple[str, ...] = ()
 
 
 def find(left: Record, right: Record) -> Iterator[Difference]:
     models = _Model(left), _Model(right)
+    explain = _Explainer(*models, right["reads"])
     if unmatched := _refine(*models):
-        yield from _instance_differences(*models, *unmatched)
+        yield from _instance_differences(*models, *unmatched, explain)
     else:
-        yield from _variable_differences(*models)
-    yield from _resource_differences(left["resources"], right["resources"])
+        yield from _variable_differences(*models, explain)
+    yield from _resource_differences(left["resources"], right["resources"], explain)
 
 
 def _text(value: Any, name_instance: Callable[[int], str]) -> str:
-    """A relation has no order, so a list that holds an instance is sorted."""
     match value:
         case list():
-            items = [_text(item, name_instance) for item in value]
-            is_relation = any(isinstance(item, dict) and "instance" in item for item in value)
-            return f"[{', '.join(sorted(items) if is_relation else items)}]"
+            return f"[{', '.join(_text(item, name_instance) for item in value)}]"
         case {"instance": number}:
             return name_instance(number)
         case {"other": text}:
@@ -49,7 +52,7 @@ def _text(value: Any, name_instance: Callable[[int], str]) -> str:
         case dict():
             ((reference, arguments),) = value.items()
             return reference + _text(arguments, name_instance)
-    return json.dumps(value)
+    return json.dumps(value, ensure_ascii=False)
 
 
 class _Model:
@@ -65,6 +68,10 @@ class _Model:
         fields = self.instances[number]["fields"]
         return {name: self.coloured(fields[name]) for name in sorted(fields)}
 
+    def members(self, number: int, name: str) -> list[int]:
+        """The colours of the instances in a list."""
+        return [self.colours[member] for member in _members(self.instances[number], name)]
+
     def label(self, number: int, depth: int = 2) -> str:
         """The entity and the index key, or else the first attributes."""
         instance = self.instances[number]
@@ -77,6 +84,43 @@ class _Model:
 
     def shown(self, values: Record, name: str) -> str:
         return _text(values[name], self.label) if name in values else "(absent)"
+
+
+def _members(instance: Record, name: str) -> list[int]:
+    items = instance["fields"][name] if name in instance["owners"] else []
+    return [item["instance"] for item in items if isinstance(item, dict) and "instance" in item]
+
+
+class _Explainer:
+    """Makes a Difference of two texts, with what order has to do with it."""
+
+    def __init__(self, left: _Model, right: _Model, reads: Mapping[str, Sequence[str]]) -> None:
+        self._left, self._right, self._reads = left, right, reads
+
+    def __call__(self, subject: str, left: str, right: str) -> Difference:
+        notes = [_ORDER_ALONE] if order.have_same_words(left, right) else []
+        if relation := order.find_source(self._swaps, left, right):
+            notes.append(f"it follows {order.describe_reads(relation, self._reads)}")
+        return Difference(subject, *_differing_parts(left, right), tuple(notes))
+
+    def reordered(self, subject: str, left: str, right: str, relation: str) -> Difference:
+        notes = _ORDER_ALONE, f"it is {order.describe_reads(relation, self._reads)}"
+        return Difference(subject, *_differing_parts(left, right), notes)
+
+    @cached_property
+    def _swaps(self) -> list[order.Swap]:
+        left, right = self._left, self._right
+        labels = [[model.label(n) for n in range(len(model.instances))] for model in (left, right)]
+        partners = dict(zip(labels[1], right.instances, strict=True))
+        swaps = []
+        for label, instance in zip(labels[0], left.instances, strict=True):
+            for name, owner in instance["owners"].items() if label in partners else ():
+                ours = {labels[0][n]: left.instances[n] for n in _members(instance, name)}
+                theirs = [labels[1][n] for n in _members(partners[label], name)]
+                pairs = ((a, b) for a, b in zip(ours, theirs, strict=False) if a != b and b in ours)
+                if pair := next(pairs, None):
+                    swaps.append(order.Swap(f"{owner}.{name}", *(ours[n]["fields"] for n in pair)))
+        return sorted(swaps, key=lambda swap: swap.relation not in self._reads)
 
 
 def _refine(left: _Model, right: _Model) -> tuple[list[int], list[int]] | None:
@@ -111,7 +155,11 @@ def _surplus(colours: list[int], others: list[int]) -> list[int]:
 
 
 def _instance_differences(
-    left: _Model, right: _Model, left_surplus: list[int], right_surplus: list[int]
+    left: _Model,
+    right: _Model,
+    left_surplus: list[int],
+    right_surplus: list[int],
+    explain: _Explainer,
 ) -> Iterator[Difference]:
     by_label: dict[str, list[int]] = {}
     for number in right_surplus:
@@ -123,42 +171,48 @@ def _instance_differences(
             continue
         other = by_label[label].pop()
         for name in _differing(left.signature(number), right.signature(other)):
-            yield _difference(
-                f"instance {label}, attribute {name}",
-                left.shown(left.instances[number]["fields"], name),
-                right.shown(right.instances[other]["fields"], name),
-            )
+            subject = f"instance {label}, attribute {name}"
+            ours, theirs = left.instances[number], right.instances[other]
+            shown = left.shown(ours["fields"], name), right.shown(theirs["fields"], name)
+            members = left.members(number, name), right.members(other, name)
+            if members[0] and sorted(members[0]) == sorted(members[1]):
+                yield explain.reordered(subject, *shown, f"{ours['owners'][name]}.{name}")
+            else:
+                yield explain(subject, *shown)
     for label, numbers in by_label.items():
         yield from [Difference(f"instance {label}", "(absent)", "present")] * len(numbers)
 
 
-def _variable_differences(left: _Model, right: _Model) -> Iterator[Difference]:
+def _variable_differences(left: _Model, right: _Model, explain: _Explainer) -> Iterator[Difference]:
     coloured = ({n: m.coloured(value) for n, value in m.variables.items()} for m in (left, right))
     for name in _differing(*coloured):
         shown = left.shown(left.variables, name), right.shown(right.variables, name)
-        yield _difference(f"variable {name}", *shown)
+        yield explain(f"variable {name}", *shown)
 
 
-def _resource_differences(left: Record, right: Record) -> Iterator[Difference]:
+def _resource_differences(left: Record, right: Record, explain: _Explainer) -> Iterator[Difference]:
     for name in sorted(left.keys() | right.keys()):
         if name not in left or name not in right:
             sides = ("present" if name in side else "(absent)" for side in (left, right))
             yield Difference(f"resource {name}", *sides)
             continue
         texts = [
-            {field: json.dumps(value, sort_keys=True) for field, value in side[name].items()}
+            {
+                field: json.dumps(value, sort_keys=True, ensure_ascii=False)
+                for field, value in side[name].items()
+            }
             for side in (left, right)
         ]
         for field in _differing(*texts):
             shown = (side.get(field, "(absent)") for side in texts)
-            yield _difference(f"resource {name}, field {field}", *shown)
+            yield explain(f"resource {name}, field {field}", *shown)
 
 
 def _differing(left: Mapping[str, str], right: Mapping[str, str]) -> list[str]:
     return sorted(name for name in left.keys() | right.keys() if left.get(name) != right.get(name))
 
 
-def _difference(subject: str, left: str, right: str) -> Difference:
+def _differing_parts(left: str, right: str) -> tuple[str, str]:
     """Cuts long texts down to where they part."""
     start = max(0, len(os.path.commonprefix([left, right])) - _WIDTH // 4)
     if max(len(left), len(right)) <= _WIDTH:
@@ -168,4 +222,4 @@ def _difference(subject: str, left: str, right: str) -> Difference:
         end = start + _WIDTH
         return "..." * (start > 0) + text[start:end] + "..." * (len(text) > end)
 
-    return Difference(subject, cut(left), cut(right))
+    return cut(left), cut(right)

@@ -45,14 +45,16 @@ class _Recorder:
     def _instance(self, instance: Any) -> dict[str, Any]:
         from inmanta.ast import OptionalValueException
 
-        fields = {}
-        for name in instance.type.get_all_attributes():
+        fields, owners = {}, {}
+        for name, attribute in instance.type.get_all_attributes().items():
+            owners[name] = str(attribute.entity)
             try:
                 fields[name] = self._value(instance.get_attribute(name).get_value())
             except OptionalValueException:
                 fields[name] = None
         keys = [name for index in instance.type.get_indices()[:1] for name in index]
-        return {"entity": str(instance.type), "keys": keys, "fields": fields}
+        owners = {name: owner for name, owner in owners.items() if isinstance(fields[name], list)}
+        return {"entity": str(instance.type), "keys": keys, "fields": fields, "owners": owners}
 
     def _value(self, value: object) -> Any:
         """Whatever JSON lacks becomes an object with one key, as does a dict."""
@@ -92,6 +94,16 @@ def _resources(types: dict[str, Any], root: Any) -> dict[str, Any]:
     return resources
 
 
+def _ordered_reads(types: dict[str, Any]) -> dict[str, list[str]]:
+    """By relation, the lines at which floe saw its members taken in their order."""
+    from floe_inmanta.locations import SourceRange
+
+    return {
+        relation: list(dict.fromkeys(f"{at.file}:{at.lnr}" for at in map(SourceRange, places)))
+        for relation, places in types["std::Entity"].session.ordered_reads().items()
+    }
+
+
 def main(compiler: str, result: str, main_file: str, environment: str | None = None) -> None:
     do_compile = _import_compiler(compiler)
     from inmanta import module
@@ -108,6 +120,7 @@ def main(compiler: str, result: str, main_file: str, environment: str | None = N
         record["seconds"] = time.process_time()
         recorder = _Recorder(types, root)
         record |= {"instances": recorder.instances(), "variables": recorder.variables()}
+        record["reads"] = _ordered_reads(types) if compiler == "floe" else {}
         record["resources"] = _resources(types, root)
     except CompilerException as error:
         record["error"] = error.format_trace(indent="  ")

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """`floe check-order` and --shuffle."""
 
+import re
 import unittest
 
 from harness import HOSTS, NEEDS_RESTART, FloeTest
@@ -31,6 +32,20 @@ b.other = a
 
 UNORDERED = HOSTS + "".join(f'File(host=web, path="/more{n}")\n' for n in range(5))
 
+# Two relations change their order, and only one line lets that into the text.
+LISTING = f"""\
+entity Page:
+    string text
+end
+implement Page using std::none
+Page.hosts [0:] -- Host
+page = Page(hosts=[Host(name="h1"), Host(name="h2"), Host(name="h3")])
+first = std::at(page.hosts, 0) in page.hosts
+size = std::count(web.files)
+made = std::json_dumps([file.path for file in web.files])
+page.text = r"{"-é" * 200} " + made
+"""
+
 
 class CheckOrder(FloeTest):
     def check(self, model, *arguments, status):
@@ -59,9 +74,32 @@ class CheckOrder(FloeTest):
         self.assertIn("the variable `paths` depends on the order", shown)
         self.assertIn("the same items in another order", shown)
 
+    def test_a_long_text_shows_where_it_differs_and_which_relation_it_follows(self):
+        model = UNORDERED + LISTING
+        shown = self.check(model, status=1).stderr
+        shown = shown[: shown.index("error: the variable `made`")]
+        sides = re.findall(r"it is `(.*)`", shown)
+        self.assertNotEqual(*sides)
+        for side in sides:
+            self.assertTrue(side.startswith("..."), side)
+        self.assertIn("only the order differs", shown)
+        self.assertRegex(shown, r"the order of `__config__::Host.files`, which is read here")
+        lines = model.splitlines()
+        named = {lines[int(line) - 1] for line in re.findall(r"main\.cf:(\d+)", shown)}
+        self.assertEqual(named, set(LISTING.splitlines()[-2:]))
+
+    def test_a_text_with_other_contents_is_not_called_reordered(self):
+        model = UNORDERED + 'first = std::at(web.files, 0)\npath = "{{first.path}}"\n'
+        shown = self.check(model, status=1).stderr
+        self.assertIn("the variable `path` depends on the order", shown)
+        self.assertNotIn("only the order differs", shown)
+
     def test_printed_output_that_differs(self):
         model = UNORDERED + 'std::print(std::select(web.files, "path"))'
-        self.assertIn("the printed output depends", self.check(model, status=1).stderr)
+        shown = self.check(model, status=1).stderr
+        self.assertIn("the printed output depends", shown)
+        self.assertIn("the order of `__config__::Host.files`", shown)
+        self.assertIn(f"main.cf:{len(model.splitlines())}:", shown)
 
     def test_instances_that_cannot_be_told_apart_may_swap(self):
         model = RACE.replace("    string name\n", "").replace("index Side(name)\n", "")
