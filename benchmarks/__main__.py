@@ -7,13 +7,13 @@ from pathlib import Path
 
 from benchmarks import publish
 from benchmarks.catalogue import SECTIONS
-from benchmarks.harness.bench import TARGETS, Bench
-from benchmarks.harness.compilers import build, install
+from benchmarks.harness.bench import Bench
+from benchmarks.harness.compilers import install
 from benchmarks.harness.process import CommandError
 
 
 def parse_arguments() -> argparse.Namespace:
-    summaries = [f"  {name:<13}{str(s.__doc__).splitlines()[0]}" for name, s in SECTIONS.items()]
+    summaries = [f"  {name:<19}{str(s.__doc__).splitlines()[0]}" for name, s in SECTIONS.items()]
     parser = argparse.ArgumentParser(
         prog="python3 -m benchmarks",
         description=__doc__,
@@ -22,6 +22,11 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("sections", nargs="*", metavar="SECTION", help="default: all")
     parser.add_argument("--binaries", type=Path, help="a bazel-bin folder (default: build one)")
+    parser.add_argument(
+        "--scripts",
+        type=Path,
+        help="the bin folder of an environment with the wheel (default: make one)",
+    )
     parser.add_argument("--save", action="store_true", help="update results.json and the docs")
     args = parser.parse_args()
     if unknown := [name for name in args.sections if name not in SECTIONS]:
@@ -34,7 +39,7 @@ def main() -> int:
     install("time")
     passed = failed = 0
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(scratch), (args.binaries or build(*TARGETS)).resolve())
+        bench = Bench(Path(scratch), args.binaries, args.scripts)
         for name in dict.fromkeys(args.sections or SECTIONS):
             print(f"## {name}\n", flush=True)
             try:

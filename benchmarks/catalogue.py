@@ -9,6 +9,8 @@ from benchmarks.sections import (
     machine,
     memory,
     pace,
+    production,
+    production_growth,
     ratios,
     scaling,
     soak,
@@ -16,5 +18,17 @@ from benchmarks.sections import (
 
 SECTIONS: dict[str, ModuleType] = {
     section.__name__.rpartition(".")[2]: section
-    for section in (ratios, curves, scaling, pace, memory, determinism, caps, soak, machine)
+    for section in (
+        production,
+        production_growth,
+        ratios,
+        curves,
+        scaling,
+        pace,
+        memory,
+        determinism,
+        caps,
+        soak,
+        machine,
+    )
 }

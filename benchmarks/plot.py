@@ -11,7 +11,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-FLOE, REFERENCE, NEWEST = "#0072b2", "#d55e00", "#333333"
+FLOE, INMANTA = "#0072b2", "#d55e00"
 TICKS = {1e-3: "1 ms", 1e-2: "10 ms", 0.1: "100 ms", 1: "1 s", 10: "10 s", 100: "100 s"}
 
 
@@ -22,13 +22,11 @@ def draw(axes: Any, workload: str, results: dict[str, Any]) -> None:
     ours = results["scaling"][workload]
     line([(point["instances"], point["cpu_seconds"]) for point in ours], "o-", FLOE, "floe")
     compared = [c for c in results["curves"] + results["ratios"] if c["workload"] == workload]
-    if not compared:
+    if compared:
+        points = [(c["instances"], c["inmanta"]["cpu_seconds"]) for c in compared]
+        line(points, "s-", INMANTA, f"inmanta-core {compared[0]['inmanta']['version']}")
+    else:
         axes.text(0.5, 0.85, "inmanta-core fails", transform=axes.transAxes, ha="center")
-    for release, (style, colour) in enumerate([("s-", REFERENCE), ("x", NEWEST)]):
-        runs = [(c["instances"], r) for c in compared for r in c["inmanta"][release : release + 1]]
-        if runs:
-            name = f"inmanta-core {runs[0][1]['version']}"
-            line([(instances, run["cpu_seconds"]) for instances, run in runs], style, colour, name)
     axes.set_title(workload, fontsize="medium")
     axes.set_yticks(list(TICKS), list(TICKS.values()))
     axes.minorticks_off()
@@ -47,7 +45,7 @@ def main(results_path: Path, picture: Path) -> None:
     figure.supxlabel("instances", fontsize="medium")
     figure.supylabel("whole-process CPU time", fontsize="medium")
     handles, names = panels[0].get_legend_handles_labels()
-    figure.legend(handles, names, loc="outside upper center", ncols=3, frameon=False)
+    figure.legend(handles, names, loc="outside upper center", ncols=2, frameon=False)
     figure.savefig(picture, metadata={"Date": None, "Creator": None})
 
 

@@ -1,4 +1,4 @@
-"""Runs floe and two releases of inmanta-core in turn on the same projects.
+"""Runs floe and the newest inmanta-core in turn on the same projects.
 
 It checks that the models match, and prints whole-process CPU time, peak memory and the ratios.
 """
@@ -7,50 +7,43 @@ import argparse
 import shutil
 import sys
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harness.compilers import RELEASES, Floe, build, install, run_inmanta
+from benchmarks.harness.compilers import Floe, build, inmanta_script, install, probe_inmanta
 from benchmarks.harness.models import difference
-from benchmarks.harness.process import CommandError, best_cpu_seconds, peak_bytes
-from benchmarks.harness.table import Table, duration, megabytes, times
+from benchmarks.harness.process import CommandError, take_turns
+from benchmarks.harness.table import Table, spent, times
 from benchmarks.harness.workloads import MILLION, label, write_project
 
-FLOE_RUNS = 10
 
-
-def compare(floe: Floe, project: Path, releases: Sequence[str] = RELEASES) -> dict[str, Any]:
-    """The figures of floe, and those of each release with how its model differs, if it does."""
+def compare(floe: Floe, project: Path) -> dict[str, Any]:
+    """The figures of floe, and those of inmanta-core with how its model differs, if it does."""
     model = floe.model(project)
-    outcomes = []
-    for release in releases:
-        with tempfile.TemporaryDirectory() as folder:  # inmanta-core writes into the project.
-            figures, theirs = run_inmanta(release, shutil.copytree(project, Path(folder, "copy")))
-        outcomes.append({**figures, "difference": difference(model, theirs)})
+    with tempfile.TemporaryDirectory() as folder:  # inmanta-core writes into the project.
+        copy = shutil.copytree(project, Path(folder, "copy"))
+        counters, their_model = probe_inmanta(copy)
+        ours, theirs = take_turns(
+            [floe.command(copy), [inmanta_script("inmanta"), "compile"]], copy
+        )
     return {
         "instances": len(model["instances"]),
-        "cpu_seconds": best_cpu_seconds(floe.command(project), FLOE_RUNS),
-        "peak_bytes": peak_bytes(floe.command(project)),
-        "inmanta": outcomes,
+        **ours,
+        "inmanta": {**theirs, **counters, "difference": difference(model, their_model)},
     }
 
 
 def tabulate(comparisons: list[dict[str, Any]]) -> Table:
     """Each comparison has a "name", and may have the least ratio to expect as its "target"."""
-    table = Table(["Project", "Instances", "Compiler", "CPU time", "Peak memory", "floe is faster"])
+    peer = f"inmanta-core {comparisons[0]['inmanta']['version']}"
+    table = Table(["Project", "Instances", peer, "floe", "floe is faster"])
     for ours in comparisons:
-        name, seconds, target = ours["name"], ours["cpu_seconds"], ours.get("target")
-        memory = megabytes(ours["peak_bytes"])
-        table.add(name, f"{ours['instances']:,}", "floe", duration(seconds), memory, "")
-        for theirs in ours["inmanta"]:
-            compiler = f"inmanta-core {theirs['version']}"
-            ratio = theirs["cpu_seconds"] / seconds
-            memory = megabytes(theirs["peak_bytes"])
-            table.add("", "", compiler, duration(theirs["cpu_seconds"]), memory, times(ratio))
-            table.expect(not theirs["difference"], f"{name}, {compiler}: {theirs['difference']}")
-            if target:
-                table.expect(ratio >= target, f"{name} is not {target} times as fast as {compiler}")
+        name, theirs, target = ours["name"], ours["inmanta"], ours.get("target")
+        ratio = theirs["cpu_seconds"] / ours["cpu_seconds"]
+        table.add(name, f"{ours['instances']:,}", spent(theirs), spent(ours), times(ratio))
+        table.expect(not theirs["difference"], f"{name}: {theirs['difference']}")
+        if target:
+            table.expect(ratio >= target, f"{name} is not {target} times as fast")
     return table
 
 
@@ -63,7 +56,6 @@ def main() -> int:
         help=f"a project folder, or WORKLOAD:SIZE with one of {', '.join(MILLION)}",
     )
     parser.add_argument("--floe", type=Path, help="the binary (default: make a release build)")
-    parser.add_argument("--release", choices=RELEASES, help="only this one of inmanta-core")
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -79,10 +71,7 @@ def main() -> int:
                 parser.error(f"{text} is neither WORKLOAD:SIZE nor a folder with a project.yml")
         install("time")
         floe = Floe((args.floe or build("//:floe") / "floe").resolve())
-        releases = [args.release] if args.release else RELEASES
-        table = tabulate(
-            [{"name": name, **compare(floe, p, releases)} for name, p in projects.items()]
-        )
+        table = tabulate([{"name": name, **compare(floe, p)} for name, p in projects.items()])
     print(table.markdown())
     print(f"{table.met} passed, {len(table.misses)} failed")
     return 1 if table.misses else 0

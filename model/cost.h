@@ -6,9 +6,9 @@
 
 namespace floe {
 
-// What it costs of the step limit to compare, hash or search a value.
+// What it costs of the step limit to hash or search a value.
 inline uint64_t steps_to_read(Value value) {
-  constexpr uint64_t kBytesPerStep = 64;
+  constexpr uint64_t kBytesPerStep = 256;
   return value.weight() / kBytesPerStep;
 }
 

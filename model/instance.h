@@ -12,7 +12,7 @@ namespace floe {
 
 // An instance of an entity. Behind it lie a slot for each field, then where each was written.
 struct Instance {
-  static constexpr uint32_t kMarks = 31;
+  static constexpr uint32_t kMarks = 30;
 
   const Entity* entity;
   const Instance* creator;  // Whose implementation made it. Null at the top level.
@@ -21,7 +21,8 @@ struct Instance {
   Site site;       // Its first constructor.
   uint32_t depth;  // The length of the chain of creators.
   uint32_t is_implemented : 1;
-  uint32_t marks : kMarks;  // The compiler's: which implementations have run.
+  uint32_t is_reference : 1;  // It stands for a reference to a dataclass.
+  uint32_t marks : kMarks;    // The compiler's: which implementations have run.
 
   [[nodiscard]] Value& slot(uint32_t index) { return trailing<Value>(this)[index]; }
   [[nodiscard]] Value slot(uint32_t index) const { return trailing<const Value>(this)[index]; }

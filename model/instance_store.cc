@@ -13,7 +13,7 @@ using Shape = Attribute::Shape;
 using Tag = Value::Tag;
 
 constexpr uint32_t kLongestScannedList = 32;
-constexpr uint64_t kMostStepsToCheckAgain = 32;
+constexpr uint64_t kMostStepsToCheckAgain = 8;
 
 // The array holds 1, 4, 8, 16 and so on. std::has_single_bit would cost a library call here.
 bool is_at_capacity(uint32_t size) { return size == 1 || (size >= 4 && (size & (size - 1)) == 0); }
@@ -61,7 +61,7 @@ Instance& InstanceStore::create(const Entity& entity, const Instance* creator, I
   const uint32_t depth = creator == nullptr ? 0 : creator->depth + 1;
   const auto id = static_cast<uint32_t>(instances_.size());
   Instance* instance =
-      values_.arena().make(Instance{&entity, creator, identity, id, site, depth, false, 0},
+      values_.arena().make(Instance{&entity, creator, identity, id, site, depth, false, false, 0},
                            entity.fields.size() * (sizeof(Value) + sizeof(Site)));
   instances_.push_back(instance);
   open_fields_ += required_fields_[entity.id];
@@ -75,7 +75,8 @@ std::optional<Rejection> InstanceStore::assign(Instance& instance, const Field& 
   if (!attribute.is_relation()) {
     // A default was checked once, against its declaration.
     const bool needs_check =
-        instance.slot(field.slot).is_unset() && !value.is_same(attribute.default_value);
+        instance.slot(field.slot).is_unset() &&
+        (!value.is_same(attribute.default_value) || constraints_.have_effects());
     if (auto rejection = needs_check ? check(instance, field, value) : std::nullopt) {
       return rejection;
     }
@@ -169,7 +170,8 @@ std::optional<Rejection> InstanceStore::clear(Instance& instance, const Field& f
 std::optional<Rejection> InstanceStore::check(Instance& instance, const Field& field, Value value) {
   const Attribute& attribute = *field.attribute;
   // Many instances often share one long list.
-  const bool is_long = steps_to_read(value) > kMostStepsToCheckAgain;
+  const bool is_long =
+      steps_to_read(value) > kMostStepsToCheckAgain && !constraints_.have_effects();
   if (is_long && checked_.contains({&attribute, value.bits()})) {
     return std::nullopt;
   }
@@ -194,8 +196,7 @@ InstanceStore::Outcome InstanceStore::write(Instance& instance, const Field& fie
   }
   Value& slot = instance.slot(field.slot);
   if (!slot.is_unset()) {
-    values_.charge(slot.is_same(value) ? 0 : steps_to_read(value));
-    return !slot.is_ready() || equal(slot, value) ? Outcome::kRepeat : Outcome::kSetTwice;
+    return !slot.is_ready() || equal(slot, value, values_) ? Outcome::kRepeat : Outcome::kSetTwice;
   }
   const Value before = std::exchange(slot, value);
   --open_fields_;

@@ -14,6 +14,8 @@ struct Limits {
   uint32_t nesting = 1000;            // Brackets and blocks in the text, and lists and dicts.
   uint64_t integer_bits = 1 << 20;    // The size of one integer.
   uint32_t regex_steps = 50'000'000;  // Backtracking in one match.
+
+  bool operator==(const Limits&) const = default;
 };
 
 // Ends an attempt. It is thrown, because a limit can strike in any allocation and nothing resumes.

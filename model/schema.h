@@ -109,25 +109,43 @@ struct Entity {
   std::vector<const Attribute*> attributes;  // Only those it declares.
   std::vector<const Index*> own_indexes;
 
-  // Derived by Schema::inherit_fields() and Schema::inherit_indexes().
-  std::vector<bool> ancestry;  // By id: itself and all that it extends.
+  // Only if it declares many attributes.
+  absl::flat_hash_map<std::string_view, const Attribute*> attribute_by_name;
+
+  // Its layout, which Schema::lay_out() gives only to an entity that may have instances.
+  uint32_t layout_number = UINT32_MAX;
+  std::vector<bool> ancestry;  // By layout number: itself and all that it extends.
   std::vector<Field> fields;   // By slot.
   absl::flat_hash_map<std::string_view, uint32_t> slot_by_name;
   std::vector<IndexUse> indexes;
 
-  [[nodiscard]] bool is_a(const Entity& other) const { return ancestry[other.id]; }
+  // Adds an attribute. If it declares one of that name already, gives that one instead.
+  const Attribute* declare(const Attribute& attribute);
+  // Null if it does not declare one of that name itself.
+  [[nodiscard]] const Attribute* declared(std::string_view attribute) const;
+  // Itself, then its ancestors, depth first.
+  [[nodiscard]] std::vector<const Entity*> lineage() const;
+  [[nodiscard]] bool descends_from(const Entity& other) const;
+  [[nodiscard]] std::vector<std::string_view> attribute_names() const;
+
+  // The rest needs its layout.
+  [[nodiscard]] bool is_laid_out() const { return !ancestry.empty(); }
+  // As descends_from(), in O(1).
+  [[nodiscard]] bool is_a(const Entity& other) const {
+    assert(is_laid_out());
+    return other.layout_number < ancestry.size() && ancestry[other.layout_number];
+  }
   // Null if it has no such attribute.
   [[nodiscard]] const Field* find(std::string_view attribute) const;
   // Whether it is part of an index.
   [[nodiscard]] bool is_key(const Field& field) const;
-  [[nodiscard]] std::vector<std::string_view> field_names() const;
 };
 
 // Which declaration of an attribute wins, where an entity inherits several. The two differ when a
 // later parent overrides what it shares with an earlier one.
 enum class Inheritance : uint8_t {
   kFirstParent,  // What the first parent has, declared or inherited, as in inmanta-core 19.
-  kAncestry,     // No ancestor beats its own descendant, as from inmanta-core 20 on.
+  kAncestry,     // No ancestor beats its own descendant, as in inmanta-core 18.3 and 20.
 };
 
 // All the types of one compile. They stay in place as more are added.
@@ -138,9 +156,21 @@ struct Schema {
   std::deque<Index> indexes;
   std::vector<const Attribute*> relations;  // By RelationId.
 
-  // Each needs to have been called on the entity's parents.
-  void inherit_fields(Entity& entity, Inheritance rule = Inheritance::kFirstParent) const;
-  static void inherit_indexes(Entity& entity);
+  // How entities use a name.
+  struct NameUse {
+    uint32_t declarations = 0;
+    bool is_delayed = false;           // In any of them.
+    bool has_rivals = false;           // Whether two values of that name differ in type.
+    const Attribute* value = nullptr;  // The first that is no relation.
+  };
+  absl::flat_hash_map<std::string_view, NameUse> names;
+  Inheritance inheritance = Inheritance::kFirstParent;
+  uint32_t layouts = 0;
+
+  // The declaration that the entity has by this name, or null. It needs no layout.
+  [[nodiscard]] const Attribute* find(const Entity& entity, std::string_view attribute) const;
+  // Lays out the entity and its ancestors, once all attributes and indexes are declared.
+  void lay_out(const Entity& entity);
 };
 
 }  // namespace floe

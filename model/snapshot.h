@@ -30,6 +30,9 @@ struct Snapshot {
   std::span<Instance* const> instances;  // By id.
   std::vector<Namespace> namespaces;     // The main file's comes first.
   std::vector<OrderedReads> ordered_reads;
+
+  // The greatest weight of a value in it. Check it before going through all that each one holds.
+  [[nodiscard]] uint64_t greatest_weight() const;
 };
 
 }  // namespace floe

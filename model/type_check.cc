@@ -14,23 +14,6 @@ namespace {
 
 using Tag = Value::Tag;
 
-// What `list` and `dict` may hold: anything but instances and a plugin's objects.
-bool is_data(Value value) {
-  if (value.is_plain()) {
-    return true;
-  }
-  switch (value.tag()) {
-    case Tag::kList:
-      return std::ranges::all_of(value.as_list(), is_data);
-    case Tag::kDict:
-      return std::ranges::all_of(value.as_dict().entries(), is_data, &Dict::Entry::value);
-    case Tag::kOpaque:
-      return value.as_opaque().is_reference();
-    default:
-      return false;
-  }
-}
-
 bool has_base(const Type& type, Value value) {
   switch (type.base) {
     case Type::Base::kString:
@@ -44,9 +27,9 @@ bool has_base(const Type& type, Value value) {
     case Type::Base::kBool:
       return value.is(Tag::kBool);
     case Type::Base::kList:
-      return value.is(Tag::kList) && is_data(value);
+      return value.is(Tag::kList) && value.is_data();
     case Type::Base::kDict:
-      return value.is(Tag::kDict) && is_data(value);
+      return value.is(Tag::kDict) && value.is_data();
     case Type::Base::kEntity:
       return value.is(Tag::kInstance) && value.as_instance().entity->is_a(*type.entity);
     case Type::Base::kTypedef:
@@ -108,6 +91,7 @@ std::optional<Mismatch> check_type(const Type& type, Value value, Constraints& c
   }
   for (const Value item : value.as_list()) {
     if (auto mismatch = check_item(type, item, constraints)) {
+      mismatch->is_item = true;
       return mismatch;
     }
   }

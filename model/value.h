@@ -1,10 +1,13 @@
 #pragma once
 
+#include <absl/status/statusor.h>
+
 #include <cassert>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/arena.h"
 #include "scheduler/ids.h"
@@ -17,6 +20,12 @@ struct Instance;
 struct List;
 struct Members;
 class Opaque;
+
+// Behind it lie its bytes.
+struct String {
+  uint64_t size : 63;
+  uint64_t is_foreign : 1;  // Then a pointer to its Opaque lies before it.
+};
 
 // A value of the language, or the state of one that is not there yet, in one word: a tag in the
 // low byte, and above it a number or a pointer into an arena. Values never change.
@@ -99,8 +108,8 @@ class Value {
   [[nodiscard]] double as_float() const { return *pointer<const double>(Tag::kFloat); }
   // UTF-8.
   [[nodiscard]] std::string_view as_string() const {
-    const auto* size = pointer<const uint64_t>(Tag::kString);
-    return {trailing<const char>(size), *size};
+    const auto* header = pointer<const String>(Tag::kString);
+    return {trailing<const char>(header), header->size};
   }
   [[nodiscard]] inline std::span<const Value> as_list() const;
   [[nodiscard]] const Dict& as_dict() const { return *pointer<const Dict>(Tag::kDict); }
@@ -113,10 +122,14 @@ class Value {
     return static_cast<VariableId>(bits_ >> 8);
   }
 
-  // Whether `list` and `dict` attributes accept it: it holds no instance and no opaque value.
+  // The plugin's object that it is, or that a string stands for. Null for all other values.
+  [[nodiscard]] inline const Opaque* foreign() const;
+  // Whether it holds no instance and nothing foreign.
   [[nodiscard]] inline bool is_plain() const;
-  // The bytes behind it, counting what it shares each time. Zero for all but strings and
-  // containers.
+  // Whether `list` and `dict` attributes accept it.
+  [[nodiscard]] inline bool is_data() const;
+  // The bytes behind it, counting what it shares each time, so far more than it may take. Zero for
+  // all but strings and containers.
   [[nodiscard]] inline uint64_t weight() const;
 
  private:
@@ -145,13 +158,14 @@ struct BigInteger {
   }
 };
 
-// What lists and dicts know of their contents. Depth and weight are limited when one is made, so
-// code may recurse over any value.
+// What lists and dicts know of their contents. Depth is limited when one is made, so code may
+// recurse over any value. Weight is not: such code must count its steps.
 struct Container {
   uint32_t size;
-  uint32_t depth : 31;
+  uint32_t depth : 30;
   uint32_t is_plain : 1;
-  uint64_t weight;  // The bytes it would take if it shared nothing.
+  uint32_t is_data : 1;
+  uint64_t weight;
 };
 
 struct List : Container {};
@@ -166,6 +180,7 @@ struct Dict : Container {
   [[nodiscard]] std::span<const Entry> entries() const {
     return {trailing<const Entry>(this), size};
   }
+  [[nodiscard]] std::vector<std::string_view> keys() const;
   // Null if the key is absent. O(log n).
   [[nodiscard]] const Value* find(std::string_view key) const;
 };
@@ -173,13 +188,6 @@ struct Dict : Container {
 std::span<const Value> Value::as_list() const {
   const auto* list = pointer<const List>(Tag::kList);
   return {trailing<const Value>(list), list->size};
-}
-
-bool Value::is_plain() const {
-  if (is(Tag::kList) || is(Tag::kDict)) {
-    return pointer<const Container>(tag())->is_plain;
-  }
-  return !is(Tag::kInstance) && !is(Tag::kOpaque);
 }
 
 uint64_t Value::weight() const {
@@ -197,14 +205,42 @@ class Opaque {
   virtual ~Opaque() = default;
 
   [[nodiscard]] virtual std::string type_name() const = 0;
-  [[nodiscard]] virtual std::string str() const = 0;
   [[nodiscard]] virtual std::string repr() const = 0;
-  [[nodiscard]] virtual bool equals(const Opaque& other) const = 0;
-  // A reference stands for a value that is resolved at deployment. It cannot go into a string or
-  // an index.
-  [[nodiscard]] virtual bool is_reference() const = 0;
+  [[nodiscard]] virtual bool equals(Value other) const = 0;
   // Whether an attribute of this type accepts it.
   [[nodiscard]] virtual bool conforms_to(const Type& type) const = 0;
+  // `operation` is an operator or a cast as a model spells it, or "format", whose further operands
+  // are a conversion and a spec. This is among the operands. An invalid argument is a wrong type.
+  [[nodiscard]] virtual absl::StatusOr<Value> apply(std::string_view operation,
+                                                    std::span<const Value> operands) const = 0;
+
+  // It stands for a value that is resolved at deployment, so it cannot go into a string or an
+  // index.
+  bool is_reference = false;
+  bool is_data = false;
+  Value number;  // If its class extends that of a number. Otherwise unset.
 };
+
+const Opaque* Value::foreign() const {
+  if (is(Tag::kString)) {
+    const auto* header = pointer<const String>(Tag::kString);
+    return header->is_foreign ? reinterpret_cast<const Opaque* const*>(header)[-1] : nullptr;
+  }
+  return is(Tag::kOpaque) ? &as_opaque() : nullptr;
+}
+
+bool Value::is_plain() const {
+  if (is(Tag::kList) || is(Tag::kDict)) {
+    return pointer<const Container>(tag())->is_plain;
+  }
+  return !is(Tag::kInstance) && foreign() == nullptr;
+}
+
+bool Value::is_data() const {
+  if (is(Tag::kList) || is(Tag::kDict)) {
+    return pointer<const Container>(tag())->is_data;
+  }
+  return is(Tag::kOpaque) ? as_opaque().is_data : !is(Tag::kInstance);
+}
 
 }  // namespace floe

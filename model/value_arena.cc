@@ -9,8 +9,18 @@ namespace {
 
 // A larger dict has, behind its entries, their positions sorted by key.
 constexpr uint32_t kLargestScannedDict = 8;
+// A value that holds another twice doubles its weight, which must not overflow.
+constexpr uint64_t kGreatestWeight = uint64_t{1} << 56;
 
 }  // namespace
+
+std::vector<std::string_view> Dict::keys() const {
+  std::vector<std::string_view> all;
+  for (const Entry& entry : entries()) {
+    all.push_back(entry.key.as_string());
+  }
+  return all;
+}
 
 const Value* Dict::find(std::string_view key) const {
   const std::span<const Entry> all = entries();
@@ -58,15 +68,25 @@ Value ValueArena::real(double number) {
 
 Value ValueArena::string(std::string_view text) { return concatenate(text, {}); }
 
+Value ValueArena::string(std::string_view text, const Opaque& object) {
+  struct Foreign {
+    const Opaque* object;
+    String header;
+  };
+  Foreign* foreign = arena_.make(Foreign{&object, {text.size(), true}}, text.size());
+  std::ranges::copy(text, trailing<char>(foreign));
+  return Value::pointing(Value::Tag::kString, &foreign->header);
+}
+
 Value ValueArena::concatenate(std::string_view left, std::string_view right) {
   const uint64_t size = left.size() + right.size();
-  uint64_t* header = arena_.make(size, size);
+  String* header = arena_.make(String{size, false}, size);
   std::ranges::copy(right, std::ranges::copy(left, trailing<char>(header)).out);
   return Value::pointing(Value::Tag::kString, header);
 }
 
 Value ValueArena::list(std::span<const Value> items) {
-  List* list = arena_.make(List{{static_cast<uint32_t>(items.size()), 1, true, sizeof(List)}},
+  List* list = arena_.make(List{{static_cast<uint32_t>(items.size()), 1, true, true, sizeof(List)}},
                            items.size_bytes());
   std::ranges::copy(items, trailing<Value>(list));
   for (const Value item : items) {
@@ -79,7 +99,7 @@ Value ValueArena::list(std::span<const Value> items) {
 Value ValueArena::dict(std::span<const Dict::Entry> entries) {
   const auto size = static_cast<uint32_t>(entries.size());
   const size_t sorted_size = size > kLargestScannedDict ? size : 0;
-  Dict* dict = arena_.make(Dict{{size, 1, true, sizeof(Dict)}},
+  Dict* dict = arena_.make(Dict{{size, 1, true, true, sizeof(Dict)}},
                            entries.size_bytes() + (sorted_size * sizeof(uint32_t)));
   Dict::Entry* end = std::ranges::copy(entries, trailing<Dict::Entry>(dict)).out;
   for (const Dict::Entry& entry : entries) {
@@ -95,7 +115,8 @@ Value ValueArena::dict(std::span<const Dict::Entry> entries) {
 
 void ValueArena::include(Container& container, Value item) {
   container.is_plain = container.is_plain && item.is_plain();
-  container.weight += sizeof(Value) + item.weight();
+  container.is_data = container.is_data && item.is_data();
+  container.weight = std::min(container.weight + sizeof(Value) + item.weight(), kGreatestWeight);
   if (item.is(Value::Tag::kList) || item.is(Value::Tag::kDict)) {
     container.depth =
         std::max<uint32_t>(container.depth, item.pointer<const Container>(item.tag())->depth + 1);
@@ -107,11 +128,6 @@ void ValueArena::check(const Container& container) const {
     throw LimitExceeded(
         "lists and dicts are nested more than " + std::to_string(limits_.nesting) + " deep",
         "--max-nesting");
-  }
-  if (container.weight > limits_.memory_mib << 20) {
-    throw LimitExceeded("written out in full, this value would take more than " +
-                            std::to_string(limits_.memory_mib) + " MiB",
-                        "--max-memory");
   }
 }
 

@@ -1,9 +1,10 @@
 """What a section of the benchmarks works with."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from benchmarks.harness.compilers import Floe
+from benchmarks.harness.compilers import Floe, build, install_wheel
 from benchmarks.harness.workloads import write_project
 
 TARGETS = ("//:floe", "//benchmarks:all")
@@ -12,7 +13,18 @@ TARGETS = ("//:floe", "//benchmarks:all")
 @dataclass(frozen=True)
 class Bench:
     scratch: Path
-    binaries: Path  # The bazel-bin folder of a build of TARGETS.
+    given_binaries: Path | None = None
+    given_scripts: Path | None = None
+
+    @cached_property
+    def binaries(self) -> Path:
+        """The bazel-bin folder of a build of TARGETS."""
+        return (self.given_binaries or build(*TARGETS)).resolve()
+
+    @cached_property
+    def scripts(self) -> Path:
+        """Those of an environment with the wheel, inmanta-core and the published modules."""
+        return (self.given_scripts or install_wheel()).absolute()
 
     @property
     def floe(self) -> Floe:

@@ -1,4 +1,4 @@
-"""The compilers under test: floe's release build, and two releases of inmanta-core."""
+"""The compilers under test: floe's release build, and the newest inmanta-core."""
 
 import json
 import os
@@ -13,7 +13,6 @@ from benchmarks.harness.models import Dump
 from benchmarks.harness.process import ROOT, Command, run
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
-RELEASES = ("reference", "newest")  # As tools/install.sh names them.
 COUNTERS = (
     "statements",
     "instances",
@@ -54,13 +53,23 @@ class Floe:
         return json.loads(run(self.command(project, "--dump", "-")).stdout)
 
 
-def run_inmanta(release: str, project: Path) -> tuple[dict[str, Any], Dump]:
-    """Compiles once, and returns the figures and the model."""
-    install(release)
-    python = CACHE / f"floe-{release}/bin/python"
+def inmanta_script(name: str) -> Path:
+    """Of the newest release."""
+    install("newest")
+    return CACHE / "floe-newest/bin" / name
+
+
+def probe_inmanta(project: Path) -> tuple[dict[str, Any], Dump]:
+    """Compiles once, and returns the counters and the model."""
+    probe = Path(__file__).with_name("inmanta_probe.py")
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "outcome.json")
-        done = run([python, "-P", Path(__file__).with_name("inmanta_probe.py"), output], project)
+        run([inmanta_script("python"), "-P", probe, output], project)
         figures = json.loads(output.read_text())
-    figures["cpu_seconds"] = done.cpu_seconds - float(done.stdout.splitlines()[-1])
     return figures, figures.pop("model")
+
+
+def install_wheel() -> Path:
+    """Beside the newest inmanta-core and the published modules. Returns the folder of scripts."""
+    arguments = ["newest", ".", "tests/python/requirements.txt"]
+    return Path(run([ROOT / "tools/wheel_environment.sh", *arguments]).stdout.strip())

@@ -1,14 +1,11 @@
 """Runs `inmanta compile` in the current folder, and writes what happened to a JSON file.
 
-The file holds the model in floe's dump format, the work of `find_wait_cycle` and the peak memory.
-The CPU time that writing it took goes to standard output, for the caller to subtract.
+The file holds the model in floe's dump format, and the work of `find_wait_cycle`.
 Usage: PYTHON_OF_INMANTA inmanta_probe.py OUTPUT
 """
 
 import json
-import re
 import sys
-import time
 from collections import Counter
 from importlib.metadata import version
 from pathlib import Path
@@ -66,14 +63,8 @@ def record(instance: Any) -> dict[str, Any]:
     }
 
 
-def peak_bytes() -> int:
-    """getrusage() would also count the parent's memory, from before exec."""
-    (kib,) = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
-    return 1024 * int(kib)
-
-
 def write(output: Path, types: Any, root: Any, counts: Counter[str]) -> None:
-    facts = {"version": version("inmanta-core"), "peak_bytes": peak_bytes(), **counts}
+    facts = {"version": version("inmanta-core"), **counts}
     variables = root.get_child("__config__").scope.slots
     model = {
         "variables": {name: plain(slot.value) for name, slot in variables.items()},
@@ -89,9 +80,7 @@ def main(output: Path) -> None:
 
     def compile_and_write() -> None:
         types, root = do_compile()
-        start = time.process_time()
         write(output, types, root, counts)
-        print(time.process_time() - start)
 
     app.do_compile = compile_and_write
     sys.argv = ["inmanta", "compile"]

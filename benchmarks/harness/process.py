@@ -2,8 +2,10 @@
 
 import resource
 import shlex
+import statistics
 import subprocess
 import tempfile
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +13,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 Command = Sequence[str | Path]
+TURNS = 3
 
 
 class CommandError(Exception):
@@ -43,11 +46,29 @@ def mean_cpu_seconds(command: Command, runs: int) -> float:
     return sum(run(command).cpu_seconds for _ in range(runs)) / runs
 
 
-def peak_bytes(command: Command) -> int:
+def cost(command: Command, cwd: Path = ROOT) -> dict[str, float]:
     """A child's peak includes its parent's, so a small program has to start the command."""
     with tempfile.NamedTemporaryFile("r") as report:
-        run(["/usr/bin/time", "--format=%M", f"--output={report.name}", *command])
-        return 1024 * int(report.read())
+        start = time.perf_counter()
+        done = run(["/usr/bin/time", "--format=%M", f"--output={report.name}", *command], cwd)
+        return {
+            "cpu_seconds": done.cpu_seconds,
+            "wall_seconds": time.perf_counter() - start,
+            "peak_bytes": 1024 * int(report.read()),
+        }
+
+
+def peak_bytes(command: Command) -> float:
+    return cost(command)["peak_bytes"]
+
+
+def take_turns(commands: Sequence[Command], cwd: Path) -> list[dict[str, float]]:
+    """The median cost of each command. Every ratio comes from here. Warm the caches first."""
+    turns = [[cost(command, cwd) for command in commands] for _ in range(TURNS)]
+    return [
+        {name: statistics.median(run[name] for run in runs) for name in runs[0]}
+        for runs in zip(*turns, strict=True)
+    ]
 
 
 def _children_cpu_seconds() -> float:

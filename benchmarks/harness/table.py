@@ -42,6 +42,10 @@ def megabytes(size: float) -> str:
     return f"{_three_digits(size / 1e6)} MB"
 
 
+def spent(cost: dict[str, float]) -> str:
+    return f"{duration(cost['cpu_seconds'])}, {megabytes(cost['peak_bytes'])}"
+
+
 def times(ratio: float) -> str:
     return f"{_three_digits(ratio)}\N{MULTIPLICATION SIGN}"
 

@@ -1,4 +1,4 @@
-"""inmanta-core 19 at smaller sizes, for the plot. Its models must match there too."""
+"""inmanta-core at smaller sizes, for the plot. Its models must match there too."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ def measure(bench: Bench) -> list[dict[str, Any]]:
         {
             "name": label(workload, size),
             "workload": workload,
-            **side_by_side.compare(bench.floe, bench.project(workload, size), ["reference"]),
+            **side_by_side.compare(bench.floe, bench.project(workload, size)),
         }
         for workload, largest, _ in TARGETS
         for size in (largest // 16, largest // 4)

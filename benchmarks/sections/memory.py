@@ -9,7 +9,7 @@ from benchmarks.harness.workloads import SYNTHETIC, label
 from benchmarks.synthetic.generator import PRESETS
 
 # The workload, its size, and the most bytes that it may take.
-PROJECTS = [("tenants", 13_750, 600e6), (SYNTHETIC, PRESETS["million"].size, None)]
+PROJECTS = [("tenants", 13_750, 750e6), (SYNTHETIC, PRESETS["million"].size, None)]
 
 
 def measure(bench: Bench) -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""floe beside both releases of inmanta-core."""
+"""floe beside inmanta-core, on models that need no Python."""
 
 from typing import Any
 

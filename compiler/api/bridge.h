@@ -16,6 +16,7 @@ namespace floe::compiler {
 struct Model::State {
   std::vector<std::unique_ptr<PluginHost>> hosts;
   Compilation compilation;
+  uint64_t memory_mib = 0;
 };
 
 // Converts between the public types and the compiler's own.

@@ -16,6 +16,11 @@ CompilationOptions options_for(const Request& request) {
   options.project.sources = request.sources;
   options.project.path = request.project;
   options.project.python_path = request.python_path;
+  if (request.dialect) {
+    options.project.inheritance = request.dialect->inheritance == Dialect::Inheritance::kAncestry
+                                      ? Inheritance::kAncestry
+                                      : Inheritance::kFirstParent;
+  }
 
   const auto apply = [](const auto& given, auto& limit) {
     if (given) {
@@ -56,6 +61,7 @@ Result compile(const Request& request) {
   for (const std::unique_ptr<PluginHost>& host : state->hosts) {
     options.hosts.push_back(host.get());
   }
+  state->memory_mib = options.limits.memory_mib;
   Compilation& compilation = state->compilation;
   compilation.run(options);
 

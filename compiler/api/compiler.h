@@ -25,6 +25,17 @@ struct Limits {
   std::optional<uint32_t> max_regex_steps;
 };
 
+// The rules in which releases of inmanta-core differ.
+struct Dialect {
+  // Which default an entity inherits when a later parent overrides what it shares with the first.
+  enum class Inheritance : uint8_t {
+    kFirstParent,  // The shared one, as in inmanta-core 18.0 to 18.2, and 19.
+    kAncestry,     // The later parent's, as in later releases of 18, and 20.
+  };
+
+  Inheritance inheritance = Inheritance::kFirstParent;
+};
+
 struct Request {
   // Model text by namespace, with "__config__" for the main file. `std` is built in.
   std::map<std::string, std::string> sources;
@@ -38,6 +49,8 @@ struct Request {
   // A plugin replaces one of `std` that has its name.
   std::map<std::string, Plugin> plugins;
   Limits limits;
+  // Without it, that of the inmanta-core on `python_path`, or else the default one.
+  std::optional<Dialect> dialect{};
 };
 
 struct Diagnostic {

@@ -143,7 +143,8 @@ class EmbeddedHost final : public PluginHost {
 
   void load(const Project& /*project*/, Plugins& plugins, Diagnostics& /*diagnostics*/) override {
     for (const auto& [name, plugin] : plugins_) {
-      plugins[name] = std::make_unique<EmbeddedPlugin>(name, plugin);
+      plugins[name].clear();
+      plugins[name].push_back(std::make_unique<EmbeddedPlugin>(name, plugin));
     }
   }
 

@@ -63,6 +63,10 @@ std::vector<Value> Model::members(Value instance, std::string_view relation) con
 }
 
 void Model::dump(std::ostream& out) const {
+  if (state_->compilation.model()->greatest_weight() > state_->memory_mib << 20) {
+    throw Error(fmt::format("written out in full, a value would take more than {} MiB",
+                            state_->memory_mib));
+  }
   write_dump(*state_->compilation.model(), [&](std::string_view text) {
     out.write(text.data(), static_cast<std::streamsize>(text.size()));
   });

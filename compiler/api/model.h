@@ -21,10 +21,11 @@ class Model {
 
   // An attribute, or a relation with an upper bound of 1, which is null if it is empty.
   [[nodiscard]] Value attribute(Value instance, std::string_view name) const;
-  // The members of any relation, in an order that is repeatable but unspecified.
+  // The members of any relation, in the order that inmanta-core gives.
   [[nodiscard]] std::vector<Value> members(Value instance, std::string_view relation) const;
 
-  // Writes the JSON of `floe compile --dump`.
+  // Writes the JSON of `floe compile --dump`. Throws Error for a value that, written out in full,
+  // would take more than `max_memory`.
   void dump(std::ostream& out) const;
 
  private:

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <cstdlib>
 #include <filesystem>
 #include <limits>
 #include <map>
@@ -14,7 +15,6 @@
 namespace floe {
 namespace {
 
-constexpr const char* kVersion = "floe 0.1.0";
 constexpr const char* kExportGroup = "As in inmanta, before the command";
 constexpr uint64_t kAny32 = std::numeric_limits<uint32_t>::max();
 constexpr uint64_t kAny64 = std::numeric_limits<uint64_t>::max();
@@ -89,7 +89,10 @@ void add_project_flags(CLI::App& app, Options& options) {
   add_message_flags(app, options.settings);
 }
 
-void add_limit_flags(CLI::App& app, Limits& limits) {
+void add_limit_flags(CLI::App& app, CompilationOptions& compilation) {
+  add_number(app, "--max-restarts", compilation.max_restarts, 0, kAny32,
+             "Restarts to learn a freeze order; 0 makes a late write an error");
+  Limits& limits = compilation.limits;
   app.option_defaults()->group("Limits");
   add_number(app, "--max-memory", limits.memory_mib, 1, kAny32, "MiB for the model's data");
   add_number(app, "--max-steps", limits.steps, 1, kAny64 / 2, "Statements run and items visited");
@@ -120,18 +123,20 @@ void add_inmanta_flags(CLI::App& app, std::map<std::string, std::string>& server
   app.add_flag("--strict-deps-check,--no-strict-deps-check")->description("Ignored");
 }
 
+void add_path(CLI::App& app, Options& options, const std::string& description) {
+  app.add_option_function<std::string>(
+         "PATH", [&](const std::string& path) { options.compilation.project.path = path; },
+         description)
+      ->type_name("");
+}
+
 CLI::App& add_compiling_command(CLI::App& app, const std::string& name,
                                 const std::string& description, Options& options) {
   CLI::App& command = *app.add_subcommand(name, description);
-  command
-      .add_option_function<std::string>(
-          "PATH", [&](const std::string& path) { options.compilation.project.path = path; },
-          "A project folder or a .cf file (default: the current folder)")
-      ->type_name("");
+  add_path(command, options,
+           "A project folder or a .cf file (default: the project that holds the current folder)");
   add_project_flags(command, options);
-  add_number(command, "--max-restarts", options.compilation.max_restarts, 0, kAny32,
-             "Restarts to learn a freeze order; 0 makes a late write an error");
-  add_limit_flags(command, options.compilation.limits);
+  add_limit_flags(command, options.compilation);
   add_inmanta_flags(command, options.settings.server);
   command.option_defaults()->group("Options");
   return command;
@@ -148,20 +153,46 @@ void refuse_shared_files(const Outputs& outputs) {
   }
 }
 
-void add_compile(CLI::App& app, Options& options) {
-  CLI::App& command = add_compiling_command(app, "compile", "Compile a project", options);
-  add_number(command, "--shuffle", options.compilation.shuffle_seed, 0, kAny64,
+void add_shuffle_flag(CLI::App& app, CompilationOptions& compilation) {
+  add_number(app, "--shuffle", compilation.shuffle_seed, 0, kAny64,
              "Permute the order of statements and of ties")
       ->type_name("SEED");
+}
+
+void add_measuring_flags(CLI::App& app, Outputs& outputs) {
+  app.add_flag("--stats", outputs.stats, "Show time by phase, peak memory and the counters");
+  add_output(app, "--stats-json", outputs.stats_json, "Write the same as JSON");
+  app.add_flag("--profile", outputs.profile,
+               "Show time, instances and freezes by implementation, line and plugin");
+  add_output(app, "--trace", outputs.trace, "Write a timeline that Perfetto opens");
+}
+
+// For a compile that inmanta-core's own command asks for.
+void add_flags_beside_core(CLI::App& app, Options& options) {
+  add_shuffle_flag(app, options.compilation);
+  add_measuring_flags(app, options.outputs);
+  add_limit_flags(app, options.compilation);
+}
+
+void apply_flags_variable(Options& options, const std::string& more = "") try {
+  CLI::App app;
+  app.set_help_flag();
+  app.option_defaults()->take_last();
+  add_flags_beside_core(app, options);
+  const char* flags = std::getenv("FLOE_FLAGS");
+  app.parse((flags == nullptr ? "" : flags) + (" " + more));
+} catch (const CLI::ParseError& error) {
+  throw CLI::ValidationError("FLOE_FLAGS", error.what());
+}
+
+void add_compile(CLI::App& app, Options& options) {
+  CLI::App& command = add_compiling_command(app, "compile", "Compile a project", options);
+  add_shuffle_flag(command, options.compilation);
 
   Outputs& outputs = options.outputs;
   command.option_defaults()->group("Output (a FILE of - is standard output)");
   add_output(command, "--dump", outputs.dump, "Write the model as JSON");
-  command.add_flag("--stats", outputs.stats, "Show time by phase, peak memory and the counters");
-  add_output(command, "--stats-json", outputs.stats_json, "Write the same as JSON");
-  command.add_flag("--profile", outputs.profile,
-                   "Show time, instances and freezes by implementation, line and plugin");
-  add_output(command, "--trace", outputs.trace, "Write a timeline that Perfetto opens");
+  add_measuring_flags(command, outputs);
   command.add_flag("--suggest-policy", outputs.suggest_policy,
                    "Print the relation_precedence_policy that avoids the restarts");
   const CLI::Option* exports = command.add_flag("--export-compile-data")
@@ -187,12 +218,33 @@ void add_check_order(CLI::App& app, Options& options) {
   command.callback([&] { options.command = Command::kCheckOrder; });
 }
 
-// Python parses the rest of the line, --help included.
-void add_python_command(CLI::App& app, const std::string& name, const std::string& description,
-                        Options& options) {
-  CLI::App& command = *app.add_subcommand(name, description);
-  command.prefix_command()->set_help_flag();
-  command.callback([&] { options.command = Command::kPythonOnly; });
+// inmanta-core parses all that is not floe's own, --help included.
+void add_export(CLI::App& app, const std::vector<std::string>& arguments, Options& options) {
+  CLI::App& command =
+      *app.add_subcommand("export", "Export as inmanta export does (needs floe-inmanta)");
+  command.allow_extras()->set_help_flag();
+  add_flags_beside_core(command, options);
+  command.preparse_callback([&](size_t remaining) {
+    options.core_arguments.assign(arguments.begin(),
+                                  arguments.end() - static_cast<ptrdiff_t>(remaining));
+    apply_flags_variable(options);
+  });
+  command.callback([&] {
+    options.command = Command::kExport;
+    std::ranges::copy(command.remaining(), std::back_inserter(options.core_arguments));
+  });
+}
+
+void add_crosscheck(CLI::App& app, Options& options) {
+  CLI::App& command =
+      *app.add_subcommand("crosscheck", "Compare floe with inmanta-core (needs floe-inmanta)");
+  add_path(command, options, "A project folder (default: the one that holds the current folder)");
+  add_project_flags(command, options);
+  command.get_option("-v")->description("Show what the compilers print and log");
+  command.get_option("-X")->description("Show every difference, not only the first 20");
+  command.footer(
+      "Exit status: 0 if both compile the project and agree, 1 if not, 2 for a wrong call.");
+  command.callback([&] { options.command = Command::kCrosscheck; });
 }
 
 // They configure inmanta-core, which gets the whole line.
@@ -224,20 +276,19 @@ void refuse_idle_flags(const CLI::App& app, const Options& options) {
   }
 }
 
-void describe(CLI::App& app, Options& options) {
+void describe(CLI::App& app, const std::vector<std::string>& arguments, Options& options) {
   app.get_formatter()->column_width(36);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.group("Commands");
   app.option_defaults()->take_last();
   app.require_subcommand(0, 1);
   app.set_help_flag("-h,--help", "Show this help");
-  app.set_version_flag("--version", kVersion, "Show the version");
+  app.set_version_flag("--version", std::string("floe ") + kVersion, "Show the version");
   add_project_flags(app, options);
   add_compile(app, options);
   add_check_order(app, options);
-  add_python_command(app, "export", "Export as inmanta export does (needs floe-inmanta)", options);
-  add_python_command(app, "crosscheck", "Compare floe with inmanta-core (needs floe-inmanta)",
-                     options);
+  add_export(app, arguments, options);
+  add_crosscheck(app, options);
   add_flags_before_export(app);
   app.footer(
       "Run `floe COMMAND --help` for the flags of a command.\n"
@@ -249,7 +300,7 @@ void describe(CLI::App& app, Options& options) {
 std::variant<Options, Reply> parse_arguments(const std::vector<std::string>& arguments) {
   Options options;
   CLI::App app("A fast compiler for the Inmanta language.", "floe");
-  describe(app, options);
+  describe(app, arguments, options);
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
     if (app.get_subcommands().empty()) {
@@ -268,6 +319,14 @@ std::variant<Options, Reply> parse_arguments(const std::vector<std::string>& arg
   }
   options.command_name = app.get_subcommands().front()->get_name();
   return options;
+}
+
+std::variant<Options, Reply> parse_flags_variable(const std::string& more) try {
+  Options options;
+  apply_flags_variable(options, more);
+  return options;
+} catch (const CLI::ParseError& error) {
+  return Reply{kExitWrongCall, error.what()};
 }
 
 }  // namespace floe

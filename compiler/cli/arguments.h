@@ -16,4 +16,7 @@ struct Reply {
 
 std::variant<Options, Reply> parse_arguments(const std::vector<std::string>& arguments);
 
+// Those of FLOE_FLAGS and then `more`, for a compile that inmanta-core asks for.
+std::variant<Options, Reply> parse_flags_variable(const std::string& more);
+
 }  // namespace floe

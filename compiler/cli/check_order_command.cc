@@ -23,6 +23,7 @@ class OrderCheck {
   OrderCheck(const Options& options, const Process& process)
       : options_(options), process_(process), plain_(options, process) {
     plain_.compile();
+    plain_.require_writable_model();
     findings_ = plain_.diagnostics();
   }
 
@@ -46,6 +47,7 @@ class OrderCheck {
     options.compilation.shuffle_seed = seed;
     Run shuffled(options, process_);
     shuffled.compile();
+    shuffled.require_writable_model();
     if (plain_.model() != nullptr && shuffled.model() != nullptr) {
       compare_models(shuffled, seed);
     } else if (plain_.model() != shuffled.model() && seen_.insert("outcome").second) {

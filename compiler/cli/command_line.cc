@@ -20,14 +20,14 @@ namespace floe {
 namespace {
 
 int run_command(Options options, const Process& process) {
-  if (options.command == Command::kPythonOnly) {
-    if (process.python) {
-      throw CommandError(fmt::format("`floe {}` cannot run in this process", options.command_name));
-    }
-    throw NeedsPython{fmt::format("`floe {}` needs Python", options.command_name)};
-  }
   Limits& limits = options.compilation.limits;
   limits.nesting = reserve_stack(limits.nesting);
+  if (options.command == Command::kExport || options.command == Command::kCrosscheck) {
+    if (!process.python) {
+      throw NeedsPython{fmt::format("`floe {}` needs Python", options.command_name)};
+    }
+    return process.python->run_command(options);
+  }
   return options.command == Command::kCompile ? compile_command(options, process)
                                               : check_order_command(options, process);
 }

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/cli/host_settings.h"
+#include "compiler/cli/options.h"
 #include "compiler/driver/compilation.h"
 #include "compiler/plugins/plugin_host.h"
 
@@ -19,9 +19,11 @@ struct PythonRuntime {
   std::vector<std::filesystem::path> python_path;
   // Called once for each compile. The host comes after that of `std`, and may change the working
   // directory.
-  std::function<std::unique_ptr<PluginHost>(const Compilation&, const HostSettings&)> make_host;
+  std::function<std::unique_ptr<PluginHost>(Compilation&, const Options&)> make_host;
   // Called every few thousand steps, if set. It may throw, as after Ctrl-C.
   std::function<void()> poll;
+  // Runs `export` or `crosscheck`, and returns its exit status.
+  std::function<int(const Options&)> run_command;
 };
 
 struct Process {
@@ -29,6 +31,8 @@ struct Process {
   std::optional<PythonRuntime> python;
   // The process is about to end, so the last model and its hosts are never destroyed.
   bool exits_afterwards = false;
+  bool shows_progress = true;
+  Workspace* workspace = nullptr;  // For all its compiles, if set.
 };
 
 // Runs `floe ARGUMENTS...` on file descriptors 1 and 2, and returns its exit status. What a host or

@@ -36,14 +36,6 @@ void write_if_asked(const std::string& path, const Write& write) {
   }
 }
 
-// Text gives way to JSON on standard output.
-Sink text_sink(const Outputs& outputs) {
-  const bool is_taken = is_standard_output(outputs.dump) || is_standard_output(outputs.trace) ||
-                        is_standard_output(outputs.stats_json) ||
-                        is_standard_output(outputs.compile_data);
-  return is_taken ? Sink(print_message) : Sink(print_output);
-}
-
 // Writes the trace and returns the profile, as far as they are asked for.
 std::string compile_and_watch(Run& run, const Outputs& outputs) {
   const SourceMap& sources = run.compilation().sources();
@@ -65,6 +57,12 @@ std::string compile_and_watch(Run& run, const Outputs& outputs) {
   return outputs.profile ? profiler.render(sources) : "";
 }
 
+void write_errors_if_asked(const Run& run, const Outputs& outputs) {
+  write_if_asked(outputs.compile_data, [&](const Sink& sink) {
+    write_compile_data(run.diagnostics(), run.compilation().sources(), sink);
+  });
+}
+
 void write_results(const Run& run, const Outputs& outputs) {
   const Compilation& compilation = run.compilation();
   const Sink print = text_sink(outputs);
@@ -73,9 +71,6 @@ void write_results(const Run& run, const Outputs& outputs) {
   if (outputs.suggest_policy && run.model() != nullptr) {
     print(render_policy(compilation.suggest_policy(), compilation.stats().scheduler));
   }
-  write_if_asked(outputs.compile_data, [&](const Sink& sink) {
-    write_compile_data(run.diagnostics(), compilation.sources(), sink);
-  });
 }
 
 void write_stats(RunStats stats, const Options& options) {
@@ -98,17 +93,29 @@ void write_stats(RunStats stats, const Options& options) {
 
 }  // namespace
 
+void compile_for_core(Run& run, const Options& options) {
+  const Clock::time_point start = Clock::now();
+  print_message(compile_and_watch(run, options.outputs));
+  write_errors_if_asked(run, options.outputs);
+  write_stats({.compilation = run.compilation().stats(), .total_seconds = seconds_since(start)},
+              options);
+}
+
 int compile_command(const Options& options, const Process& process) {
   const Clock::time_point start = Clock::now();
   auto run = std::make_unique<Run>(options, process);
   const std::string profile = compile_and_watch(*run, options.outputs);
   write_results(*run, options.outputs);
+  write_errors_if_asked(*run, options.outputs);
   print_message(profile);
 
   const Snapshot* model = run->model();
   const Clock::time_point dump_start = Clock::now();
   if (model != nullptr) {
-    write_if_asked(options.outputs.dump, [&](const Sink& sink) { write_dump(*model, sink); });
+    write_if_asked(options.outputs.dump, [&](const Sink& sink) {
+      run->require_writable_model();
+      write_dump(*model, sink);
+    });
   }
   write_stats({.compilation = run->compilation().stats(),
                .dump_seconds = seconds_since(dump_start),

@@ -17,13 +17,6 @@ namespace fs = std::filesystem;
 
 constexpr const char* kPackage = "floe_inmanta";
 
-bool has_wheel(const PythonEnvironment& environment) {
-  return std::ranges::any_of(environment.python_path, [](const fs::path& folder) {
-    std::error_code error;
-    return fs::is_directory(folder / kPackage, error);
-  });
-}
-
 std::string shell_word(const std::string& text) {
   if (text.find_first_of(" \t\n!\"#$&'()*;<>?[\\]`{|}~") == std::string::npos) {
     return text;
@@ -37,20 +30,28 @@ std::string shell_word(const std::string& text) {
 
 }  // namespace
 
-std::optional<PythonEnvironment> own_python_environment() {
+bool has_wheel(const PythonEnvironment& environment) {
+  return !environment.interpreter.empty() &&
+         std::ranges::any_of(environment.python_path, [](const fs::path& folder) {
+           std::error_code error;
+           return fs::is_directory(folder / kPackage, error);
+         });
+}
+
+PythonEnvironment own_python_environment() {
   std::error_code error;
   return find_python_environment(fs::read_symlink("/proc/self/exe", error));
 }
 
 void hand_over_to_python(const std::vector<std::string>& arguments, const std::string& need) {
-  const std::optional<PythonEnvironment> environment = own_python_environment();
-  if (!environment) {
+  const PythonEnvironment environment = own_python_environment();
+  if (environment.interpreter.empty()) {
     throw CommandError(need + ", but no Python environment is active",
                        "activate the project's virtual environment, then run `pip install .` in a "
                        "checkout of floe to get floe-inmanta");
   }
-  const std::string& interpreter = environment->interpreter.native();
-  if (!has_wheel(*environment)) {
+  const std::string& interpreter = environment.interpreter.native();
+  if (!has_wheel(environment)) {
     throw CommandError(
         need + ", but the Python environment lacks floe-inmanta",
         fmt::format("run `{} -m pip install .` in a checkout of floe", shell_word(interpreter)));

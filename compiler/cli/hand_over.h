@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,7 +8,8 @@
 namespace floe {
 
 // The Python environment that this executable uses.
-std::optional<PythonEnvironment> own_python_environment();
+PythonEnvironment own_python_environment();
+bool has_wheel(const PythonEnvironment& environment);
 
 // Replaces this process with `python -m floe_inmanta ARGUMENTS...`. If it cannot, it throws a
 // CommandError that starts with `need`, such as "`floe export` needs Python".

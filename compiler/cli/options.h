@@ -4,13 +4,16 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "compiler/cli/host_settings.h"
 #include "compiler/driver/compilation.h"
 
 namespace floe {
 
-enum class Command : uint8_t { kCompile, kCheckOrder, kPythonOnly };
+inline constexpr const char* kVersion = "0.2.0";
+
+enum class Command : uint8_t { kCompile, kCheckOrder, kExport, kCrosscheck };
 
 // What `floe compile` writes. An empty path asks for nothing, and "-" is standard output.
 struct Outputs {
@@ -30,7 +33,8 @@ struct Options {
   CompilationOptions compilation;  // Without hosts and callbacks.
   HostSettings settings;
   Outputs outputs;
-  uint32_t seeds = 8;  // For `check-order`.
+  uint32_t seeds = 8;                       // For `check-order`.
+  std::vector<std::string> core_arguments;  // For `export`: the line without floe's own flags.
 };
 
 }  // namespace floe

@@ -1,13 +1,17 @@
 #include "compiler/cli/run.h"
 
 #include <absl/cleanup/cleanup.h>
+#include <fmt/format.h>
 
-#include <charconv>
+#include <algorithm>
 #include <filesystem>
 #include <limits>
 #include <string_view>
 
+#include "compiler/cli/exit_status.h"
 #include "compiler/cli/hand_over.h"
+#include "compiler/cli/output_file.h"
+#include "compiler/cli/signal_delay.h"
 #include "compiler/cli/terminal.h"
 #include "compiler/report/diagnostics.h"
 #include "compiler/std/std_host.h"
@@ -25,77 +29,123 @@ std::string describe(const PythonRequired& required, const SourceMap& sources) {
   return place + required.reason;
 }
 
-// The rule of the inmanta-core that would export this model, read without starting Python.
-Inheritance installed_inheritance(std::span<const fs::path> python_path) {
-  constexpr std::string_view kPrefix = "inmanta_core-";
-  for (const fs::path& folder : python_path) {
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-      const std::string name = entry->path().filename();
-      if (name.starts_with(kPrefix) && name.ends_with(".dist-info")) {
-        int major = 0;
-        std::from_chars(name.data() + kPrefix.size(), name.data() + name.size(), major);
-        return major >= 20 ? Inheritance::kAncestry : Inheritance::kFirstParent;
-      }
-    }
-  }
-  return Inheritance::kFirstParent;
+struct Interrupted {};
+
+bool lacks_module(const Diagnostics& diagnostics) {
+  return std::ranges::count(diagnostics.all(), Fault::kModuleNotFound, &Diagnostic::fault) != 0;
 }
 
 }  // namespace
 
 void Run::compile(Monitor* monitor) {
-  const std::optional<PythonRuntime>& python = process_.python;
   const absl::Cleanup return_from_project = [folder = fs::current_path()] {
     std::error_code error;
     fs::current_path(folder, error);
   };
-  ProgressLine progress_line;
   CompilationOptions request = add_hosts(options_.compilation);
   request.monitor = monitor;
-  request.on_progress = [&](const Progress& progress) {
-    if (python && python->poll) {
-      python->poll();
-    }
-    progress_line.update(progress);
-  };
-  compilation_.run(request);
+  request.workspace = process_.workspace;
+  run_and_show_progress(request);
 
-  if (const auto& required = compilation_.python_required(); required && !python) {
+  if (const auto& required = compilation_.python_required()) {
     throw NeedsPython{describe(*required, compilation_.sources())};
+  }
+  // Python code can extend its path in ways that only Python knows.
+  if (can_hand_over_ && lacks_module(compilation_.diagnostics())) {
+    throw NeedsPython{"a module is missing"};
   }
   model_ = compilation_.model();
   apply_warnings();
 }
 
 CompilationOptions Run::add_hosts(CompilationOptions request) {
-  hosts_.push_back(make_std_host({.environment = options_.settings.environment}));
+  StdOptions std_options{.environment = options_.settings.environment};
   if (const std::optional<PythonRuntime>& python = process_.python) {
-    hosts_.push_back(python->make_host(compilation_, options_.settings));
+    std_options.python = StdOptions::Python::kRunning;
+    hosts_.push_back(make_std_host(std_options));
+    hosts_.push_back(python->make_host(compilation_, options_));
     request.runs_python = true;
     request.project.python_path = python->python_path;
-  } else if (const auto environment = own_python_environment()) {
-    request.project.python_path = environment->python_path;
+  } else {
+    const PythonEnvironment environment = own_python_environment();
+    can_hand_over_ = has_wheel(environment);
+    std_options.python =
+        can_hand_over_ ? StdOptions::Python::kInstalled : StdOptions::Python::kAbsent;
+    hosts_.push_back(make_std_host(std_options));
+    request.project.python_path = environment.python_path;
   }
-  request.inheritance = installed_inheritance(request.project.python_path);
   for (const std::unique_ptr<PluginHost>& host : hosts_) {
     request.hosts.push_back(host.get());
   }
   return request;
 }
 
+// A signal must not lose what the model has printed. Where Python runs, its host sees to that.
+void Run::run_and_show_progress(CompilationOptions& request) {
+  const std::optional<PythonRuntime>& python = process_.python;
+  std::optional<SignalDelay> delay;
+  try {
+    ProgressLine progress_line(process_.shows_progress);
+    request.on_progress = [&](const Progress& progress) {
+      if (python && python->poll) {
+        python->poll();
+      }
+      if (!python && progress.holds_output && !delay) {
+        delay.emplace();
+      }
+      if (SignalDelay::has_signal()) {
+        throw Interrupted();  // NOLINT(bugprone-std-exception-baseclass): it is no error.
+      }
+      progress_line.update(progress);
+    };
+    compilation_.run(request);
+  } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the signal is dealt with below.
+  }
+  if (SignalDelay::has_signal()) {
+    text_sink(options_.outputs)(compilation_.output());
+  }
+}
+
 void Run::apply_warnings() {
   const Warnings warnings = options_.settings.warnings;
-  for (const Diagnostic& diagnostic : compilation_.diagnostics().all()) {
-    if (diagnostic.severity == Severity::kError || warnings == Warnings::kWarn) {
-      diagnostics_.push_back(diagnostic);
-    } else if (warnings == Warnings::kError) {
-      Diagnostic& error = diagnostics_.emplace_back(diagnostic);
-      error.with_note("this warning is an error under `--warnings error`");
-      error.severity = Severity::kError;
+  std::vector<Diagnostic> found = compilation_.diagnostics().all();
+  if (!options_.settings.extended_errors) {
+    const Project* project = compilation_.project();
+    found = fold_warnings(found,
+                          project == nullptr ? nullptr : project->units.front().file->source.get(),
+                          compilation_.sources());
+  }
+  for (Diagnostic& diagnostic : found) {
+    if (diagnostic.severity == Severity::kWarning && warnings == Warnings::kIgnore) {
+      continue;
+    }
+    if (diagnostic.severity == Severity::kWarning && warnings == Warnings::kError &&
+        diagnostic.fault != Fault::kRemark) {
+      diagnostic.with_note("this warning is an error under `--warnings error`");
+      diagnostic.severity = Severity::kError;
       model_ = nullptr;
     }
+    diagnostics_.push_back(std::move(diagnostic));
   }
+}
+
+void Run::require_writable_model() const {
+  const uint64_t limit = options_.compilation.limits.memory_mib;
+  if (model_ != nullptr && model_->greatest_weight() > limit << 20) {
+    throw CommandError(
+        fmt::format("written out in full, a value of this model would take more than {} MiB",
+                    limit),
+        "if that is meant, raise the limit with `--max-memory`");
+  }
+}
+
+bool is_standard_output_taken(const Outputs& outputs) {
+  return is_standard_output(outputs.dump) || is_standard_output(outputs.trace) ||
+         is_standard_output(outputs.stats_json) || is_standard_output(outputs.compile_data);
+}
+
+Sink text_sink(const Outputs& outputs) {
+  return is_standard_output_taken(outputs) ? Sink(print_message) : Sink(print_output);
 }
 
 std::string Run::render(std::span<const Diagnostic> diagnostics) const {

@@ -8,6 +8,7 @@
 #include "compiler/cli/command_line.h"
 #include "compiler/cli/options.h"
 #include "compiler/driver/compilation.h"
+#include "model/dump/sink.h"
 
 namespace floe {
 
@@ -28,21 +29,29 @@ class Run {
   [[nodiscard]] const Compilation& compilation() const { return compilation_; }
   // Null if the compile failed, which --warnings has a say in.
   [[nodiscard]] const Snapshot* model() const { return model_; }
-  // After --warnings is applied.
+  // Throws CommandError if a value shares so much that nothing could go through all of it.
+  void require_writable_model() const;
+  // After --warnings is applied, and with warnings folded unless -X is given.
   [[nodiscard]] const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
   // Draws diagnostics on the files of this compile, for standard error.
   [[nodiscard]] std::string render(std::span<const Diagnostic> diagnostics) const;
 
  private:
   CompilationOptions add_hosts(CompilationOptions request);
+  void run_and_show_progress(CompilationOptions& request);
   void apply_warnings();
 
   const Options& options_;
   const Process& process_;
   std::vector<std::unique_ptr<PluginHost>> hosts_;
   Compilation compilation_;
+  bool can_hand_over_ = false;
   const Snapshot* model_ = nullptr;
   std::vector<Diagnostic> diagnostics_;
 };
+
+// Text gives way to JSON on standard output.
+bool is_standard_output_taken(const Outputs& outputs);
+Sink text_sink(const Outputs& outputs);
 
 }  // namespace floe

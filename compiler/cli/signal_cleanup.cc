@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::array kEndingSignals = {SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM, SIGXCPU, SIGXFSZ};
 
-// The only global in floe: a signal handler has no other way to find its data.
+// A signal handler has no other way to find its data.
 std::atomic<SignalCleanup*> newest_cleanup = nullptr;
 
 // Leaves alone a signal that is ignored, or that Python handles.

@@ -37,7 +37,7 @@ Colour message_colour() {
   return has_terminal() && variable("NO_COLOR").empty() ? Colour::kOn : Colour::kOff;
 }
 
-ProgressLine::ProgressLine() : is_enabled_(has_terminal()) {}
+ProgressLine::ProgressLine(bool is_wanted) : is_enabled_(is_wanted && has_terminal()) {}
 
 ProgressLine::~ProgressLine() {
   if (erase_on_signal_) {
@@ -58,7 +58,8 @@ void ProgressLine::update(const Progress& progress) {
       std::chrono::duration<double>(Clock::now() - start_).count(),
       counted(progress.statements, "statement"), counted(progress.instances, "instance"),
       counted(progress.freezes, "freeze"), counted(progress.restarts, "restart"));
-  print_message(kEraseLine + line.substr(0, usable_columns()));
+  // What a plugin logs meanwhile starts at the margin.
+  print_message(kEraseLine + line.substr(0, usable_columns()) + "\r");
 }
 
 }  // namespace floe

@@ -16,7 +16,7 @@ Colour message_colour();
 // line is gone afterwards.
 class ProgressLine {
  public:
-  ProgressLine();
+  explicit ProgressLine(bool is_wanted);
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine();

@@ -1,40 +1,51 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
+#include "compiler/diagnostics/fault.h"
 #include "compiler/source/span.h"
+#include "model/value.h"
 
 namespace floe {
 
 enum class Severity : uint8_t { kError, kWarning };
 
-// What kind of fault a diagnostic tells. Tools sort by it; people read the message.
-enum class Fault : uint8_t {
-  kProject,  // Files, modules and project.yml.
-  kSyntax,
-  kNotFound,   // A name, type, attribute, key or index entry.
-  kDuplicate,  // Two definitions or instances that clash.
-  kType,
-  kValue,  // An operation that has no result for these values.
-  kSetTwice,
-  kEmpty,       // A read of an optional relation that has no member.
-  kIncomplete,  // An attribute that nothing set, or a relation below its lower bound.
-  kCycle,
-  kFreezeOrder,
-  kPlugin,
-  kPluginException,  // A Python plugin refused its call.
-  kLimit,
-  kDeprecated,
-  kShadowing,
-};
-
 struct Note {
   std::string message;
   Span span;          // Shown as an excerpt if it is located.
   std::string label;  // Under the excerpt.
+};
+
+// What an exception of inmanta-core would tell a program of the fault. Values live as long as the
+// compile's last attempt.
+struct Particulars {
+  struct Write {
+    Value instance;
+    std::string attribute;
+  };
+  // An exception that Python code raised.
+  struct Raised {
+    uint32_t number;  // By which its host knows it.
+    std::string category;
+    std::string type;
+    std::string message;
+  };
+
+  std::string name;   // Of the variable, attribute, type or module.
+  std::string space;  // In which a type was sought.
+  Value subject;
+  Value value;                     // The one that was refused.
+  std::vector<std::string> types;  // The entities of a cycle, or those that a name may mean.
+  std::vector<Write> writes;       // Those that it ended, the innermost first.
+  std::optional<Raised> raised;
 };
 
 // Messages are lower case, with no full stop and code in backticks. A fix goes in `help` alone.
@@ -47,6 +58,9 @@ struct Diagnostic {
   std::vector<Note> notes;
   std::string help;
   uint64_t repeats = 0;  // How many more like it were folded into this one.
+  // In place of `help`, where that takes a search. It runs only if the diagnostic is kept.
+  std::function<std::string()> find_help;
+  std::shared_ptr<Particulars> particulars;  // May be null. Change it only through details().
 
   static Diagnostic error(Fault fault, Span span, std::string message) {
     Diagnostic diagnostic;
@@ -73,6 +87,30 @@ struct Diagnostic {
     help = std::move(text);
     return *this;
   }
+  Diagnostic& with_search_for_help(std::function<std::string()> search) {
+    find_help = std::move(search);
+    return *this;
+  }
+  Diagnostic& about(std::string_view name, Value subject = {}, Value value = {}) {
+    details().name = name;
+    details().subject = subject;
+    details().value = value;
+    return *this;
+  }
+  Particulars& details() {
+    if (particulars.use_count() != 1) {
+      particulars = std::make_shared<Particulars>(particulars ? *particulars : Particulars{});
+    }
+    return *particulars;
+  }
+
+  // For one that is kept as number `position`. Far down a list, help would only go unread.
+  void settle_help(size_t position) {
+    constexpr size_t kMostSearches = 200;
+    if (const auto search = std::exchange(find_help, nullptr); search && position < kMostSearches) {
+      help = search();
+    }
+  }
 };
 
 // Collects the diagnostics of a compile, in order.
@@ -80,8 +118,14 @@ class Diagnostics {
  public:
   // Each result is valid until the next diagnostic is added.
   Diagnostic& add(Diagnostic diagnostic) {
-    has_errors_ = has_errors_ || diagnostic.severity == Severity::kError;
+    diagnostic.settle_help(errors_);
+    errors_ += diagnostic.severity == Severity::kError ? 1 : 0;
     return all_.emplace_back(std::move(diagnostic));
+  }
+  void add_all(std::span<const Diagnostic> found) {
+    for (const Diagnostic& diagnostic : found) {
+      add(diagnostic);
+    }
   }
   Diagnostic& error(Fault fault, Span span, std::string message) {
     return add(Diagnostic::error(fault, span, std::move(message)));
@@ -91,12 +135,12 @@ class Diagnostics {
   }
   Diagnostic& last() { return all_.back(); }
 
-  [[nodiscard]] bool has_errors() const { return has_errors_; }
+  [[nodiscard]] bool has_errors() const { return errors_ != 0; }
   [[nodiscard]] const std::vector<Diagnostic>& all() const { return all_; }
 
  private:
   std::vector<Diagnostic> all_;
-  bool has_errors_ = false;
+  size_t errors_ = 0;
 };
 
 }  // namespace floe

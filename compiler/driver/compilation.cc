@@ -1,5 +1,6 @@
 #include "compiler/driver/compilation.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,8 +12,9 @@
 #include "compiler/explain/causes.h"
 #include "compiler/explain/order_failure.h"
 #include "compiler/explain/surroundings.h"
-#include "compiler/plan/errors.h"
-#include "compiler/plan/planner.h"
+#include "compiler/plan/link.h"
+#include "compiler/plan/program.h"
+#include "compiler/project/file_reader.h"
 #include "scheduler/freeze_order.h"
 
 namespace floe {
@@ -42,13 +44,26 @@ class Phase {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-// A project that gets this far without Python has no Python code, so no class to pair them with.
-void reject_dataclasses(const Program& program, Diagnostics& diagnostics) {
-  for (const Entity& entity : program.schema.entities) {
-    if (std::ranges::count(entity.parents, "std::Dataclass", &Entity::name) != 0) {
+// Whether its namespace has a Python module, which inmanta-core imports to pair a dataclass.
+bool has_python_module(const Entity& entity, const Project& project) {
+  const std::string path = absl::StrReplaceAll(std::string(qualifier(entity.name)), {{"::", "/"}});
+  const size_t slash = std::min(path.find('/'), path.size());
+  const auto module = std::ranges::find(project.modules, path.substr(0, slash), &Module::name);
+  if (module == project.modules.end() || module->package.empty()) {
+    return false;
+  }
+  const std::string stem = module->package.native() + path.substr(slash);
+  return is_folder(stem) || is_present(stem + ".py") || is_present(stem + ".pyc");
+}
+
+void reject_lone_dataclasses(const Program& program, const Project& project,
+                             Diagnostics& diagnostics) {
+  for (const Entity* entity : program.dataclasses) {
+    if (!has_python_module(*entity, project)) {
       diagnostics
-          .error(Fault::kType, program.span(entity.site),
-                 fmt::format("the dataclass `{}` has no Python class", entity.name))
+          .error(Fault::kDataclass, program.span(entity->site),
+                 fmt::format("the dataclass `{}` has no Python class", entity->name))
+          .about(entity->name)
           .with_help("define a frozen dataclass of that name in the plugins of its module");
     }
   }
@@ -61,31 +76,41 @@ struct Compilation::State {
   bool plan(const CompilationOptions& options);
   void evaluate(const CompilationOptions& options);
   void judge(bool had_late_write);
-  void add_all(std::span<const Diagnostic> found);
+  void finish(const CompilationOptions& options);
+  void require_python(const PythonRequired& required, const CompilationOptions& options);
 
+  Workspace own_workspace;
   SourceMap sources;
   Diagnostics diagnostics;
   std::optional<Project> project;
   Plugins plugins;
-  std::optional<Program> program;
+  std::shared_ptr<const Program> program;
   std::optional<FreezeOrder> order;
   Campaign campaign;
   std::optional<Evaluator> attempt;
   std::optional<Snapshot> model;
   std::optional<PythonRequired> python_required;
+  bool has_stalled = false;
   std::string output;
   CompilationStats stats;
 };
 
 bool Compilation::State::load(const CompilationOptions& options) {
   const Phase phase("parse", stats.parse_seconds, options.monitor);
-  project = load_project(options.project, options.limits.nesting, sources, diagnostics);
+  Workspace& workspace = options.workspace != nullptr ? *options.workspace : own_workspace;
+  project = workspace.load(options.project, options.limits, sources, diagnostics);
   if (!project) {
     return false;
   }
   for (const Module& module : project->modules) {
-    if (module.has_python && module.name != "std" && !options.runs_python) {
-      throw PythonRequired{fmt::format("the module `{}` has Python code", module.name), {}};
+    const bool is_native = module.name == "std" && project->dialect.std != Dialect::Std::kOther;
+    if (module.has_python && !is_native && !options.runs_python) {
+      require_python(
+          {module.name == "std" ? "floe has no native plugins for this `std`"
+                                : fmt::format("the module `{}` has Python code", module.name),
+           {}},
+          options);
+      return false;
     }
   }
   return true;
@@ -93,24 +118,23 @@ bool Compilation::State::load(const CompilationOptions& options) {
 
 bool Compilation::State::plan(const CompilationOptions& options) {
   const Phase phase("plan", stats.plan_seconds, options.monitor);
+  Workspace& workspace = options.workspace != nullptr ? *options.workspace : own_workspace;
+  Diagnostics of_plan;
+  program = workspace.plan(*project, options.limits, options.shuffle_seed, of_plan);
   for (PluginHost* host : options.hosts) {
     host->load(*project, plugins, diagnostics);
     if (diagnostics.has_errors()) {
       return false;
     }
   }
-  try {
-    plan_project(*project, plugins, {options.inheritance, options.shuffle_seed},
-                 program.emplace(options.limits), diagnostics);
-  } catch (const LimitExceeded& limit) {
-    diagnostics.add(limit_error(limit, program->spans.back()));
-  }
-  if (!diagnostics.has_errors() && !options.runs_python) {
-    reject_dataclasses(*program, diagnostics);
+  diagnostics.add_all(of_plan.all());
+  campaign.linkage = link_plugins(*program, plugins, diagnostics);
+  if (!diagnostics.has_errors()) {
+    reject_lone_dataclasses(*program, *project, diagnostics);
   }
   for (PluginHost* host : options.hosts) {
     if (!diagnostics.has_errors()) {
-      host->bind(program->schema, diagnostics);
+      host->bind(diagnostics);
     }
   }
   return !diagnostics.has_errors();
@@ -129,11 +153,16 @@ void Compilation::State::evaluate(const CompilationOptions& options) {
   for (bool again = true; again;) {
     const Phase phase("evaluate", stats.evaluate_seconds, options.monitor);
     earlier_late_writes = order->stats().late_writes;
-    attempt.reset();
+    campaign.output.discard();
+    attempt.emplace(*program, *order, campaign);
     for (PluginHost* host : options.hosts) {
-      host->begin_attempt();
+      host->begin_attempt(*attempt);
     }
-    attempt.emplace(*program, *order, campaign).run();
+    attempt->run();
+    if (attempt->declined()) {
+      require_python(*attempt->declined(), options);
+      return;
+    }
     // A wrong freeze can set off a runaway. But each takes seconds, so a second one is final.
     const Damage& damage = attempt->damage();
     cut_short += damage.limit() ? 1 : 0;
@@ -144,42 +173,52 @@ void Compilation::State::evaluate(const CompilationOptions& options) {
   const Phase phase("check", stats.check_seconds, options.monitor);
   const bool had_late_write = order->stats().late_writes != earlier_late_writes;
   judge(had_late_write);
-  if (!had_late_write) {
-    output = attempt->take_output();
+  if (had_late_write) {
+    campaign.output.discard();
   }
   stats.scheduler = order->stats();
   stats.statements = campaign.statements;
   stats.plugin_calls = campaign.plugin_calls;
   stats.instances = attempt->instances().size();
   stats.model_bytes = attempt->memory_bytes();
-  for (PluginHost* host : options.hosts) {
-    host->finish(diagnostics);
-  }
-  if (!diagnostics.has_errors()) {
-    model = attempt->snapshot();
-  }
 }
 
 void Compilation::State::judge(bool had_late_write) {
   const Damage& damage = attempt->damage();
   const std::span<const Diagnostic> errors = damage.errors().entries();
-  add_all(damage.warnings().entries());
+  diagnostics.add_all(damage.warnings().entries());
   if (const std::optional<OrderFailure>& failure = order->failure()) {
     diagnostics.add(order_failure_error(*failure, order->stats(), *program, sources));
   } else if (had_late_write || damage.limit()) {
     // A wrong freeze may be behind any later error.
-    add_all(had_late_write ? errors.first(damage.errors_before_first_freeze()) : errors);
+    diagnostics.add_all(had_late_write ? errors.first(damage.errors_before_first_freeze())
+                                       : errors);
     if (damage.limit()) {
       diagnostics.add(*damage.limit());
     }
   } else {
-    add_all(find_causes(*attempt));
+    diagnostics.add_all(find_causes(*attempt));
+    has_stalled = errors.empty() && diagnostics.has_errors();
   }
 }
 
-void Compilation::State::add_all(std::span<const Diagnostic> found) {
-  for (const Diagnostic& diagnostic : found) {
-    diagnostics.add(diagnostic);
+void Compilation::State::finish(const CompilationOptions& options) {
+  for (PluginHost* host : options.hosts) {
+    host->finish(campaign.output, diagnostics);
+  }
+  output = campaign.output.take();
+}
+
+void Compilation::State::require_python(const PythonRequired& required,
+                                        const CompilationOptions& options) {
+  campaign.output.discard();
+  if (options.runs_python) {
+    diagnostics
+        .error(Fault::kProject, required.span, required.reason + ", but `std` is not installed")
+        .with_help("run `pip install inmanta-module-std`");
+  } else {
+    python_required = required;
+    diagnostics.error(Fault::kPlugin, required.span, required.reason);
   }
 }
 
@@ -187,16 +226,31 @@ Compilation::Compilation() : state_(std::make_unique<State>()) {}
 
 Compilation::~Compilation() = default;
 
-void Compilation::run(const CompilationOptions& options) try {
-  if (state_->load(options) && state_->plan(options)) {
-    state_->evaluate(options);
+void Compilation::run(const CompilationOptions& options) {
+  State& state = *state_;
+  if (!state.load(options)) {
+    return;
   }
-  if (state_->project && state_->diagnostics.has_errors()) {
-    state_->diagnostics = with_surroundings(state_->diagnostics, *state_->project, sources());
+  try {
+    if (state.plan(options)) {
+      state.evaluate(options);
+    }
+  } catch (...) {
+    state.finish(options);
+    throw;
   }
-} catch (const PythonRequired& required) {
-  state_->python_required = required;
-  state_->diagnostics.error(Fault::kPlugin, required.span, required.reason);
+  if (!state.python_required) {
+    state.finish(options);
+  }
+  if (state.diagnostics.has_errors()) {
+    state.diagnostics = with_surroundings(state.diagnostics, *state.project, state.sources);
+  } else {
+    state.model = state.attempt->snapshot();
+  }
+}
+
+std::vector<Diagnostic> Compilation::symptoms() const {
+  return state_->has_stalled ? find_symptoms(*state_->attempt) : std::vector<Diagnostic>();
 }
 
 const Snapshot* Compilation::model() const { return state_->model ? &*state_->model : nullptr; }
@@ -229,6 +283,12 @@ SuggestedPolicy Compilation::suggest_policy() const {
   return policy;
 }
 
+Transcript& Compilation::transcript() { return state_->campaign.output; }
+SourceMap& Compilation::sources() { return state_->sources; }
+const Project* Compilation::project() const {
+  return state_->project ? &*state_->project : nullptr;
+}
+const Program& Compilation::program() const { return *state_->program; }
 const SourceMap& Compilation::sources() const { return state_->sources; }
 
 const Schema& Compilation::schema() const { return state_->program->schema; }

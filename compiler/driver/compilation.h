@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compiler/diagnostics/diagnostic.h"
+#include "compiler/driver/workspace.h"
 #include "compiler/eval/monitor.h"
 #include "compiler/plugins/plugin_host.h"
 #include "compiler/project/project.h"
@@ -22,13 +23,13 @@ namespace floe {
 struct CompilationOptions {
   ProjectRequest project;
   Limits limits;
-  Inheritance inheritance = Inheritance::kFirstParent;
   uint32_t max_restarts = 100;
   std::optional<uint64_t> shuffle_seed;
   // In order, with the one of `std` first. They must outlive the compilation.
   std::vector<PluginHost*> hosts;
   // Whether a host runs the Python code of modules. If not, such a module needs Python.
   bool runs_python = false;
+  Workspace* workspace = nullptr;  // Without one, the compile makes its own.
   Monitor* monitor = nullptr;
   // Called every few thousand steps. It may throw to abandon the compile.
   std::function<void(const Progress&)> on_progress;
@@ -53,7 +54,7 @@ struct SuggestedPolicy {
 };
 
 // One compile, from files to a model or to errors. It owns all that it shows, and shares nothing
-// with another, so several can run on different threads.
+// with another but through a workspace, so several can run on different threads.
 class Compilation {
  public:
   Compilation();
@@ -69,13 +70,21 @@ class Compilation {
   [[nodiscard]] const std::optional<PythonRequired>& python_required() const;
   // Warnings, then errors with the causes first.
   [[nodiscard]] const Diagnostics& diagnostics() const;
-  // What the last attempt printed.
+  // What inmanta-core would report in their place, if they are all of what never came about.
+  [[nodiscard]] std::vector<Diagnostic> symptoms() const;
+  // What the last attempt printed, unless a host has shown it. It is there after an exception too.
   [[nodiscard]] const std::string& output() const;
   [[nodiscard]] const CompilationStats& stats() const;
   [[nodiscard]] SuggestedPolicy suggest_policy() const;
 
-  // A host may use these from its bind() on.
+  // For hosts.
+  [[nodiscard]] Transcript& transcript();
+  [[nodiscard]] SourceMap& sources();
   [[nodiscard]] const SourceMap& sources() const;
+  // Null if the project could not be loaded.
+  [[nodiscard]] const Project* project() const;
+  // These are there from a host's load() on, and whole from its bind() on.
+  [[nodiscard]] const Program& program() const;
   [[nodiscard]] const Schema& schema() const;
   [[nodiscard]] Span span(Site site) const;
 

@@ -35,7 +35,7 @@ bool add_spread(Machine& machine, const Node& node, size_t operand, Frame& frame
   }
   for (const Keyword& earlier : keywords) {
     if (spread.as_dict().find(earlier.name) != nullptr) {
-      return fail(Fault::kDuplicate, fmt::format("`{}` is given twice", earlier.name));
+      return fail(Fault::kValue, fmt::format("`{}` is given twice", earlier.name));
     }
   }
   for (const Dict::Entry& entry : spread.as_dict().entries()) {

@@ -24,11 +24,13 @@ constexpr uint64_t kStepsPerWarning = 20;
 // A plugin that has given up at its first missing value this often will do so again. Then pausing
 // it comes to the same as calling it anew.
 constexpr uint32_t kStopsBeforePausing = 5;
+// A call that has failed this often is not made again, as each failure may take a timeout.
+constexpr uint32_t kMostFailures = 3;
 
 Value apply_cast(Machine& machine, const CastNode& node, Frame& frame,
                  std::span<const Value> operands, const Keywords& keywords) {
   if (node.positional != 1 || !keywords.empty()) {
-    return machine.fail(node, frame, Fault::kType,
+    return machine.fail(node, frame, Fault::kValue,
                         "a cast takes exactly one argument, with no name");
   }
   const absl::StatusOr<Value> result = cast(node.target, operands[0], machine.values);
@@ -67,9 +69,6 @@ class Calls::Try final : public PluginCall {
   [[nodiscard]] Span span() const override { return machine_.program.span(node_.site); }
   [[nodiscard]] std::string_view caller() const override { return node_.scope->space->name(); }
   [[nodiscard]] bool is_in_constraint() const override { return node_.scope->is_in_constraint; }
-  [[nodiscard]] std::span<Instance* const> instances() const override {
-    return machine_.store.instances();
-  }
 
   Value read(Instance& instance, const Field& field) override {
     if (field.attribute->is_relation()) {
@@ -88,18 +87,9 @@ class Calls::Try final : public PluginCall {
       return Value::of(frame_.self);
     }
     if (const Field* field = frame_.self == nullptr ? nullptr : frame_.self->entity->find(name)) {
-      const Value value = read(*frame_.self, *field);
-      const bool is_empty = field->attribute->is_relation() && value.is(Tag::kNull);
-      return is_empty ? std::nullopt : std::optional(value);
+      return read(*frame_.self, *field);
     }
     return read_variable(find_at_top_level(*node_.scope, name));
-  }
-
-  std::optional<Value> global(std::string_view space, std::string_view name) override {
-    const auto& namespaces = machine_.program.namespaces;
-    const auto found = std::ranges::find(namespaces, space, &Namespace::name);
-    return found == namespaces.end() ? std::nullopt
-                                     : read_variable(find_in_blocks(found->scope, name));
   }
 
   Value wait_for(Value missing) override {
@@ -125,6 +115,13 @@ class Calls::Try final : public PluginCall {
     return !is_stuck_;
   }
 
+  [[nodiscard]] Instance* owner_of(std::string_view name) const override {
+    const bool is_attribute = frame_.self != nullptr && name != "self" &&
+                              find_in_blocks(*node_.scope, name).variable == nullptr &&
+                              frame_.self->entity->find(name) != nullptr;
+    return is_attribute ? frame_.self : nullptr;
+  }
+
   std::optional<std::string> mismatch(const Type& type, Value value) override {
     const std::optional<Mismatch> found = check_type(type, value, machine_.constraints);
     return found ? std::optional(found->explain(type)) : std::nullopt;
@@ -134,8 +131,8 @@ class Calls::Try final : public PluginCall {
   }
 
   void print(std::string_view text) override {
-    values().arena().require_room(calls_.output_.size() + text.size(), 3);
-    calls_.output_ += text;
+    values().arena().require_room(machine_.campaign.output.size() + text.size(), 3);
+    machine_.campaign.output.append(text);
   }
   void warn(Fault fault, std::string message) override {
     values().charge(kStepsPerWarning);
@@ -143,8 +140,19 @@ class Calls::Try final : public PluginCall {
   }
   Value fail(Diagnostic error) override {
     error.span = error.span.is_located() ? error.span : span();
+    ++calls_.failures_[&node_];
     return machine_.fail(node_, frame_, std::move(error));
   }
+
+  Value decline(std::string reason) override {
+    reason_ = std::move(reason);
+    missing_.clear();
+    is_in_turn_ = false;
+    refusals_ = 0;
+    return {};
+  }
+
+  [[nodiscard]] std::string take_reason() { return std::move(reason_); }
 
   // What the call gives, now that the plugin has returned `result`.
   Value finish(Value result) {
@@ -200,6 +208,7 @@ class Calls::Try final : public PluginCall {
   const Keywords& keywords_;
   const WaiterId id_;
   std::vector<Value> missing_;
+  std::string reason_;  // For declining.
   bool is_in_turn_ = false;
   bool is_stuck_ = false;  // It paused for a value that never came, and its step still waits.
   uint32_t refusals_ = 0;
@@ -238,12 +247,35 @@ Value Calls::call(const Node& node, Frame& frame, std::span<const Value> operand
     return apply_cast(machine_, node.as<CastNode>(), frame, operands, keywords);
   }
   const auto& call = node.as<CallNode>();
+  Try attempt(*this, call, frame, operands, keywords, id);
+  return call_plugin(call, attempt);
+}
+
+Value Calls::call_plugin(const CallNode& node, Try& attempt) {
+  const auto& [name, providers] = machine_.campaign.linkage.callees[node.number];
+  const bool has_effects = providers->front()->has_effects();
+  // No other freeze order can mend such an error, and inmanta-core would have stopped at it.
+  if (has_effects && machine_.damage.errors_before_first_freeze() != 0) {
+    return machine_.damage.abandon(node);
+  }
+  effects_ += has_effects ? 1 : 0;
   ++machine_.campaign.plugin_calls;
   machine_.values.charge(kStepsPerCall);
   const Watch watch(machine_.campaign.monitor, Monitor::Activity::kPlugin, machine_.program,
-                    node.site, call.name);
-  Try attempt(*this, call, frame, operands, keywords, id);
-  return attempt.finish(call.plugin->call(attempt));
+                    node.site, name);
+  for (const std::unique_ptr<Plugin>& provider : *providers) {
+    if (provider->has_effects() && !failures_.empty() && failures_[&node] >= kMostFailures) {
+      return machine_.damage.abandon(node);
+    }
+    if (const Value result = provider->call(attempt); !result.is_unset()) {
+      return attempt.finish(result);
+    }
+  }
+  if (!declined_) {
+    declined_ = {attempt.take_reason(), attempt.span()};
+  }
+  machine_.scheduler.stop();
+  return Value::failed();
 }
 
 bool Calls::wait_for_next(WaiterId id, Retry& retry) {

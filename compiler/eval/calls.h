@@ -1,8 +1,10 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <cstddef>
+#include <optional>
 #include <span>
-#include <string>
 #include <utility>
 
 #include "compiler/eval/frame.h"
@@ -23,20 +25,24 @@ class Calls {
   // In a typedef's constraint, where nothing can wait.
   Value call_at_once(const Node& node, Frame& frame, std::span<const Value> operands);
 
-  // All that plugins have printed.
-  std::string take_output() { return std::move(output_); }
-  [[nodiscard]] size_t memory_bytes() const { return output_.capacity(); }
+  // How many calls may have had an effect.
+  [[nodiscard]] uint64_t effects() const { return effects_; }
+  // Set if every provider declined a call, which ends the attempt.
+  [[nodiscard]] const std::optional<PythonRequired>& declined() const { return declined_; }
 
  private:
   class Try;
 
   // Ready or failed, or pending if the step `id` now waits.
   Value call(const Node& node, Frame& frame, std::span<const Value> operands, WaiterId id);
+  Value call_plugin(const CallNode& node, Try& attempt);
   // False if none is missing any more.
   bool wait_for_next(WaiterId id, Retry& retry);
 
   Machine& machine_;
-  std::string output_;
+  uint64_t effects_ = 0;
+  absl::flat_hash_map<const CallNode*, uint32_t> failures_;
+  std::optional<PythonRequired> declined_;
 };
 
 }  // namespace floe::eval

@@ -5,11 +5,15 @@
 #include <vector>
 
 #include "compiler/eval/monitor.h"
+#include "compiler/plan/link.h"
+#include "compiler/plugins/transcript.h"
 
 namespace floe {
 
 // What lasts from one attempt to the next, besides the freeze order.
 struct Campaign {
+  Linkage linkage;
+  Transcript output;
   Monitor* monitor = nullptr;
   std::function<void(const Progress&)> on_progress;
   std::vector<bool> is_read;  // As the program's, and those that a plugin was seen to read.

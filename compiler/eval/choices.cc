@@ -60,7 +60,10 @@ Value require_condition(Machine& machine, const Node& node, const Node& operand,
   }
   return machine.fail(
       node, frame,
-      machine.damage.error_at(operand, Fault::kType,
+      machine.damage.error_at(operand,
+                              value.foreign() != nullptr && value.foreign()->is_reference
+                                  ? Fault::kReference
+                                  : Fault::kValue,
                               fmt::format("{} must be a bool, found {}", condition_role(node.op),
                                           describe_with_type(value))));
 }

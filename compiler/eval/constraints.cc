@@ -8,6 +8,7 @@
 #include "compiler/eval/choices.h"
 #include "compiler/eval/expressions.h"
 #include "compiler/eval/machine.h"
+#include "compiler/eval/rejection.h"
 #include "model/operations/equality.h"
 
 namespace floe::eval {
@@ -28,10 +29,12 @@ Value ConstraintChecker::satisfies(const Typedef& type, Value value) {
   const Body& body = *machine_.program.constraints[type.id];
   Frame& frame = machine_.frames.open({nullptr, nullptr, &body, 0, body.frame_size});
   frame.slot(0) = value;
+  const uint64_t earlier_effects = machine_.calls.effects();
   machine_.damage.enter_constraint();
   const Value result = compute(*body.root, frame);
   machine_.damage.leave_constraint();
   machine_.frames.release(frame);
+  have_effects_ = have_effects_ || machine_.calls.effects() != earlier_effects;
   if (!result.is_ready()) {
     return Value::failed();
   }
@@ -39,8 +42,10 @@ Value ConstraintChecker::satisfies(const Typedef& type, Value value) {
   if (!is_truthy(result) && !result.is(Tag::kNull)) {
     return Value::boolean(false);
   }
-  known_type = &type;
-  known_value = value;
+  if (machine_.calls.effects() == earlier_effects) {
+    known_type = &type;
+    known_value = value;
+  }
   return Value::boolean(true);
 }
 
@@ -52,7 +57,8 @@ void ConstraintChecker::check_defaults() {
     machine_.damage.enter(attribute.site, nullptr);
     if (const auto mismatch = check_type(attribute.type, attribute.default_value, *this)) {
       machine_.damage.log(
-          Diagnostic::error(Fault::kType, machine_.program.span(attribute.site),
+          Diagnostic::error(fault_of(attribute.type, *mismatch),
+                            machine_.program.span(attribute.site),
                             fmt::format("invalid default for `{}`: {}", attribute.full_name(),
                                         mismatch->explain(attribute.type))),
           nullptr);

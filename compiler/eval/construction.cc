@@ -104,13 +104,14 @@ bool Construction::add_spread_arguments(const ConstructNode& node, size_t operan
   for (const auto [name, value] : keywords) {
     const Field* field = node.entity->find(name);
     if (field == nullptr) {
-      machine_.fail(node, frame,
-                    no_attribute_error(*node.entity, name, machine_.program.span(source.site)));
+      machine_.fail(
+          node, frame,
+          no_attribute_error(*node.entity, name, machine_.program.span(source.site), Fault::kType));
       return false;
     }
     if (find_argument(arguments, *field) != nullptr || std::ranges::count(node.given, field) != 0) {
       machine_.fail(node, frame,
-                    machine_.damage.error_at(source, Fault::kDuplicate,
+                    machine_.damage.error_at(source, Fault::kValue,
                                              fmt::format("`{}` is given twice", name)));
       return false;
     }
@@ -184,10 +185,11 @@ void Construction::report_clash(const Entity& entity, const Node& node, Frame& f
                                 const Index& index, Instance* earlier, Instance& match) {
   const Program& program = machine_.program;
   Diagnostic error = machine_.damage.error_at(
-      node, Fault::kDuplicate,
+      node, match.entity != &entity ? Fault::kDuplicate : Fault::kIndexCollision,
       match.entity != &entity
           ? fmt::format("this `{}` has the same key as a `{}`", entity.name, match.entity->name)
           : "the keys of this constructor belong to two different instances");
+  error.about(entity.name, Value::of(&match), earlier == nullptr ? Value() : Value::of(earlier));
   for (Instance* other : {earlier, &match}) {
     if (other != nullptr) {
       error.with_note(fmt::format("it matches `{}`", describe(Value::of(other))),
@@ -251,8 +253,10 @@ void Construction::run_arguments(Step& step) {
   const auto& node = step.node->as<ConstructNode>();
   for (uint32_t i = step.index; i < step.index + step.count; ++i) {
     const Node& source = node.operand(node.strict + i);
-    store(machine_, *step.instance(), *node.others[i], evaluate(machine_, source, *step.frame),
-          source.site);
+    const Field& field = *node.others[i];
+    const bool is_default = source.site == field.attribute->site;
+    store(machine_, *step.instance(), field, evaluate(machine_, source, *step.frame),
+          is_default ? node.site : source.site);
   }
 }
 

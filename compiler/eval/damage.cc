@@ -19,11 +19,29 @@ Diagnostic Damage::error_at(const Node& node, Fault fault, std::string message) 
   return Diagnostic::error(fault, program_.span(node.site), std::move(message));
 }
 
-void Damage::log(Diagnostic error, const Instance* subject, const void* topic) {
+void Damage::log(Diagnostic error, const Instance* subject) {
+  add(std::move(error), {subject, subject == nullptr ? nullptr : subject->creator}, nullptr);
+}
+
+// The value came from whatever runs, which need not be what made the subject.
+void Damage::log_rejection(Diagnostic error, const Instance& subject, const Attribute& attribute) {
+  add(std::move(error), {&subject, self_ == &subject ? subject.creator : self_}, &attribute);
+}
+
+void Damage::report(Diagnostic diagnostic) {
+  diagnostic.span = diagnostic.span.is_located() ? diagnostic.span : program_.span(site_);
+  if (diagnostic.severity == Severity::kError) {
+    log(std::move(diagnostic), self_);
+  } else {
+    warn(std::move(diagnostic));
+  }
+}
+
+void Damage::add(Diagnostic error, const ErrorLog::Origin& origin, const void* topic) {
   // Putting it into words takes as long as many statements, and a loop may fail without end.
   constexpr uint64_t kStepsPerError = 50;
   values_.charge(kStepsPerError);
-  errors_.add(std::move(error), subject, topic);
+  has_new_error_ = errors_.add(std::move(error), origin, topic);
   if (!scheduler_.has_frozen()) {
     errors_before_first_freeze_ = errors_.size();
   }
@@ -40,6 +58,13 @@ Value Damage::fail(const Node& node, const Instance* subject, Diagnostic error) 
 Value Damage::abandon(const Node& node) {
   abandoned_nodes_.insert(&node);
   return Value::failed();
+}
+
+void Damage::abandon(Instance& instance, const Attribute& written) {
+  abandoned_writes_.insert(&written);
+  if (std::exchange(has_new_error_, false)) {
+    errors_.last().details().writes.push_back({Value::of(&instance), written.name});
+  }
 }
 
 void Damage::cut_short(const LimitExceeded& limit) {

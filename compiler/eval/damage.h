@@ -29,12 +29,17 @@ class Damage {
 
   [[nodiscard]] Diagnostic error_at(const Node& node, Fault fault, std::string message) const;
   // As ErrorLog::add().
-  void log(Diagnostic error, const Instance* subject, const void* topic = nullptr);
+  void log(Diagnostic error, const Instance* subject);
+  // For a write to `subject` that the running step was refused.
+  void log_rejection(Diagnostic error, const Instance& subject, const Attribute& attribute);
+  // At what is running, unless it has a span.
+  void report(Diagnostic diagnostic);
   // Logs the error and abandons the node.
   Value fail(const Node& node, const Instance* subject, Diagnostic error);
   // Notes that an error kept the node from acting. Gives the failed value.
   Value abandon(const Node& node);
-  void abandon(const Attribute& written) { abandoned_writes_.insert(&written); }
+  // The same for a write. The running step's errors are then those of that write.
+  void abandon(Instance& instance, const Attribute& written);
   void warn(Diagnostic warning) { warnings_.add(std::move(warning)); }
   void cut_short(const LimitExceeded& limit);
 
@@ -42,6 +47,7 @@ class Damage {
   void enter(Site site, const Instance* self) {
     site_ = site;
     self_ = self;
+    has_new_error_ = false;
   }
   void enter_constraint() { ++constraint_depth_; }
   void leave_constraint() { --constraint_depth_; }
@@ -73,6 +79,8 @@ class Damage {
   }
 
  private:
+  void add(Diagnostic error, const ErrorLog::Origin& origin, const void* topic);
+
   const Program& program_;
   ValueArena& values_;
   const Scheduler& scheduler_;
@@ -88,6 +96,7 @@ class Damage {
   Site site_{};
   const Instance* self_ = nullptr;
   uint32_t constraint_depth_ = 0;
+  bool has_new_error_ = false;  // The last one is the running step's.
 };
 
 }  // namespace floe

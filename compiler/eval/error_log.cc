@@ -14,21 +14,21 @@ constexpr uint32_t kMostCreatorsShown = 5;
 
 }  // namespace
 
-void ErrorLog::add(Diagnostic diagnostic, const Instance* subject, const void* topic) {
+bool ErrorLog::add(Diagnostic diagnostic, const Origin& origin, const void* topic) {
   const auto [entry, is_new] = positions_.try_emplace(
       {diagnostic.span.begin, diagnostic.span.end, diagnostic.fault, topic}, entries_.size());
   if (!is_new) {
     ++entries_[entry->second].repeats;
-    return;
+    return false;
   }
-  if (subject != nullptr) {
-    add_origin(diagnostic, *subject);
-  }
+  diagnostic.settle_help(size());
+  add_origin(diagnostic, origin);
   entries_.push_back(std::move(diagnostic));
+  return true;
 }
 
-void ErrorLog::add_origin(Diagnostic& diagnostic, const Instance& subject) const {
-  const Instance* instance = &subject;
+void ErrorLog::add_origin(Diagnostic& diagnostic, const Origin& origin) const {
+  const Instance* instance = origin.subject;
   for (uint32_t shown = 0; instance != nullptr && shown < kMostCreatorsShown; ++shown) {
     const Span span = program_.span(instance->site);
     const auto lies_inside = [&](Span inner) {
@@ -38,12 +38,12 @@ void ErrorLog::add_origin(Diagnostic& diagnostic, const Instance& subject) const
     if (!lies_inside(diagnostic.span) &&
         std::ranges::count(diagnostic.notes, span, &Note::span) == 0) {
       const std::string name = describe(Value::of(const_cast<Instance*>(instance)));
-      diagnostic.with_note(instance == &subject
+      diagnostic.with_note(shown == 0
                                ? fmt::format("`{}` is made here", name)
                                : fmt::format("while implementing `{}`, which is made here", name),
                            span);
     }
-    instance = instance->creator;
+    instance = shown == 0 ? origin.context : instance->creator;
   }
   if (instance != nullptr) {
     diagnostic.with_note(

@@ -18,18 +18,24 @@ class ErrorLog {
  public:
   explicit ErrorLog(const Program& program) : program_(program) {}
 
-  // `subject` is the instance that it is about, whose constructors it then shows. Diagnostics of
-  // one kind and place are repeats, unless their `topic` differs.
-  void add(Diagnostic diagnostic, const Instance* subject = nullptr, const void* topic = nullptr);
+  // The instances whose constructors a diagnostic shows.
+  struct Origin {
+    const Instance* subject = nullptr;  // What it is about.
+    const Instance* context = nullptr;  // Whose implementation led to it, and so on upwards.
+  };
+
+  // Diagnostics of one kind and place are repeats, unless their `topic` differs. False for one.
+  bool add(Diagnostic diagnostic, const Origin& origin, const void* topic);
+  void add(Diagnostic diagnostic, const Instance* subject = nullptr, const void* topic = nullptr) {
+    add(std::move(diagnostic), {subject, subject == nullptr ? nullptr : subject->creator}, topic);
+  }
 
   [[nodiscard]] const std::vector<Diagnostic>& entries() const { return entries_; }
   [[nodiscard]] Diagnostic& last() { return entries_.back(); }
   [[nodiscard]] size_t size() const { return entries_.size(); }
-  // With this many, a costly suggestion would only go unread.
-  [[nodiscard]] bool is_long() const { return size() > 200; }
 
  private:
-  void add_origin(Diagnostic& diagnostic, const Instance& subject) const;
+  void add_origin(Diagnostic& diagnostic, const Origin& origin) const;
 
   const Program& program_;
   std::vector<Diagnostic> entries_;

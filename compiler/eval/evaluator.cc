@@ -13,6 +13,7 @@
 #include "compiler/eval/statements.h"
 #include "compiler/eval/watch.h"
 #include "compiler/eval/writes.h"
+#include "model/slot.h"
 
 namespace floe {
 namespace eval {
@@ -118,7 +119,7 @@ Evaluator::~Evaluator() = default;
 
 void Evaluator::run() try {
   machine_->constraints.check_defaults();
-  if (damage().errors().size() == 0) {
+  if (damage().errors().size() == 0 && !declined()) {
     eval::start_files(*machine_);
     machine_->scheduler.run(*this);
   }
@@ -159,7 +160,26 @@ const Scheduler& Evaluator::scheduler() const { return machine_->scheduler; }
 
 const Damage& Evaluator::damage() const { return machine_->damage; }
 
-const std::vector<Instance*>& Evaluator::instances() const { return machine_->store.instances(); }
+const std::optional<PythonRequired>& Evaluator::declined() const {
+  return machine_->calls.declined();
+}
+ValueArena& Evaluator::values() { return machine_->values; }
+std::span<Instance* const> Evaluator::instances() const { return machine_->store.instances(); }
+
+std::optional<Value> Evaluator::global(std::string_view space, std::string_view name) {
+  const auto home = program().namespace_by_name.find(space);
+  const Scope::Variable* variable =
+      home == program().namespace_by_name.end() ? nullptr : home->second->scope.find_here(name);
+  return variable == nullptr
+             ? std::nullopt
+             : std::optional(read_slot(machine_->frames.globals().slot(variable->slot)));
+}
+
+Value Evaluator::satisfies(const Typedef& type, Value value) {
+  return machine_->constraints.satisfies(type, value);
+}
+
+void Evaluator::report(Diagnostic diagnostic) { machine_->damage.report(std::move(diagnostic)); }
 
 Snapshot Evaluator::snapshot() const {
   Snapshot snapshot{instances(), {}, {}};
@@ -172,7 +192,7 @@ Snapshot Evaluator::snapshot() const {
   }
   const auto& reads = machine_->ordered_reads;
   for (const auto& [id, site] : std::set(reads.begin(), reads.end())) {
-    if (program().orderless_reads.contains(site)) {
+    if (machine_->campaign.linkage.orderless_reads.contains(site)) {
       continue;
     }
     const Attribute* relation = program().schema.relations[static_cast<uint32_t>(id)];
@@ -190,8 +210,6 @@ bool Evaluator::is_complete() const {
 }
 
 WaitRecord Evaluator::waits() const { return eval::record_waits(*machine_); }
-
-std::string Evaluator::take_output() { return machine_->calls.take_output(); }
 
 size_t Evaluator::memory_bytes() const { return machine_->memory_bytes(); }
 

@@ -9,6 +9,7 @@
 #include "compiler/eval/damage.h"
 #include "compiler/eval/wait_record.h"
 #include "compiler/plan/program.h"
+#include "compiler/plugins/attempt.h"
 #include "model/instance.h"
 #include "model/snapshot.h"
 #include "scheduler/scheduler.h"
@@ -20,7 +21,7 @@ struct Machine;
 }
 
 // One attempt at running a program. docs/evaluation.md tells how it works.
-class Evaluator final : Host, Observer {
+class Evaluator final : public Attempt, Host, Observer {
  public:
   // All must outlive it.
   Evaluator(const Program& program, FreezeOrder& order, Campaign& campaign);
@@ -31,14 +32,21 @@ class Evaluator final : Host, Observer {
   [[nodiscard]] const Program& program() const;
   [[nodiscard]] const Scheduler& scheduler() const;
   [[nodiscard]] const Damage& damage() const;
-  [[nodiscard]] const std::vector<Instance*>& instances() const;
+  // Set if no provider took a call, which ended the attempt.
+  [[nodiscard]] const std::optional<PythonRequired>& declined() const;
+
+  [[nodiscard]] ValueArena& values() override;
+  [[nodiscard]] std::span<Instance* const> instances() const override;
+  std::optional<Value> global(std::string_view space, std::string_view name) override;
+  Value satisfies(const Typedef& type, Value value) override;
+  void report(Diagnostic diagnostic) override;
+
   // Of an attempt that gave a valid model.
   [[nodiscard]] Snapshot snapshot() const;
   // Whether every instance has an implementation and all its values.
   [[nodiscard]] bool is_complete() const;
   // What never ran. Empty if all did.
   [[nodiscard]] WaitRecord waits() const;
-  std::string take_output();
   [[nodiscard]] size_t memory_bytes() const;
 
  private:

@@ -246,10 +246,10 @@ Value report_invalid(Machine& machine, const Node& node, Frame& frame) {
   Damage& damage = machine.damage;
   Diagnostic error = damage.error_at(node, Fault::kNotFound,
                                      fmt::format("there is no variable `{}` here", undefined.name));
-  if (!damage.errors().is_long() && !damage.abandoned_nodes().contains(&node)) {
-    error.with_help(did_you_mean(without_qualifier(undefined.name),
-                                 visible_names(*undefined.scope, undefined.name)));
-  }
+  error.about(without_qualifier(undefined.name)).with_search_for_help([&] {
+    return did_you_mean(without_qualifier(undefined.name),
+                        visible_names(*undefined.scope, undefined.name));
+  });
   return machine.fail(node, frame, std::move(error));
 }
 

@@ -36,23 +36,11 @@ Diagnostic no_index_error(const Entity& entity, std::span<const Keyword> keyword
   Diagnostic error =
       Diagnostic::error(Fault::kNotFound, program.span(site),
                         fmt::format("`{}` has no index on ({})", entity.name, names));
+  error.about(entity.name);
   for (const Entity::IndexUse& use : entity.indexes) {
     error.with_note("it has this one", program.span(use.index->site));
   }
   return error;
-}
-
-// By entity: its place in a walk from `entity` through its ancestors, depth first.
-absl::flat_hash_map<const Entity*, size_t> walk_ancestry(const Entity& entity) {
-  absl::flat_hash_map<const Entity*, size_t> places;
-  for (std::vector<const Entity*> stack = {&entity}; !stack.empty();) {
-    const Entity* next = stack.back();
-    stack.pop_back();
-    if (places.emplace(next, places.size()).second) {
-      stack.insert(stack.end(), next->parents.rbegin(), next->parents.rend());
-    }
-  }
-  return places;
 }
 
 }  // namespace
@@ -84,7 +72,10 @@ void Lookups::enter(Instance& instance, std::span<IndexTable::Entry* const> entr
     }
   }
   if (found.size() > 1) {
-    auto places = walk_ancestry(*instance.entity);
+    absl::flat_hash_map<const Entity*, size_t> places;
+    for (const Entity* ancestor : instance.entity->lineage()) {
+      places.emplace(ancestor, places.size());
+    }
     std::ranges::stable_sort(found, {}, [&](const Waiting& lookup) {
       return std::pair(places[lookup.search.entity], lookup.search.index->id);
     });
@@ -159,7 +150,7 @@ Value Lookups::require_type(const Step& step, const Search& search) {
 
 Value Lookups::to_key(const Field& field, Value value, const Node& node, Frame& frame) {
   const Attribute& attribute = *field.attribute;
-  if (value.is(Tag::kOpaque) && value.as_opaque().is_reference()) {
+  if (value.is(Tag::kOpaque) && value.as_opaque().is_reference) {
     return machine_.fail(node, frame, Fault::kType,
                          fmt::format("`{}` is part of an index, so it cannot be a reference",
                                      attribute.full_name()));
@@ -171,8 +162,9 @@ Value Lookups::to_key(const Field& field, Value value, const Node& node, Frame& 
     return value;
   }
   const absl::StatusOr<Value> real = cast(Type::Base::kFloat, value, machine_.values);
-  return real.ok() ? *real
-                   : machine_.fail(node, frame, Fault::kType, std::string(real.status().message()));
+  return real.ok()
+             ? *real
+             : machine_.fail(node, frame, Fault::kValue, std::string(real.status().message()));
 }
 
 }  // namespace floe::eval

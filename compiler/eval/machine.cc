@@ -25,14 +25,15 @@ void Machine::checkpoint() {
   ticks_to_checkpoint = kTicksPerCheckpoint;
   values.arena().require_room(memory_bytes() - values.arena().bytes());
   if (campaign.on_progress) {
-    campaign.on_progress(
-        {campaign.statements, store.instances().size(), stats.freezes, stats.restarts});
+    campaign.on_progress({campaign.statements, store.instances().size(), stats.freezes,
+                          stats.restarts, campaign.output.size() != 0});
   }
 }
 
 size_t Machine::memory_bytes() const {
   return values.arena().bytes() + scheduler.memory_bytes() + store.memory_bytes() +
-         promises.memory_bytes() + lookups.memory_bytes() + calls.memory_bytes();
+         promises.memory_bytes() + lookups.memory_bytes() + operators.memory_bytes() +
+         campaign.output.size();
 }
 
 }  // namespace floe::eval

@@ -41,6 +41,7 @@ struct Progress {
   uint64_t instances = 0;   // In this attempt.
   uint64_t freezes = 0;
   uint64_t restarts = 0;
+  bool holds_output = false;
 };
 
 }  // namespace floe

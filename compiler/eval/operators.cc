@@ -22,21 +22,12 @@ bool is_unknown(Value value) { return value.is(Tag::kUnknown); }
 static_assert(static_cast<int>(Operator::kAdd) == static_cast<int>(Arithmetic::kAdd) &&
               static_cast<int>(Operator::kPower) == static_cast<int>(Arithmetic::kPower));
 
-bool list_holds(Value list, Value item, ValueArena& values) {
-  const std::span<const Value> items = list.as_list();
-  // An instance equals only itself, so a relation of any size is searched a word at a time.
-  if (item.is(Tag::kInstance)) {
-    constexpr size_t kWordsPerStep = 64;
-    const auto found = std::ranges::find(items, item.bits(), &Value::bits);
-    values.charge((found - items.begin()) / kWordsPerStep);
-    return found != items.end();
-  }
-  constexpr size_t kComparisonsPerStep = 8;
-  const auto found = std::ranges::find_if(items, [&](Value other) { return equal(other, item); });
-  const size_t visited = found - items.begin();
-  values.charge((visited / kComparisonsPerStep) +
-                std::min(steps_to_read(list), (visited + 1) * steps_to_read(item)));
-  return found != items.end();
+// As a model spells them, in the order of ast::Operator.
+constexpr std::array kSpellings = {"+", "-", "*", "/", "%", "**", "==", "!=", "<", "<=", ">", ">="};
+
+bool is_reference(Value value) {
+  return value.is(Tag::kInstance) ? value.as_instance().is_reference
+                                  : value.is(Tag::kOpaque) && value.as_opaque().is_reference;
 }
 
 }  // namespace
@@ -68,7 +59,7 @@ Value Operators::apply(const Node& node, std::span<const Value> operands) {
 
 Value Operators::chain(const ChainNode& node, std::span<const Value> terms) {
   values_.charge(terms.size() / 4);
-  const auto is_string = [](Value term) { return term.is(Tag::kString); };
+  const auto is_string = [](Value term) { return term.is(Tag::kString) && term.is_plain(); };
   const auto adds = [](const ChainNode::Link& link) { return link.op == Operator::kAdd; };
   // Joining strings two at a time would copy the first once for each of the others.
   if (terms.size() > 2 && std::ranges::all_of(terms, is_string) &&
@@ -96,22 +87,20 @@ Value Operators::binary(const ChainNode::Link& link, Value left, Value right) {
   if (is_unknown(left) || is_unknown(right)) {
     return values_.unknown();
   }
+  if (const Opaque* object = left.foreign() != nullptr ? left.foreign() : right.foreign())
+      [[unlikely]] {
+    return result_of(object->apply(kSpellings[static_cast<size_t>(link.op)], {{left, right}}),
+                     link.site);
+  }
   if (link.op > Operator::kPower) {
     return compare(link, left, right);
   }
-  const absl::StatusOr<Value> result =
-      compute(static_cast<Arithmetic>(link.op), left, right, values_);
-  if (!result.ok()) {
-    return fail(absl::IsInvalidArgument(result.status()) ? Fault::kType : Fault::kValue, link.site,
-                std::string(result.status().message()));
-  }
-  return *result;
+  return result_of(compute(static_cast<Arithmetic>(link.op), left, right, values_), link.site);
 }
 
 Value Operators::compare(const ChainNode::Link& link, Value left, Value right) {
   if (link.op == Operator::kEqual || link.op == Operator::kNotEqual) {
-    values_.charge(std::min(steps_to_read(left), steps_to_read(right)));
-    return Value::boolean(equal(left, right) == (link.op == Operator::kEqual));
+    return Value::boolean(equal(left, right, values_) == (link.op == Operator::kEqual));
   }
   if (!left.is_number() || !right.is_number()) {
     return fail(Fault::kType, link.site,
@@ -147,11 +136,7 @@ Value Operators::contains(Site site, Value container, Value item) {
                 fmt::format("`in` needs a list or a dict on its right, found {}",
                             describe_with_type(container)));
   }
-  const std::span<const Value> items = container.as_list();
-  if (list_holds(container, item, values_)) {
-    return Value::boolean(true);
-  }
-  return std::ranges::any_of(items, is_unknown) ? values_.unknown() : Value::boolean(false);
+  return search_.find(container, item);
 }
 
 Value Operators::negate(const Node& node, Value operand) {
@@ -161,7 +146,7 @@ Value Operators::negate(const Node& node, Value operand) {
   if (is_unknown(operand)) {
     return values_.unknown();
   }
-  fail(Fault::kType, node.site,
+  fail(is_reference(operand) ? Fault::kReference : Fault::kValue, node.site,
        fmt::format("`not` needs a bool, found {}", describe_with_type(operand)));
   error_.with_help("`not a == b` means `(not a) == b`: write `not (a == b)`");
   return Value::failed();
@@ -184,6 +169,13 @@ Value Operators::interpolate(const InterpolateNode& node, std::span<const Value>
   if (std::ranges::any_of(operands, is_unknown)) {
     return values_.unknown();
   }
+  // Python gives the same string too.
+  if (operands.size() == 1 && operands[0].is(Tag::kString) && operands[0].is_plain() &&
+      std::ranges::all_of(node.parts, [](const InterpolateNode::Part& part) {
+        return part.text.empty() && part.conversion == 0;
+      })) {
+    return operands[0];
+  }
   text_.clear();
   size_t next = 0;
   for (const InterpolateNode::Part& part : node.parts) {
@@ -194,8 +186,24 @@ Value Operators::interpolate(const InterpolateNode& node, std::span<const Value>
     const Site site = node.operand(next).site;
     const Value value = operands[next++];
     const std::string_view spec = part.has_spec ? operands[next++].as_string() : "";
-    if (value.is(Tag::kOpaque) && value.as_opaque().is_reference()) {
-      return fail(Fault::kType, site, "a reference has no value yet to put in a string");
+    if (is_reference(value)) {
+      fail(Fault::kReference, site, "a reference has no value yet to put in a string");
+      error_.about("", {}, value);
+      return Value::failed();
+    }
+    if (const Opaque* object = value.foreign()) {
+      // It may call back, and use the scratch text.
+      std::string so_far = std::move(text_);
+      const char conversion = node.is_f_string ? part.conversion : 's';
+      const Value text = result_of(
+          object->apply("format", {{value, values_.string({&conversion, conversion == 0 ? 0U : 1U}),
+                                    values_.string(spec)}}),
+          site);
+      if (!text.is_ready()) {
+        return text;
+      }
+      text_ = std::move(so_far.append(text.as_string()));
+      continue;
     }
     // The text is built outside the arena, then copied in.
     values_.arena().require_room(text_.size() + value.weight(), 3);
@@ -234,14 +242,10 @@ Value Operators::subscript(const Node& node, Value dict, Value key) {
   if (const Value* value = dict.as_dict().find(key.as_string())) {
     return *value;
   }
-  std::vector<std::string_view> keys;
-  for (const Dict::Entry& entry : dict.as_dict().entries()) {
-    keys.push_back(entry.key.as_string());
-  }
-  values_.charge(keys.size());
-  fail(Fault::kNotFound, node.site, fmt::format("the dict has no key {}", describe(key)));
-  error_.with_label(fmt::format("it is {}", describe(dict)))
-      .with_help(did_you_mean(key.as_string(), keys));
+  fail(Fault::kNoSuchKey, node.site, fmt::format("the dict has no key {}", describe(key)));
+  error_.with_label(fmt::format("it is {}", describe(dict))).with_search_for_help([=] {
+    return did_you_mean(key.as_string(), dict.as_dict().keys());
+  });
   return Value::failed();
 }
 
@@ -275,6 +279,12 @@ Value Operators::flat_list(std::span<const Value> items) {
     items_.insert(items_.end(), flat.begin(), flat.end());
   }
   return values_.list(items_);
+}
+
+Value Operators::result_of(const absl::StatusOr<Value>& result, Site site) {
+  return result.ok() ? *result
+                     : fail(absl::IsInvalidArgument(result.status()) ? Fault::kType : Fault::kValue,
+                            site, std::string(result.status().message()));
 }
 
 Value Operators::fail(Fault fault, Site site, std::string message) {

@@ -9,6 +9,7 @@
 
 #include "compiler/diagnostics/diagnostic.h"
 #include "compiler/plan/program.h"
+#include "model/operations/list_search.h"
 #include "model/value.h"
 #include "model/value_arena.h"
 
@@ -20,7 +21,8 @@ using Values = absl::InlinedVector<Value, 8>;
 // gives a new unknown. After a failed result, take_error() tells why.
 class Operators {
  public:
-  Operators(const Program& program, ValueArena& values) : program_(program), values_(values) {}
+  Operators(const Program& program, ValueArena& values)
+      : program_(program), values_(values), search_(values) {}
 
   // For the nodes from kList to kMatch.
   Value apply(const Node& node, std::span<const Value> operands);
@@ -29,6 +31,7 @@ class Operators {
   Value flat_list(std::span<const Value> items);
 
   Diagnostic take_error() { return std::move(error_); }
+  [[nodiscard]] size_t memory_bytes() const { return search_.memory_bytes(); }
 
  private:
   Value chain(const ChainNode& node, std::span<const Value> terms);
@@ -40,10 +43,12 @@ class Operators {
   Value binary(const ChainNode::Link& link, Value left, Value right);
   Value compare(const ChainNode::Link& link, Value left, Value right);
   Value contains(Site site, Value container, Value item);
+  Value result_of(const absl::StatusOr<Value>& result, Site site);
   Value fail(Fault fault, Site site, std::string message);
 
   const Program& program_;
   ValueArena& values_;
+  ListSearch search_;
   Diagnostic error_;
   std::string text_;          // Scratch.
   std::vector<Value> items_;  // Scratch.

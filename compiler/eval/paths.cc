@@ -45,7 +45,9 @@ void report_dot(Machine& machine, const Node& dot, Frame& frame) {
       path, Fault::kEmpty,
       fmt::format("the optional relation `{}` of `{}` is empty", optional.field->attribute->name,
                   describe(Value::of(optional.instance))));
-  machine.damage.log(error.with_help("test it with `is defined` first"), optional.instance);
+  machine.damage.log(error.about(optional.field->attribute->name, Value::of(optional.instance))
+                         .with_help("test it with `is defined` first"),
+                     optional.instance);
 }
 
 // To `is defined`, an empty optional relation is null and no error.
@@ -137,7 +139,7 @@ const Field* require_field(Machine& machine, const AttributeNode& node, Frame& f
     machine.fail(
         node, frame,
         machine.damage
-            .error_at(node, Fault::kType,
+            .error_at(node, node.op == Op::kAttribute ? Fault::kValue : Fault::kType,
                       fmt::format("only an instance has attributes, and `{}` is asked of {}",
                                   node.name, describe_with_type(object)))
             .with_help(object.is(Tag::kList) ? "go through the list with `for`" : ""));

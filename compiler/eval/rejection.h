@@ -6,6 +6,9 @@
 
 namespace floe {
 
+// As inmanta-core tells such a mismatch.
+Fault fault_of(const Type& type, const Mismatch& mismatch);
+
 // The error for a write to `written`, at `site`, that it or its other end refused.
 Diagnostic explain(const Rejection& rejection, const Attribute& written, const Program& program,
                    Site site);

@@ -9,7 +9,6 @@
 #include "compiler/eval/machine.h"
 #include "compiler/eval/paths.h"
 #include "compiler/eval/writes.h"
-#include "model/cost.h"
 #include "model/operations/equality.h"
 #include "model/operations/text.h"
 #include "model/slot.h"
@@ -25,11 +24,11 @@ void assign_variable(Machine& machine, const AssignNode& node, Frame& frame, Val
     fill_slot(machine.scheduler, slot, value);
     return;
   }
-  machine.values.charge(slot.is_same(value) ? 0 : steps_to_read(value));
-  if (slot.is_ready() && value.is_ready() && !equal(slot, value)) {
+  if (slot.is_ready() && value.is_ready() && !equal(slot, value, machine.values)) {
     Diagnostic error =
         machine.damage.error_at(node, Fault::kSetTwice, "this variable is set to two values");
-    error.with_label(fmt::format("to {} here", describe(value)))
+    error.about("", slot, value)
+        .with_label(fmt::format("to {} here", describe(value)))
         .with_note(fmt::format("it is already {}", describe(slot)),
                    machine.program.span(node.rival));
     machine.damage.log(std::move(error), frame.self);

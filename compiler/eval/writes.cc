@@ -23,8 +23,8 @@ void keep_promise(Machine& machine, const Step& step, Instance& instance, const 
                               const Field& written, Site site) {
   // A constraint that could not be evaluated has said so itself.
   if (!rejection.mismatch.offender.is(Value::Tag::kFailed)) {
-    machine.damage.log(explain(rejection, *written.attribute, machine.program, site),
-                       rejection.instance, rejection.field->attribute);
+    machine.damage.log_rejection(explain(rejection, *written.attribute, machine.program, site),
+                                 *rejection.instance, *rejection.field->attribute);
   }
   abandon_write(machine, instance, written);
 }
@@ -94,7 +94,7 @@ void link(Machine& machine, Instance& instance, const Field& field, Value member
 }
 
 void abandon_write(Machine& machine, Instance& instance, const Field& field) {
-  machine.damage.abandon(*field.attribute);
+  machine.damage.abandon(instance, *field.attribute);
   Value& slot = instance.slot(field.slot);
   if (!field.attribute->is_delayed() && slot.is_unset()) {
     fill_slot(machine.scheduler, slot, Value::failed());

@@ -101,7 +101,15 @@ class CauseFinder {
     for (const Id id : component) {
       if (const Gap* gap = at(id).gap; gap != nullptr && !at(id).is_assigned) {
         has_gap = true;
+        // An implementation would have set it.
+        if (gap->field != nullptr && !gap->instance->is_implemented &&
+            has_implementations(*gap->instance->entity)) {
+          continue;
+        }
         Diagnostic error = gap_error(*gap, program_);
+        if (explained_.emplace(gap->instance->entity, gap->field).second) {
+          add_likely_cause(error, *gap, program_);
+        }
         if (const std::vector<Span> reads = find_cycle(id); !reads.empty()) {
           error.with_note("what could set it waits for it", reads.back());
         }
@@ -113,6 +121,14 @@ class CauseFinder {
     }
   }
 
+  bool has_implementations(const Entity& entity) {
+    const auto [entry, is_new] = has_implementations_.try_emplace(&entity);
+    if (is_new) {
+      entry->second = !implementations_for(entity, program_).empty();
+    }
+    return entry->second;
+  }
+
   bool report_lookup(const WaitGraph::Vertex& vertex) {
     if (vertex.kind != Kind::kWait || !vertex.wait().search) {
       return false;
@@ -121,7 +137,7 @@ class CauseFinder {
     const bool suggests = lookups_reported_++ < kMostKeySuggestions;
     log_.add(unmatched_lookup_error(
                  *lookup.search, lookup.site, program_,
-                 std::span(attempt_.instances()).first(suggests ? attempt_.instances().size() : 0)),
+                 attempt_.instances().first(suggests ? attempt_.instances().size() : 0)),
              lookup.self);
     return true;
   }
@@ -132,7 +148,15 @@ class CauseFinder {
     if (reads.empty()) {
       reads.push_back(program_.span(wait.site));
     }
-    std::ranges::rotate(reads, std::ranges::min_element(reads));
+    // Offsets in different files depend on which were parsed again.
+    std::ranges::rotate(reads, std::ranges::min_element(reads, {}, [&](Span read) {
+                          return std::pair(
+                              std::ranges::find_if(program_.namespaces,
+                                                   [&](const Namespace& space) {
+                                                     return space.unit.file->source->contains(read);
+                                                   }),
+                              read);
+                        }));
     Diagnostic error =
         Diagnostic::error(Fault::kCycle, reads.front(), "this value depends on itself");
     for (size_t i = 1; i < std::min(reads.size(), kMostCycleSteps); ++i) {
@@ -192,6 +216,8 @@ class CauseFinder {
   const WaitGraph waits_;
   const std::vector<uint32_t> component_of_;
   absl::flat_hash_set<uint32_t> told_;
+  absl::flat_hash_set<std::pair<const Entity*, const Field*>> explained_;
+  absl::flat_hash_map<const Entity*, bool> has_implementations_;
   size_t lookups_reported_ = 0;
   ErrorLog log_;
 };
@@ -213,6 +239,22 @@ std::vector<Diagnostic> find_causes(const Evaluator& attempt) {
                          : gap_error(gaps.front(), attempt.program()));
   }
   return causes;
+}
+
+std::vector<Diagnostic> find_symptoms(const Evaluator& attempt) {
+  constexpr size_t kMostSymptoms = 100;
+  std::vector<Diagnostic> symptoms;
+  for (const Wait& wait : attempt.waits()) {
+    if (wait.search && symptoms.size() < kMostSymptoms) {
+      symptoms.push_back(unmatched_lookup_error(*wait.search, wait.site, attempt.program(), {}));
+    }
+  }
+  for (const Gap& gap : find_gaps(attempt.instances())) {
+    if (symptoms.size() < kMostSymptoms) {
+      symptoms.push_back(gap_error(gap, attempt.program()));
+    }
+  }
+  return symptoms;
 }
 
 }  // namespace floe

@@ -12,4 +12,8 @@ namespace floe {
 // one of those is left out. Empty exactly if the model is valid.
 std::vector<Diagnostic> find_causes(const Evaluator& attempt);
 
+// What inmanta-core reports of an attempt with no error: the first gaps and unmatched lookups,
+// whatever their causes.
+std::vector<Diagnostic> find_symptoms(const Evaluator& attempt);
+
 }  // namespace floe

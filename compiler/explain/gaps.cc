@@ -75,7 +75,8 @@ std::vector<Gap> find_gaps(std::span<Instance* const> instances) {
 Diagnostic gap_error(const Gap& gap, const Program& program) {
   const Entity& entity = *gap.instance->entity;
   const std::string name = describe(Value::of(gap.instance));
-  Diagnostic error = Diagnostic::error(Fault::kIncomplete, program.span(gap.instance->site), {});
+  Diagnostic error = Diagnostic::error(gap.field == nullptr ? Fault::kValue : Fault::kUnset,
+                                       program.span(gap.instance->site), {});
   if (gap.field == nullptr) {
     error.message = fmt::format("no implementation applies to `{}`", name);
     for (const Refinement::Choice& choice : program.refinements[entity.id].choices) {
@@ -88,12 +89,54 @@ Diagnostic gap_error(const Gap& gap, const Program& program) {
                                        without_qualifier(entity.name)));
   }
   const Attribute& attribute = *gap.field->attribute;
+  error.about(attribute.name, Value::of(gap.instance));
   error.message =
       attribute.is_delayed()
           ? fmt::format("`{}` of `{}` needs at least {} and has {}", attribute.name, name,
                         attribute.lower, gap.instance->members(gap.field->slot).size())
           : fmt::format("nothing sets `{}` of `{}`", attribute.name, name);
   return error.with_note("it is declared here", program.span(attribute.site));
+}
+
+std::vector<const Body*> implementations_for(const Entity& entity, const Program& program) {
+  std::vector<const Body*> found;
+  for (size_t i = 0; i < program.definitions.implementations.size(); ++i) {
+    if (const Body& body = program.bodies[i]; entity.is_a(*body.entity) &&
+                                              !body.root->operands.empty() &&
+                                              !body.entity->parents.empty()) {
+      found.push_back(&body);
+    }
+  }
+  return found;
+}
+
+void add_likely_cause(Diagnostic& error, const Gap& gap, const Program& program) {
+  const Entity& entity = *gap.instance->entity;
+  if (gap.field == nullptr) {
+    const std::vector<const Body*> unused = implementations_for(entity, program);
+    if (program.refinements[entity.id].choices.empty() && !unused.empty()) {
+      const auto own = std::ranges::find(unused, &entity, &Body::entity);
+      const Body& body = own == unused.end() ? *unused.front() : **own;
+      error
+          .with_note(fmt::format("no `implement` statement uses `{}` for it", body.name),
+                     program.span(body.site))
+          .with_help(fmt::format("add `implement {} using {}`", without_qualifier(entity.name),
+                                 without_qualifier(body.name)));
+    }
+    return;
+  }
+  const std::string& name = gap.field->attribute->name;
+  for (const Scope& scope : program.scopes) {
+    const Scope::Variable* local =
+        scope.entity != nullptr && entity.is_a(*scope.entity) ? scope.find_here(name) : nullptr;
+    if (local != nullptr && scope.kind != Scope::Kind::kLoop) {
+      error
+          .with_note("this sets a local variable of that name",
+                     program.span(local->assignments.front()))
+          .with_help(fmt::format("to set the attribute, write `self.{} = ...`", name));
+      return;
+    }
+  }
 }
 
 Diagnostic unmatched_lookup_error(const Search& lookup, Site site, const Program& program,
@@ -106,6 +149,7 @@ Diagnostic unmatched_lookup_error(const Search& lookup, Site site, const Program
   }
   return Diagnostic::error(Fault::kNotFound, program.span(site),
                            fmt::format("no `{}` has the key [{}]", lookup.entity->name, spelled))
+      .about(spelled)
       .with_help(suggest_key(lookup, key, instances));
 }
 

@@ -64,15 +64,23 @@ uint32_t add_statements(const ast::Block& block, std::vector<Construct>& constru
 }
 
 // Of two that overlap, the inner one comes first.
-std::vector<Construct> list_constructs(const Project& project) {
+std::vector<Construct> list_constructs(const Project& project, const Diagnostics& diagnostics) {
   std::vector<Construct> constructs;
   for (const Unit& unit : project.units) {
-    const ast::File& file = unit.syntax;
+    const auto is_here = [&](const Diagnostic& found) {
+      return found.severity == Severity::kError && unit.file->source->contains(found.span);
+    };
+    if (std::ranges::none_of(diagnostics.all(), is_here)) {
+      continue;
+    }
+    const ast::File& file = unit.syntax();
+    const auto first = static_cast<ptrdiff_t>(constructs.size());
     for (const ast::Expression& expression : file.expressions) {
       if (const std::string_view noun = noun_for(expression); !noun.empty()) {
         constructs.push_back({expression.span, noun});
       }
     }
+    std::reverse(constructs.begin() + first, constructs.end());  // The file has the newest first.
     add_statements(file.statements, constructs);
     for (const ast::Implementation& implementation : file.implementations) {
       add_statements(implementation.body, constructs);
@@ -120,7 +128,7 @@ std::vector<Note> notes_around(Span inner, const std::vector<Construct>& constru
 
 Diagnostics with_surroundings(const Diagnostics& diagnostics, const Project& project,
                               const SourceMap& sources) {
-  const std::vector<Construct> constructs = list_constructs(project);
+  const std::vector<Construct> constructs = list_constructs(project, diagnostics);
   Diagnostics result;
   size_t errors = 0;
   for (Diagnostic diagnostic : diagnostics.all()) {

@@ -25,7 +25,9 @@ class TypeDefiner {
       : program_(program), schema_(program.schema), symbols_(symbols), diagnostics_(diagnostics) {}
 
   std::vector<Entity*> run(Inheritance rule) {
+    schema_.inheritance = rule;
     declare_entity("std::Entity", {});
+    program_.definitions.entities.push_back(nullptr);
     for (const Namespace& space : program_.namespaces) {
       declare(space);
     }
@@ -36,17 +38,14 @@ class TypeDefiner {
     if (diagnostics_.has_errors()) {
       return {};
     }
-    for (Entity* entity : order) {
-      schema_.inherit_fields(*entity, rule);
+    count_names();
+    for (const Entity* entity : order) {
       reject_clashes(*entity);
     }
     for (const Namespace& space : program_.namespaces) {
-      for (const ast::IndexDefinition& index : space.unit->syntax.indexes) {
+      for (const ast::IndexDefinition& index : space.unit.syntax().indexes) {
         define_index(space, index);
       }
-    }
-    for (Entity* entity : order) {
-      Schema::inherit_indexes(*entity);
     }
     return order;
   }
@@ -66,27 +65,29 @@ class TypeDefiner {
 
   void define_requires() {
     Entity& entity = root();
-    Attribute& required = add_end(entity, {{"requires", {}}, 0, std::nullopt}, entity);
-    Attribute& provided = add_end(entity, {{"provides", {}}, 0, std::nullopt}, entity);
+    Attribute& required = add_end(entity, {{"requires", {}}, 0, std::nullopt}, entity, {});
+    Attribute& provided = add_end(entity, {{"provides", {}}, 0, std::nullopt}, entity, {});
     required.inverse = &provided;
     provided.inverse = &required;
   }
 
   void declare(const Namespace& space) {
-    for (const ast::TypeDefinition& definition : space.unit->syntax.typedefs) {
+    for (const ast::TypeDefinition& definition : space.unit.syntax().typedefs) {
       const ast::Name& name = definition.name;
       Typedef& type = schema_.typedefs.emplace_back();
       type.id = schema_.typedefs.size() - 1;
       type.name = space.name() + "::" + name.text;
       type.site = program_.add_site(name.span);
       symbols_.define({type.name, name.span, &type});
+      program_.definitions.typedefs.push_back(&definition);
       if (symbols_.find_by_full_name(name.text) != nullptr) {
-        diagnostics_.warning(Fault::kShadowing, name.span,
+        diagnostics_.warning(Fault::kHiddenTypedef, name.span,
                              fmt::format("the built-in type `{}` hides this typedef", name.text));
       }
     }
-    for (const ast::EntityDefinition& definition : space.unit->syntax.entities) {
+    for (const ast::EntityDefinition& definition : space.unit.syntax().entities) {
       declare_entity(space.name() + "::" + definition.name.text, definition.name.span);
+      program_.definitions.entities.push_back(&definition);
     }
   }
 
@@ -94,15 +95,15 @@ class TypeDefiner {
     auto type = schema_.typedefs.begin();
     auto entity = schema_.entities.begin() + 1;
     for (const Namespace& space : program_.namespaces) {
-      for (const ast::TypeDefinition& definition : space.unit->syntax.typedefs) {
+      for (const ast::TypeDefinition& definition : space.unit.syntax().typedefs) {
         (type++)->base = symbols_.require_value_type(space, definition.base).value_or(Type{});
       }
-      for (const ast::EntityDefinition& definition : space.unit->syntax.entities) {
+      for (const ast::EntityDefinition& definition : space.unit.syntax().entities) {
         define_entity(space, definition, *entity++);
       }
     }
     for (const Namespace& space : program_.namespaces) {
-      for (const ast::RelationDefinition& relation : space.unit->syntax.relations) {
+      for (const ast::RelationDefinition& relation : space.unit.syntax().relations) {
         define_relation(space, relation);
       }
     }
@@ -113,7 +114,7 @@ class TypeDefiner {
     for (const ast::Name& name : definition.parents) {
       const Entity* parent = symbols_.require_entity(space, name);
       if (&name != &*std::ranges::find(definition.parents, name.text, &ast::Name::text)) {
-        diagnostics_.error(Fault::kDuplicate, name.span,
+        diagnostics_.error(Fault::kType, name.span,
                            fmt::format("`{}` extends `{}` twice", entity.name, name.text));
       } else if (parent != nullptr) {
         entity.parents.push_back(parent);
@@ -136,7 +137,7 @@ class TypeDefiner {
   Value require_constant(const ast::Expression& expression) {
     const std::optional<Value> value = fold_constant(expression, program_.constants, diagnostics_);
     if (!value) {
-      diagnostics_.error(Fault::kType, expression.span, "a default must be a constant")
+      diagnostics_.error(Fault::kValue, expression.span, "a default must be a constant")
           .with_help("set the attribute in an implementation");
     }
     return value.value_or(Value());
@@ -147,19 +148,18 @@ class TypeDefiner {
     attribute.name = name.text;
     attribute.site = program_.add_site(name.span);
     attribute.owner = &owner;
-    const auto [first, is_new] = declared_.try_emplace({&owner, attribute.name}, &attribute);
-    if (is_new) {
-      owner.attributes.push_back(&attribute);
-    } else {
+    if (const Attribute* first = owner.declare(attribute); first != &attribute) {
       diagnostics_
           .error(Fault::kDuplicate, name.span,
                  fmt::format("`{}` is defined twice", attribute.full_name()))
-          .with_note("its first definition", span(first->second->site));
+          .with_note("its first definition", span(first->site));
     }
     return attribute;
   }
 
-  Attribute& add_end(Entity& owner, const End& end, const Entity& target) {
+  Attribute& add_end(Entity& owner, const End& end, const Entity& target,
+                     Definitions::Relation definition) {
+    program_.definitions.relations.push_back(definition);
     Attribute& relation = add_attribute(owner, end.name);
     relation.type = {.base = Type::Base::kEntity, .entity = &target};
     relation.lower = to_bound(end.lower);
@@ -180,12 +180,15 @@ class TypeDefiner {
       return;
     }
     if (!definition.right_end) {
-      add_end(*left, definition.left_end, *right);
+      add_end(*left, definition.left_end, *right, {&definition, &space, true});
       return;
     }
-    Attribute& backward = add_end(*right, *definition.right_end, *left);
+    Attribute& backward =
+        add_end(*right, *definition.right_end, *left, {&definition, &space, false});
     const bool is_symmetric = left == right && definition.left_end.name.text == backward.name;
-    Attribute& forward = is_symmetric ? backward : add_end(*left, definition.left_end, *right);
+    Attribute& forward =
+        is_symmetric ? backward
+                     : add_end(*left, definition.left_end, *right, {&definition, &space, true});
     forward.inverse = &backward;
     backward.inverse = &forward;
   }
@@ -234,33 +237,64 @@ class TypeDefiner {
 
   void report_inheritance_cycle(const Entity& entity,
                                 const std::vector<std::pair<Entity*, size_t>>& path) {
-    Diagnostic& error = diagnostics_.error(Fault::kCycle, span(entity.site),
+    Diagnostic& error = diagnostics_.error(Fault::kInheritanceCycle, span(entity.site),
                                            fmt::format("`{}` extends itself", entity.name));
     const auto start = std::ranges::find(path, &entity, &std::pair<Entity*, size_t>::first);
+    error.about(entity.name).details().types.push_back(entity.name);
+    if (start + 1 == path.end()) {
+      error.fault = Fault::kType;
+    }
     for (auto step = start + 1; step != path.end(); ++step) {
+      error.details().types.push_back(step->first->name);
       error.with_note(fmt::format("through `{}`", step->first->name), span(step->first->site));
+    }
+  }
+
+  void count_names() {
+    for (const Attribute& attribute : schema_.attributes) {
+      Schema::NameUse& use = schema_.names[attribute.name];
+      ++use.declarations;
+      use.is_delayed = use.is_delayed || attribute.is_delayed();
+      if (!attribute.is_relation()) {
+        use.value = use.value == nullptr ? &attribute : use.value;
+        use.has_rivals = use.has_rivals || use.value->type != attribute.type;
+      }
     }
   }
 
   // An attribute may be inherited or declared again only with the same type. A relation may not.
   void reject_clashes(const Entity& entity) {
+    for (const Attribute* own : entity.attributes) {
+      const Schema::NameUse& use = schema_.names.at(own->name);
+      if (own->is_relation() ? use.declarations > 1 : use.has_rivals) {
+        reject_clashes(entity, *own);
+      }
+    }
+    if (entity.parents.size() == 1) {
+      return;
+    }
+    absl::flat_hash_map<std::string_view, uint32_t> declarations;
+    for (const std::string_view name : entity.attribute_names()) {
+      if (schema_.names.at(name).has_rivals && ++declarations[name] == 2 &&
+          entity.declared(name) == nullptr) {
+        reject_clashes(entity, *schema_.find(entity, name));
+      }
+    }
+  }
+
+  void reject_clashes(const Entity& entity, const Attribute& winner) {
     for (const Entity* parent : entity.parents) {
-      for (const Field& field : parent->fields) {
-        const Attribute& inherited = *field.attribute;
-        const Attribute& winner = *entity.find(inherited.name)->attribute;
-        const bool is_own = winner.owner == &entity;
-        const bool clashes = winner.is_relation()
-                                 ? is_own
-                                 : !inherited.is_relation() && winner.type != inherited.type;
-        if (clashes) {
-          diagnostics_
-              .error(Fault::kDuplicate, span(winner.site),
-                     fmt::format("`{}` has two different attributes named `{}`", entity.name,
-                                 winner.name))
-              .with_label(fmt::format("of type `{}`", winner.type.name()))
-              .with_note(fmt::format("it inherits `{}`", inherited.full_name()),
-                         span(inherited.site), fmt::format("of type `{}`", inherited.type.name()));
-        }
+      const Attribute* inherited = schema_.find(*parent, winner.name);
+      if (inherited != nullptr &&
+          (winner.is_relation() ? winner.owner == &entity
+                                : !inherited->is_relation() && winner.type != inherited->type)) {
+        diagnostics_
+            .error(Fault::kDuplicate, span(winner.site),
+                   fmt::format("`{}` has two different attributes named `{}`", entity.name,
+                               winner.name))
+            .with_label(fmt::format("of type `{}`", winner.type.name()))
+            .with_note(fmt::format("it inherits `{}`", inherited->full_name()),
+                       span(inherited->site), fmt::format("of type `{}`", inherited->type.name()));
       }
     }
   }
@@ -289,15 +323,15 @@ class TypeDefiner {
   }
 
   const Attribute* require_key(const Entity& entity, const ast::Name& name) {
-    const Field* field = entity.find(name.text);
-    if (field == nullptr) {
+    const Attribute* found = schema_.find(entity, name.text);
+    if (found == nullptr) {
       diagnostics_.add(no_attribute_error(entity, name.text, name.span));
       return nullptr;
     }
-    const Attribute& key = *field->attribute;
+    const Attribute& key = *found;
     if (key.is_delayed() || key.type.is_list) {
       const bool is_optional = key.shape == Attribute::Shape::kOptional;
-      diagnostics_.error(Fault::kType, name.span,
+      diagnostics_.error(Fault::kIndex, name.span,
                          fmt::format("`{}` is {}, so it cannot be part of an index", name.text,
                                      is_optional ? "an optional relation" : "a list"));
       return nullptr;
@@ -309,7 +343,6 @@ class TypeDefiner {
   Schema& schema_;
   Symbols& symbols_;
   Diagnostics& diagnostics_;
-  absl::flat_hash_map<std::pair<const Entity*, std::string_view>, const Attribute*> declared_;
 };
 
 }  // namespace

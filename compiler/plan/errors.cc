@@ -13,10 +13,12 @@ Diagnostic limit_error(const LimitExceeded& limit, Span span) {
       .with_help(fmt::format("if that is meant, raise the limit with `{}`", limit.flag()));
 }
 
-Diagnostic no_attribute_error(const Entity& entity, std::string_view name, Span span) {
-  return Diagnostic::error(Fault::kNotFound, span,
+Diagnostic no_attribute_error(const Entity& entity, std::string_view name, Span span, Fault fault) {
+  return Diagnostic::error(fault, span,
                            fmt::format("`{}` has no attribute `{}`", entity.name, name))
-      .with_help(did_you_mean(name, entity.field_names()));
+      .about(name)
+      .with_search_for_help(
+          [&entity, name] { return did_you_mean(name, entity.attribute_names()); });
 }
 
 Diagnostic missing_keys_error(const Entity& entity, std::span<const Field* const> keys, Span span) {
@@ -25,7 +27,7 @@ Diagnostic missing_keys_error(const Entity& entity, std::span<const Field* const
     names += fmt::format("{}`{}`", names.empty() ? "" : ", ", key->attribute->name);
   }
   return Diagnostic::error(
-             Fault::kIncomplete, span,
+             Fault::kMissingKey, span,
              fmt::format("this constructor of `{}` leaves out {}", entity.name, names))
       .with_note("an attribute that is part of an index must be given in the constructor");
 }

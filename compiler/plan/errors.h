@@ -11,7 +11,8 @@
 namespace floe {
 
 Diagnostic limit_error(const LimitExceeded& limit, Span span);
-Diagnostic no_attribute_error(const Entity& entity, std::string_view name, Span span);
+Diagnostic no_attribute_error(const Entity& entity, std::string_view name, Span span,
+                              Fault fault = Fault::kNotFound);
 Diagnostic missing_keys_error(const Entity& entity, std::span<const Field* const> keys, Span span);
 
 }  // namespace floe

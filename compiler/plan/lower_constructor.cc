@@ -39,6 +39,7 @@ const Node* Lowering::lower(const ast::Construct& construct, const Context& cont
   if (entity == nullptr) {
     return make_constant(Value::null(), context.span);
   }
+  program_.schema.lay_out(*entity);
   Scope& scope = context.scope;
   auto* node = make_with_result<ConstructNode>(Op::kConstruct, context);
   node->entity = entity;
@@ -50,7 +51,8 @@ const Node* Lowering::lower(const ast::Construct& construct, const Context& cont
   for (const ast::Arguments::Keyword& argument : construct.arguments.keywords) {
     const Field* field = entity->find(argument.name.text);
     if (field == nullptr) {
-      diagnostics_.add(no_attribute_error(*entity, argument.name.text, argument.name.span));
+      diagnostics_.add(
+          no_attribute_error(*entity, argument.name.text, argument.name.span, Fault::kType));
       return node;
     }
     given.push_back(field);
@@ -76,6 +78,7 @@ const Node* Lowering::lower(const ast::Construct& construct, const Context& cont
       (field.default_value.is_ready() ? default_keys : missing).push_back(&field);
     } else if (field.default_value.is_ready()) {
       others.push_back({&field, lower_default(field)});
+      program_.default_sites.insert(node->site);
     }
   }
 
@@ -120,7 +123,7 @@ const Entity* Lowering::infer_entity(const ast::Name& name, const Context& conte
       symbols_.find(space, name.text) != nullptr) {
     const Entity* entity = symbols_.require_entity(space, name);
     if (entity != nullptr && wanted != nullptr &&
-        (wanted->entity == nullptr || !entity->is_a(*wanted->entity))) {
+        (wanted->entity == nullptr || !entity->descends_from(*wanted->entity))) {
       diagnostics_.error(Fault::kType, context.span,
                          fmt::format("`{}` takes `{}`, not an instance of `{}`",
                                      context.destination->attribute, wanted->name(), entity->name));
@@ -130,7 +133,7 @@ const Entity* Lowering::infer_entity(const ast::Name& name, const Context& conte
 
   std::vector<const Entity*> candidates;
   for (const Entity& entity : program_.schema.entities) {
-    if (entity.is_a(*wanted->entity) && without_qualifier(entity.name) == name.text) {
+    if (without_qualifier(entity.name) == name.text && entity.descends_from(*wanted->entity)) {
       candidates.push_back(&entity);
     }
   }
@@ -140,9 +143,12 @@ const Entity* Lowering::infer_entity(const ast::Name& name, const Context& conte
   }
   if (candidates.size() > 1) {
     Diagnostic& error =
-        diagnostics_.error(Fault::kType, name.span, fmt::format("`{}` is ambiguous", name.text))
+        diagnostics_
+            .error(Fault::kAmbiguousType, name.span, fmt::format("`{}` is ambiguous", name.text))
+            .about(name.text)
             .with_help("write its full name");
     for (const Entity* candidate : candidates) {
+      error.details().types.push_back(candidate->name);
       error.with_note(fmt::format("it may be `{}`", candidate->name),
                       program_.span(candidate->site));
     }

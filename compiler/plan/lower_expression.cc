@@ -44,7 +44,7 @@ const Node* Lowering::lower(const ast::Expression& expression, Scope& scope,
       expression.node);
   if (scope.is_in_constraint && (!is_allowed_in_constraint(node->op) ||
                                  std::holds_alternative<ast::IsDefined>(expression.node))) {
-    return make_invalid(Diagnostic::error(Fault::kType, expression.span,
+    return make_invalid(Diagnostic::error(Fault::kNotInConstraint, expression.span,
                                           "a typedef's constraint cannot evaluate this")
                             .with_help("use only `self`, literals, operators and plugins"));
   }
@@ -77,6 +77,7 @@ const Node* Lowering::lower(const ast::Interpolation& text, const Context& conte
   }
   auto* node = make<InterpolateNode>(Op::kInterpolate, context.span, operands);
   node->parts = keep(parts);
+  node->is_f_string = text.is_f_string;
   return node;
 }
 
@@ -87,7 +88,7 @@ const Node* Lowering::lower(const ast::Malformed& malformed, const Context& cont
 const Node* Lowering::lower(const ast::Variable& variable, const Context& context) {
   const Namespace& space = *context.scope.space;
   if (is_qualified(variable.name.text) && space.qualifier_of(variable.name.text) == nullptr) {
-    symbols_.report_not_imported(space, variable.name);
+    symbols_.report_not_imported(space, variable.name, Fault::kNotFound);
   }
   return lower_name(variable.name.text, context.span, context.scope);
 }
@@ -102,9 +103,11 @@ const Node* Lowering::lower_name(std::string_view path, Span span, const Scope& 
     return variable;
   }
   if (scope.is_in_constraint) {
-    return make_invalid(Diagnostic::error(
-        Fault::kNotFound, span,
-        fmt::format("a typedef's constraint can read only `self`, not `{}`", path)));
+    return make_invalid(
+        Diagnostic::error(
+            Fault::kNotFound, span,
+            fmt::format("a typedef's constraint can read only `self`, not `{}`", path))
+            .about(path));
   }
   const auto own_attribute = [&] {
     read_names_.insert(path);
@@ -113,7 +116,7 @@ const Node* Lowering::lower_name(std::string_view path, Span span, const Scope& 
   if (scope.entity != nullptr && path == "self") {
     return make(Op::kSelf, span);
   }
-  if (scope.entity != nullptr && scope.entity->find(path) != nullptr) {
+  if (scope.entity != nullptr && program_.schema.find(*scope.entity, path) != nullptr) {
     return own_attribute();
   }
 
@@ -127,7 +130,7 @@ const Node* Lowering::lower_name(std::string_view path, Span span, const Scope& 
     outer = undefined;
   }
   // The instance may be of a descendant that has such an attribute.
-  if (scope.entity != nullptr && attribute_names_.contains(path)) {
+  if (scope.entity != nullptr && program_.schema.names.contains(path)) {
     Node* either = make_attribute(Op::kSelfOr, path, span, {own_attribute(), outer});
     either->strict = 0;
     return either;
@@ -191,39 +194,37 @@ T* Lowering::lower_arguments(Op op, const ast::Arguments& arguments, const Conte
 }
 
 const Node* Lowering::lower(const ast::Call& call, const Context& context) {
-  const Symbol* symbol = symbols_.require(*context.scope.space, call.function, "a plugin");
-  const auto* base = symbol ? std::get_if<Type::Base>(&symbol->meaning) : nullptr;
+  const Symbol* built_in = symbols_.find_by_full_name(call.function.text);
+  const auto* base = built_in == nullptr ? nullptr : std::get_if<Type::Base>(&built_in->meaning);
   if (base != nullptr && *base != Type::Base::kList) {
+    symbols_.require(*context.scope.space, call.function, "a cast");  // It warns of `number`.
     auto* node = lower_arguments<CastNode>(Op::kCast, call.arguments, context);
     node->target = *base;
     return node;
   }
+  const size_t number = program_.calls.size();
+  program_.calls.emplace_back();  // It comes before the calls in its arguments.
   auto* node = lower_arguments<CallNode>(Op::kCall, call.arguments, context);
+  node->number = number;
+  node->function = &call.function;
   node->scope = &context.scope;
-  if (auto* const* plugin = symbol ? std::get_if<Plugin*>(&symbol->meaning) : nullptr) {
-    node->plugin = *plugin;
-    node->name = symbol->full_name;
-    for (const Node* argument : node->operands) {
-      if (node->plugin->hides_order()) {
-        program_.orderless_reads.insert(
-            (argument->op == Op::kSelfOr ? argument->operands.front() : argument)->site);
-      }
-    }
-  } else if (symbol != nullptr) {
-    symbols_.report_wrong_kind(*symbol, call.function, "a plugin or a cast");
-  }
+  program_.calls[number] = node;
   return node;
 }
 
 const Node* Lowering::lower(const ast::Lookup& lookup, const Context& context) {
   auto* node = lower_arguments<LookupNode>(Op::kLookup, lookup.arguments, context);
   node->entity = symbols_.require_entity(*context.scope.space, lookup.entity);
+  if (node->entity != nullptr) {
+    program_.schema.lay_out(*node->entity);
+  }
   return node;
 }
 
 const Node* Lowering::lower(const ast::RelationLookup& lookup, const Context& context) {
   auto* node = lower_arguments<LookupNode>(Op::kRelationLookup, lookup.arguments, context,
                                            {lower(*lookup.object, context.scope)});
+  searched_relations_.insert(lookup.relation.text);
   node->relation = make_attribute(Op::kAttribute, lookup.relation.text, lookup.relation.span, {});
   return node;
 }

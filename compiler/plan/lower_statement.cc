@@ -19,15 +19,16 @@ std::string_view root_variable(const ast::Attribute& path) {
 }
 
 // The entity of a path from `self` along relations that hold exactly one instance, or else null.
-const Entity* certain_entity(const Node& path, const Scope& scope) {
+const Entity* certain_entity(const Node& path, const Scope& scope, const Schema& schema) {
   if (path.op != Op::kAttribute && path.op != Op::kOwn) {
     return path.op == Op::kSelf ? scope.entity : nullptr;
   }
-  const Entity* owner = path.op == Op::kOwn ? scope.entity : certain_entity(path.operand(0), scope);
-  const Field* field = owner == nullptr ? nullptr : owner->find(path.as<AttributeNode>().name);
-  return field != nullptr && field->attribute->shape == Attribute::Shape::kOne
-             ? field->attribute->type.entity
-             : nullptr;
+  const Entity* owner =
+      path.op == Op::kOwn ? scope.entity : certain_entity(path.operand(0), scope, schema);
+  const Attribute* relation =
+      owner == nullptr ? nullptr : schema.find(*owner, path.as<AttributeNode>().name);
+  return relation != nullptr && relation->shape == Attribute::Shape::kOne ? relation->type.entity
+                                                                          : nullptr;
 }
 
 }  // namespace
@@ -38,10 +39,25 @@ Lowering::Lowering(Program& program, Symbols& symbols, Diagnostics& diagnostics,
   if (shuffle_seed) {
     shuffler_.emplace(*shuffle_seed);
   }
-  for (const Attribute& attribute : program.schema.attributes) {
-    attribute_names_.insert(attribute.name);
-    if (attribute.is_delayed()) {
-      delayed_names_.insert(attribute.name);
+}
+
+void Lowering::lay_out_remaining(std::span<Entity* const> parents_first) {
+  Schema& schema = program_.schema;
+  for (const Attribute* relation : schema.relations) {
+    if (searched_relations_.contains(relation->name)) {
+      schema.lay_out(*relation->type.entity);
+    }
+  }
+  // A plugin can return any dataclass.
+  std::vector<bool> is_dataclass(parents_first.size());
+  for (const Entity* entity : parents_first) {
+    const auto is_base = [&](const Entity* parent) {
+      return is_dataclass[parent->id] || parent->name == "std::Dataclass";
+    };
+    if (std::ranges::any_of(entity->parents, is_base)) {
+      is_dataclass[entity->id] = true;
+      program_.dataclasses.push_back(entity);
+      schema.lay_out(*entity);
     }
   }
 }
@@ -50,7 +66,7 @@ void Lowering::declare_file(Namespace& space) {
   space.scope.space = &space;
   space.scope.is_global = true;
   space.scope.frame_size = &program_.global_count;
-  declare_assigned(space.scope, space.unit->syntax.statements);
+  declare_assigned(space.scope, space.unit.syntax().statements);
 }
 
 // A file starts from its first statement, and a relation's annotations are statements too.
@@ -58,8 +74,8 @@ void Lowering::lower_file(Namespace& space, Body& body) {
   program_.first_sites.push_back({program_.add_site({}), &body});
   space.scope.results = &body.frame_size;
   Writes writes;
-  Nodes statements = lower_statements(space.unit->syntax.statements, space.scope, writes);
-  for (const ast::RelationDefinition& relation : space.unit->syntax.relations) {
+  Nodes statements = lower_statements(space.unit.syntax().statements, space.scope, writes);
+  for (const ast::RelationDefinition& relation : space.unit.syntax().relations) {
     for (const ast::ExpressionPtr annotation : relation.annotations) {
       statements.push_back(
           make(Op::kAnnotation, annotation->span, {lower(*annotation, space.scope)}));
@@ -287,9 +303,9 @@ std::vector<const AttributeNode*> Lowering::lower_targets(std::span<const Write>
       continue;
     }
     const Node* object = lower(*target.object, scope);
-    const Entity* entity = certain_entity(*object, scope);
-    const bool is_idle =
-        !delayed_names_.contains(name) && entity != nullptr && entity->find(name) != nullptr;
+    const Entity* entity = certain_entity(*object, scope, program_.schema);
+    const bool is_idle = entity != nullptr && program_.schema.find(*entity, name) != nullptr &&
+                         !program_.schema.names.at(name).is_delayed;
     // Of promises that open and end side by side, the last decides when the list is free.
     const bool is_repeat = (object->op == Op::kSelf || VariableNode::describes(object->op)) &&
                            !later.emplace(root, name).second;

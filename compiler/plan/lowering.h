@@ -34,6 +34,9 @@ class Lowering {
                        std::span<const Body* const> implementations, Body& body);
   void lower_constraint(const Namespace& space, const ast::TypeDefinition& definition, Body& body);
 
+  // Once all is lowered: the entities that no constructor names, but that evaluation can come to.
+  void lay_out_remaining(std::span<Entity* const> parents_first);
+
   // Whether a body lowered so far reads an attribute of this name.
   [[nodiscard]] bool reads(std::string_view name) const { return read_names_.contains(name); }
 
@@ -141,8 +144,7 @@ class Lowering {
   Symbols& symbols_;
   Diagnostics& diagnostics_;
   std::optional<std::mt19937_64> shuffler_;
-  absl::flat_hash_set<std::string_view> delayed_names_;
-  absl::flat_hash_set<std::string_view> attribute_names_;
+  absl::flat_hash_set<std::string_view> searched_relations_;
   absl::flat_hash_set<std::string_view> read_names_;
   absl::flat_hash_set<std::string_view> constraint_reads_;
   absl::flat_hash_map<const Field*, const Node*> defaults_;

@@ -12,7 +12,6 @@
 
 namespace floe {
 
-class Plugin;
 class Regex;
 struct Body;
 struct Diagnostic;
@@ -155,6 +154,7 @@ struct InterpolateNode : Node {
     char conversion = 0;
   };
   std::span<const Part> parts;
+  bool is_f_string = false;
 };
 
 struct ChainNode : Node {
@@ -190,8 +190,8 @@ struct CastNode : ArgumentsNode {
 struct CallNode : ArgumentsNode {
   static constexpr bool describes(Op op) { return op == Op::kCall; }
 
-  Plugin* plugin = nullptr;
-  std::string_view name;
+  uint32_t number = 0;  // Among the program's calls.
+  const ast::Name* function = nullptr;
   const Scope* scope = nullptr;  // A template reads the variables of its caller.
 };
 

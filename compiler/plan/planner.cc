@@ -51,27 +51,27 @@ Refinement refine(const std::vector<const Choice*>& choices) {
 
 class Planner {
  public:
-  Planner(const Project& project, const Plugins& plugins, Program& program,
-          Diagnostics& diagnostics)
+  Planner(const Project& project, Program& program, Diagnostics& diagnostics)
       : project_(project),
         program_(program),
         diagnostics_(diagnostics),
-        symbols_(plugins, diagnostics) {}
+        symbols_(program.symbols, nullptr, diagnostics) {}
 
-  void run(const PlanOptions& options) {
+  void run(std::optional<uint64_t> shuffle_seed) {
+    symbols_.define_built_in_types();
     open_namespaces();
     declare_implementations();
     const std::vector<Entity*> entities =
-        define_types(program_, options.inheritance, symbols_, diagnostics_);
+        define_types(program_, project_.dialect.inheritance, symbols_, diagnostics_);
     if (diagnostics_.has_errors()) {
       return;
     }
-    Lowering lowering(program_, symbols_, diagnostics_, options.shuffle_seed);
+    Lowering lowering(program_, symbols_, diagnostics_, shuffle_seed);
     lower_bodies(lowering);
     own_choices_.resize(entities.size());
     uses_parents_.resize(entities.size());
     for (const Namespace& space : program_.namespaces) {
-      for (const ast::Implement& implement : space.unit->syntax.implements) {
+      for (const ast::Implement& implement : space.unit.syntax().implements) {
         add_choice(space, implement, lowering);
       }
     }
@@ -79,6 +79,7 @@ class Planner {
       program_.is_read.push_back(lowering.reads(relation->name));
     }
     if (!diagnostics_.has_errors()) {
+      lowering.lay_out_remaining(entities);
       refine_entities(entities);
       apply_policy(project_.policy, symbols_, program_, diagnostics_);
     }
@@ -86,20 +87,21 @@ class Planner {
 
  private:
   Body& add_body(std::string name, Span span) {
-    return program_.bodies.emplace_back(Body{std::move(name), program_.add_site(span)});
+    return program_.bodies.emplace_back(Body{std::move(name), program_.add_site(span),
+                                             static_cast<uint32_t>(program_.bodies.size())});
   }
 
   void open_namespaces() {
-    absl::flat_hash_map<std::string_view, const Namespace*> by_name;
+    auto& by_name = program_.namespace_by_name;
     for (const Unit& unit : project_.units) {
       Namespace& space = program_.namespaces.emplace_back();
-      space.unit = &unit;
-      by_name[unit.name] = &space;
+      space.unit = unit;
+      by_name[space.name()] = &space;
     }
     for (Namespace& space : program_.namespaces) {
       space.visible = {{space.name(), &space}, {"std", by_name.at("std")}};
       absl::flat_hash_map<std::string_view, Span> aliases;
-      for (const ast::Import& import : space.unit->syntax.imports) {
+      for (const ast::Import& import : space.unit.syntax().imports) {
         space.visible[import.alias.text] = by_name.at(import.module.text);
         if (const auto [first, is_new] = aliases.emplace(import.alias.text, import.span); !is_new) {
           diagnostics_
@@ -114,9 +116,10 @@ class Planner {
   // They are the first bodies, in the order of their definitions.
   void declare_implementations() {
     for (const Namespace& space : program_.namespaces) {
-      for (const ast::Implementation& definition : space.unit->syntax.implementations) {
+      for (const ast::Implementation& definition : space.unit.syntax().implementations) {
         Body& body = add_body(space.name() + "::" + definition.name.text, definition.name.span);
         symbols_.define({body.name, definition.name.span, &body});
+        program_.definitions.implementations.push_back(&definition);
       }
     }
   }
@@ -127,7 +130,7 @@ class Planner {
     }
     size_t next_implementation = 0;
     for (Namespace& space : program_.namespaces) {
-      const ast::File& file = space.unit->syntax;
+      const ast::File& file = space.unit.syntax();
       for (const ast::TypeDefinition& definition : file.typedefs) {
         Body& body = add_body(space.name() + "::" + definition.name.text, definition.name.span);
         lowering.lower_constraint(space, definition, body);
@@ -153,7 +156,7 @@ class Planner {
     uses_parents_[entity->id] = uses_parents_[entity->id] || implement.uses_parents;
     for (const ast::Name& name : implement.implementations) {
       const Body* body = symbols_.require_implementation(space, name);
-      if (body != nullptr && body->entity != nullptr && !entity->is_a(*body->entity)) {
+      if (body != nullptr && body->entity != nullptr && !entity->descends_from(*body->entity)) {
         diagnostics_
             .error(Fault::kType, name.span,
                    fmt::format("`{}` cannot implement `{}`", name.text, entity->name))
@@ -162,6 +165,7 @@ class Planner {
       }
       choice.implementations.push_back(body);
     }
+    program_.definitions.implements.push_back({&implement, entity, choice.implementations});
     if (implement.condition != nullptr) {
       Body& selection = add_body(entity->name, implement.span);
       selection.entity = entity;
@@ -174,6 +178,9 @@ class Planner {
     std::vector<std::vector<const Choice*>> choices(parents_first.size());
     program_.refinements.resize(parents_first.size());
     for (const Entity* entity : parents_first) {
+      if (!entity->is_laid_out()) {
+        continue;
+      }
       std::vector<const Choice*>& all = choices[entity->id];
       for (const Choice& choice : own_choices_[entity->id]) {
         all.push_back(&choice);
@@ -200,9 +207,9 @@ class Planner {
 
 }  // namespace
 
-void plan_project(const Project& project, const Plugins& plugins, const PlanOptions& options,
-                  Program& program, Diagnostics& diagnostics) {
-  Planner(project, plugins, program, diagnostics).run(options);
+void plan_project(const Project& project, std::optional<uint64_t> shuffle_seed, Program& program,
+                  Diagnostics& diagnostics) {
+  Planner(project, program, diagnostics).run(shuffle_seed);
 }
 
 }  // namespace floe

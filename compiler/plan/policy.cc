@@ -12,28 +12,31 @@ namespace floe {
 namespace {
 
 const Attribute* require_relation(const std::string& entity_name, const std::string& name,
-                                  Span span, const Symbols& symbols, Diagnostics& diagnostics) {
+                                  Span span, const Symbols& symbols, const Schema& schema,
+                                  Diagnostics& diagnostics) {
   const Symbol* symbol = symbols.find_by_full_name(entity_name);
   Entity* const* entity = symbol == nullptr ? nullptr : std::get_if<Entity*>(&symbol->meaning);
   if (entity == nullptr) {
-    diagnostics.error(Fault::kProject, span, fmt::format("there is no entity `{}`", entity_name))
+    diagnostics
+        .error(Fault::kPrecedenceRule, span, fmt::format("there is no entity `{}`", entity_name))
         .with_help("a rule needs the full name of an entity, such as `__config__::Host`");
     return nullptr;
   }
-  const Field* field = (*entity)->find(name);
-  if (field == nullptr) {
-    diagnostics.add(no_attribute_error(**entity, name, span));
+  const Attribute* found = schema.find(**entity, name);
+  if (found == nullptr) {
+    diagnostics.add(no_attribute_error(**entity, name, span, Fault::kPrecedenceRule));
     return nullptr;
   }
-  const Attribute& attribute = *field->attribute;
+  const Attribute& attribute = *found;
   if (!attribute.is_relation()) {
-    diagnostics.error(Fault::kProject, span,
+    diagnostics.error(Fault::kPrecedenceRule, span,
                       fmt::format("`{}` is not a relation", attribute.full_name()));
     return nullptr;
   }
   if (attribute.owner != *entity) {
     diagnostics
-        .error(Fault::kProject, span, fmt::format("`{}` only inherits `{}`", entity_name, name))
+        .error(Fault::kPrecedenceRule, span,
+               fmt::format("`{}` only inherits `{}`", entity_name, name))
         .with_help(fmt::format("write `{}`", attribute.full_name()));
     return nullptr;
   }
@@ -46,10 +49,10 @@ void apply_policy(std::span<const PolicyRule> policy, const Symbols& symbols, Pr
                   Diagnostics& diagnostics) {
   std::vector<PrecedenceRule> rules;
   for (const PolicyRule& rule : policy) {
-    const Attribute* first =
-        require_relation(rule.first_entity, rule.first_relation, rule.span, symbols, diagnostics);
-    const Attribute* then =
-        require_relation(rule.then_entity, rule.then_relation, rule.span, symbols, diagnostics);
+    const Attribute* first = require_relation(rule.first_entity, rule.first_relation, rule.span,
+                                              symbols, program.schema, diagnostics);
+    const Attribute* then = require_relation(rule.then_entity, rule.then_relation, rule.span,
+                                             symbols, program.schema, diagnostics);
     if (first != nullptr && then != nullptr) {
       rules.push_back({first->relation, then->relation});
     }
@@ -60,8 +63,9 @@ void apply_policy(std::span<const PolicyRule> policy, const Symbols& symbols, Pr
 
   auto ranked = Precedence::from_rules(rules);
   if (const auto* cycle = std::get_if<PrecedenceCycle>(&ranked)) {
-    Diagnostic& error = diagnostics.error(Fault::kProject, policy[cycle->rules.front()].span,
-                                          "the rules of `relation_precedence_policy` form a cycle");
+    Diagnostic& error =
+        diagnostics.error(Fault::kPrecedenceCycle, policy[cycle->rules.front()].span,
+                          "the rules of `relation_precedence_policy` form a cycle");
     for (const size_t index : std::span(cycle->rules).subspan(1)) {
       error.with_note("which goes on here", policy[index].span);
     }

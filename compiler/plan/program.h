@@ -12,6 +12,7 @@
 #include "compiler/diagnostics/diagnostic.h"
 #include "compiler/plan/node.h"
 #include "compiler/plan/scope.h"
+#include "compiler/plan/symbol.h"
 #include "compiler/source/span.h"
 #include "model/limits.h"
 #include "model/operations/regex.h"
@@ -25,6 +26,7 @@ namespace floe {
 struct Body {
   std::string name;
   Site site{};
+  uint32_t id = 0;
   const Entity* entity = nullptr;  // Of `self`.
   const Node* root = nullptr;
   uint32_t frame_size = 0;
@@ -48,7 +50,27 @@ struct Refinement {
   std::vector<const Field*> ruled;
 };
 
-// A project, ready to run any number of times. It points into the Project that it was made from.
+// The text that the schema was made from, for those who ask more of a type than evaluation does.
+struct Definitions {
+  struct Implement {
+    const ast::Implement* syntax;
+    const Entity* entity;
+    std::vector<const Body*> implementations;
+  };
+  struct Relation {
+    const ast::RelationDefinition* syntax;
+    const Namespace* space;
+    bool is_left;  // Whether the attribute is the left one of its ends.
+  };
+
+  std::vector<const ast::TypeDefinition*> typedefs;    // By id.
+  std::vector<const ast::EntityDefinition*> entities;  // By id. Null for `std::Entity`.
+  std::vector<Relation> relations;  // By id. Those of `std::Entity` have no syntax.
+  std::vector<const ast::Implementation*> implementations;  // As the first bodies.
+  std::vector<Implement> implements;
+};
+
+// A project, ready to run any number of times, with any plugins. It shares the project's files.
 struct Program {
   explicit Program(const Limits& limits) : constants(limits) {}
 
@@ -66,12 +88,17 @@ struct Program {
 
   Schema schema;
   Precedence precedence;
-  std::deque<Namespace> namespaces;           // As the project's units.
-  std::vector<const Body*> files;             // In the order to run them.
-  std::vector<const Body*> constraints;       // By typedef.
-  std::vector<Refinement> refinements;        // By entity.
-  std::vector<bool> is_read;                  // By relation: whether any text reads its name.
-  absl::flat_hash_set<Site> orderless_reads;  // Arguments of plugins that hide a list's order.
+  std::deque<Namespace> namespaces;         // As the project's units.
+  std::vector<const Body*> files;           // In the order to run them.
+  std::vector<const Body*> constraints;     // By typedef.
+  std::vector<Refinement> refinements;      // By entity, if it is laid out.
+  std::vector<bool> is_read;                // By relation: whether any text reads its name.
+  std::vector<const Entity*> dataclasses;   // Parents first, without `std::Dataclass` itself.
+  std::vector<const CallNode*> calls;       // By number.
+  absl::flat_hash_set<Site> default_sites;  // Constructors that leave an attribute to its default.
+  absl::flat_hash_map<std::string_view, const Namespace*> namespace_by_name;
+  SymbolTable symbols;
+  Definitions definitions;
   uint32_t global_count = 0;
 
   // What the above point into.

@@ -40,7 +40,7 @@ std::vector<std::string_view> visible_names(const Scope& scope, std::string_view
     return names;
   }
   if (scope.entity != nullptr) {
-    names = scope.entity->field_names();
+    names = scope.entity->attribute_names();
     names.emplace_back("self");
     add_variables(scope.space->scope);
   }

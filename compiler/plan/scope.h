@@ -59,11 +59,11 @@ struct Place {
 
 // One file's names.
 struct Namespace {
-  const Unit* unit = nullptr;
+  Unit unit;
   Scope scope;
   absl::flat_hash_map<std::string_view, const Namespace*> visible;
 
-  [[nodiscard]] const std::string& name() const { return unit->name; }
+  [[nodiscard]] const std::string& name() const { return unit.name; }
   // For `a::b::name`, the namespace that `a::b` means here, or null.
   [[nodiscard]] const Namespace* qualifier_of(std::string_view path) const;
 };

@@ -10,9 +10,6 @@
 namespace floe {
 namespace {
 
-// Each suggestion reads every symbol, and nobody reads this many errors.
-constexpr size_t kMostDiagnosticsWithSuggestions = 200;
-
 std::string_view kind_of(const Symbol& symbol) {
   static constexpr std::array kKinds = {"a built-in type", "a typedef", "an entity",
                                         "an implementation", "a plugin"};
@@ -23,9 +20,8 @@ std::string_view without_article(std::string_view noun) { return noun.substr(nou
 
 }  // namespace
 
-Symbols::Symbols(const Plugins& plugins, Diagnostics& diagnostics) : diagnostics_(diagnostics) {
+void Symbols::define_built_in_types() {
   using enum Type::Base;
-  symbols_.reserve(4 * plugins.size());
   for (const Symbol& built_in : std::array<Symbol, 7>{{{"string", {}, kString},
                                                        {"int", {}, kInt},
                                                        {"float", {}, kFloat},
@@ -35,29 +31,39 @@ Symbols::Symbols(const Plugins& plugins, Diagnostics& diagnostics) : diagnostics
                                                        {"dict", {}, kDict}}}) {
     define(built_in);
   }
-  for (const auto& [name, plugin] : plugins) {
-    define({name, {}, plugin.get()});
-  }
 }
 
 void Symbols::define(const Symbol& symbol) {
-  const auto [entry, is_new] = symbols_.emplace(symbol.full_name, symbol);
-  if (!is_new) {
-    diagnostics_
-        .error(Fault::kDuplicate, symbol.span,
-               fmt::format("`{}` is defined twice", symbol.full_name))
-        .with_note(fmt::format("it is already {}", kind_of(entry->second)), entry->second.span);
+  const Symbol* first = earlier_ == nullptr ? nullptr : find_by_full_name(symbol.full_name);
+  if (first == nullptr) {
+    const auto [entry, is_new] = own_.emplace(symbol.full_name, symbol);
+    if (is_new) {
+      return;
+    }
+    first = &entry->second;
   }
+  // A plugin has no place of its own.
+  const Symbol& second = symbol.span.is_located() ? symbol : *std::exchange(first, &symbol);
+  diagnostics_
+      .error(Fault::kDuplicate, second.span, fmt::format("`{}` is defined twice", symbol.full_name))
+      .with_note(fmt::format("it is already {}", kind_of(*first)), first->span);
 }
 
 const Symbol* Symbols::find_by_full_name(std::string_view full_name) const {
-  const auto found = symbols_.find(full_name);
-  return found == symbols_.end() ? nullptr : &found->second;
+  if (const auto found = own_.find(full_name); found != own_.end()) {
+    return &found->second;
+  }
+  if (earlier_ == nullptr) {
+    return nullptr;
+  }
+  const auto found = earlier_->find(full_name);
+  return found == earlier_->end() ? nullptr : &found->second;
 }
 
 const Symbol* Symbols::find(const Namespace& space, std::string_view path) const {
   const auto find_in = [&](std::string_view space_name) {
-    return find_by_full_name(std::string(space_name).append("::").append(without_qualifier(path)));
+    return find_by_full_name(
+        full_name_.assign(space_name).append("::").append(without_qualifier(path)));
   };
   if (is_qualified(path)) {
     const Namespace* named = space.qualifier_of(path);
@@ -77,7 +83,7 @@ const Symbol* Symbols::require(const Namespace& space, const ast::Name& name,
   if (symbol == nullptr) {
     report_missing(space, name, wanted);
   } else if (name.text == "number") {
-    diagnostics_.warning(Fault::kDeprecated, name.span, "the type `number` is deprecated")
+    diagnostics_.warning(Fault::kNumberType, name.span, "the type `number` is deprecated")
         .with_help("use `int` or `float`");
   }
   return symbol;
@@ -123,30 +129,38 @@ void Symbols::report_missing(const Namespace& space, const ast::Name& name,
                              std::string_view wanted) {
   const Namespace* home = is_qualified(name.text) ? space.qualifier_of(name.text) : &space;
   if (home == nullptr) {
-    report_not_imported(space, name);
+    report_not_imported(space, name, Fault::kMissingImport);
     return;
   }
-  Diagnostic& error =
-      diagnostics_.error(Fault::kNotFound, name.span,
-                         fmt::format("there is no {} `{}`", without_article(wanted), name.text));
-  if (diagnostics_.all().size() > kMostDiagnosticsWithSuggestions) {
-    return;
-  }
-  const std::string_view typed = without_qualifier(name.text);
-  std::vector<std::string_view> near;
-  std::string_view elsewhere;
-  for (const auto& [full_name, symbol] : symbols_) {
-    if (without_qualifier(full_name) == typed) {
-      elsewhere = elsewhere.empty() ? full_name : std::min(elsewhere, full_name);
-    } else if (qualifier(full_name) == home->name() || !is_qualified(full_name)) {
-      near.push_back(without_qualifier(full_name));
-    }
-  }
-  error.with_help(elsewhere.empty() ? did_you_mean(typed, near)
-                                    : fmt::format("did you mean `{}`?", elsewhere));
+  Diagnostic error =
+      Diagnostic::error(Fault::kTypeNotFound, name.span,
+                        fmt::format("there is no {} `{}`", without_article(wanted), name.text));
+  error.about(name.text).details().space = home->name();
+  diagnostics_.add(
+      error.with_search_for_help([&] { return suggest(*home, without_qualifier(name.text)); }));
 }
 
-void Symbols::report_not_imported(const Namespace& space, const ast::Name& name) {
+std::string Symbols::suggest(const Namespace& home, std::string_view typed) const {
+  std::vector<std::string_view> near;
+  std::string_view elsewhere;
+  const auto search = [&](const SymbolTable& table) {
+    for (const auto& [full_name, symbol] : table) {
+      if (without_qualifier(full_name) == typed) {
+        elsewhere = elsewhere.empty() ? full_name : std::min(elsewhere, full_name);
+      } else if (qualifier(full_name) == home.name() || !is_qualified(full_name)) {
+        near.push_back(without_qualifier(full_name));
+      }
+    }
+  };
+  search(own_);
+  if (earlier_ != nullptr) {
+    search(*earlier_);
+  }
+  return elsewhere.empty() ? did_you_mean(typed, near)
+                           : fmt::format("did you mean `{}`?", elsewhere);
+}
+
+void Symbols::report_not_imported(const Namespace& space, const ast::Name& name, Fault fault) {
   const std::string_view typed = qualifier(name.text);
   std::vector<std::string_view> imported;
   imported.reserve(space.visible.size());
@@ -154,16 +168,17 @@ void Symbols::report_not_imported(const Namespace& space, const ast::Name& name)
     imported.push_back(alias);
   }
   const std::string near = did_you_mean(typed, imported);
-  diagnostics_
-      .error(Fault::kNotFound, name.span, fmt::format("`{}` is not imported in this file", typed))
-      .with_help(fmt::format("add `import {}`{}{}", typed, near.empty() ? "" : ", or ", near));
+  diagnostics_.error(fault, name.span, fmt::format("`{}` is not imported in this file", typed))
+      .about(fault == Fault::kNotFound ? typed : name.text)
+      .with_help(fmt::format("add `import {}`{}{}", typed, near.empty() ? "" : ", or ", near))
+      .details()
+      .space = space.name();
 }
 
 void Symbols::report_wrong_kind(const Symbol& symbol, const ast::Name& name,
-                                std::string_view wanted) {
-  Diagnostic& error =
-      diagnostics_.error(Fault::kType, name.span,
-                         fmt::format("`{}` is {}, not {}", name.text, kind_of(symbol), wanted));
+                                std::string_view wanted, Fault fault) {
+  Diagnostic& error = diagnostics_.error(
+      fault, name.span, fmt::format("`{}` is {}, not {}", name.text, kind_of(symbol), wanted));
   if (symbol.span.is_located()) {
     error.with_note("it is defined here", symbol.span);
   }

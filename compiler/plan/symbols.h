@@ -9,24 +9,20 @@
 
 #include "compiler/diagnostics/diagnostic.h"
 #include "compiler/plan/program.h"
-#include "compiler/plugins/plugin.h"
+#include "compiler/plan/symbol.h"
 #include "compiler/syntax/ast.h"
 
 namespace floe {
-
-// What a name means where a type, an implementation or a plugin is expected.
-struct Symbol {
-  std::string_view full_name;
-  Span span;
-  std::variant<Type::Base, Typedef*, Entity*, Body*, Plugin*> meaning;
-};
 
 // The definitions of all namespaces. A bare name is sought in its own namespace, then in those
 // around it. A qualified one needs its namespace imported.
 class Symbols {
  public:
-  Symbols(const Plugins& plugins, Diagnostics& diagnostics);
+  // It defines in `own`, and also finds what is in `earlier`.
+  Symbols(SymbolTable& own, const SymbolTable* earlier, Diagnostics& diagnostics)
+      : own_(own), earlier_(earlier), diagnostics_(diagnostics) {}
 
+  void define_built_in_types();
   // `symbol.full_name` must outlive the table. Reports a clash.
   void define(const Symbol& symbol);
 
@@ -40,15 +36,20 @@ class Symbols {
   std::optional<Type> require_value_type(const Namespace& space, const ast::Name& name);
 
   void report_missing(const Namespace& space, const ast::Name& name, std::string_view wanted);
-  void report_not_imported(const Namespace& space, const ast::Name& name);
-  void report_wrong_kind(const Symbol& symbol, const ast::Name& name, std::string_view wanted);
+  void report_not_imported(const Namespace& space, const ast::Name& name, Fault fault);
+  void report_wrong_kind(const Symbol& symbol, const ast::Name& name, std::string_view wanted,
+                         Fault fault = Fault::kType);
 
  private:
   template <typename T>
   T* require_kind(const Namespace& space, const ast::Name& name, std::string_view wanted);
 
+  [[nodiscard]] std::string suggest(const Namespace& home, std::string_view typed) const;
+
+  SymbolTable& own_;
+  const SymbolTable* earlier_;
   Diagnostics& diagnostics_;
-  absl::flat_hash_map<std::string_view, Symbol> symbols_;
+  mutable std::string full_name_;  // Scratch.
 };
 
 }  // namespace floe

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "compiler/diagnostics/diagnostic.h"
 #include "model/instance.h"
@@ -39,13 +40,10 @@ class PluginCall {
   // The value of an attribute: a list for a many-valued relation, and null for an empty optional
   // one. If the result is not ready, pass it to wait_for().
   virtual Value read(Instance& instance, const Field& field) = 0;
-  // The same for a name in the scope of the call. Empty if there is none, or it is an empty
-  // optional relation.
+  // The same for a name in the scope of the call. Empty if there is none.
   virtual std::optional<Value> lookup(std::string_view name) = 0;
-  // The same for a variable at the top level of any namespace, by its full name.
-  virtual std::optional<Value> global(std::string_view space, std::string_view name) = 0;
-  // All that this attempt has made so far, by id.
-  [[nodiscard]] virtual std::span<Instance* const> instances() const = 0;
+  // The instance whose attribute that name is, if it is one.
+  [[nodiscard]] virtual Instance* owner_of(std::string_view name) const = 0;
   // Has the plugin called again once this and every other value passed here is ready. Return the
   // result. Name all missing values in one try, or a plugin that reads n of them runs n times.
   virtual Value wait_for(Value missing) = 0;
@@ -69,28 +67,35 @@ class PluginCall {
   Value fail(std::string message) {
     return fail(Diagnostic::error(Fault::kPlugin, {}, std::move(message)));
   }
+  // Leaves the call to the next provider, having had no effect. Return the result. `reason` is
+  // shown if there is none.
+  virtual Value decline(std::string reason) = 0;
 
  protected:
   ~PluginCall() = default;
 };
 
-// A function that models can call. It checks its own arguments. It lives for one compile, and a
-// restart calls it again.
+// What one host offers for a function that models can call. It checks its own arguments. It lives
+// for one compile, and a restart calls it again.
 class Plugin {
  public:
   virtual ~Plugin() = default;
-
-  // Returns a value, or the result of wait_for() or fail().
+  // Returns a value, or the result of wait_for(), fail() or decline().
   virtual Value call(PluginCall& call) = 0;
   // Whether its result says nothing of the order in a list that it is given.
   [[nodiscard]] virtual bool hides_order() const { return false; }
+  // Whether a call may do more than give a result, or take long outside floe.
+  [[nodiscard]] virtual bool has_effects() const { return false; }
 };
 
-// By full name, such as "std::count".
-using Plugins = absl::flat_hash_map<std::string, std::unique_ptr<Plugin>>;
+// Each gets the calls that those before it declined. The first tells what the function is like.
+using Providers = std::vector<std::unique_ptr<Plugin>>;
 
-// Thrown by a stand-in for a plugin that only Python can run. The compile ends with no output, so
-// the caller can start it again under the Python host.
+// By full name, such as "std::count".
+using Plugins = absl::flat_hash_map<std::string, Providers>;
+
+// What no provider could do. The compile ends with no output, so the caller can start it again with
+// a host that runs Python.
 struct PythonRequired {
   std::string reason;  // Such as "`std::template` is a Python plugin".
   Span span;

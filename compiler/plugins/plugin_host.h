@@ -1,26 +1,28 @@
 #pragma once
 
 #include "compiler/diagnostics/diagnostic.h"
+#include "compiler/plugins/attempt.h"
 #include "compiler/plugins/plugin.h"
+#include "compiler/plugins/transcript.h"
 #include "compiler/project/project.h"
 #include "model/schema.h"
 
 namespace floe {
 
 // A source of plugins, and of the state that they share during one compile. A compile calls these
-// in order, on each host in turn, and stops after an error.
+// in order, on each host in turn, and after an error goes on with finish().
 class PluginHost {
  public:
   virtual ~PluginHost() = default;
 
-  // Adds plugins. It may replace or wrap those of an earlier host.
+  // Adds providers, behind those of earlier hosts.
   virtual void load(const Project& project, Plugins& plugins, Diagnostics& diagnostics) = 0;
-  // Tells the types, before any plugin is called.
-  virtual void bind(const Schema& /*schema*/, Diagnostics& /*diagnostics*/) {}
-  // Called before each attempt. Values of an earlier attempt are gone.
-  virtual void begin_attempt() {}
-  // Called after the last attempt, even if it failed: the time for side effects.
-  virtual void finish(Diagnostics& /*diagnostics*/) {}
+  // The types are known, and no plugin has been called.
+  virtual void bind(Diagnostics& /*diagnostics*/) {}
+  // Values of an earlier attempt are gone. The last attempt lives as long as the compile.
+  virtual void begin_attempt(Attempt& /*attempt*/) {}
+  // The time for side effects. It is called however the compile ends, unless that needs Python.
+  virtual void finish(Transcript& /*output*/, Diagnostics& /*diagnostics*/) {}
 };
 
 }  // namespace floe

@@ -14,7 +14,7 @@ std::string_view module_of(std::string_view name) { return name.substr(0, name.f
 
 void push_imports(const Unit& unit, std::vector<std::string_view>& stack) {
   if (module_of(unit.name) != "std") stack.emplace_back("std");
-  for (const ast::Import& import : unit.syntax.imports) stack.emplace_back(import.module.text);
+  for (const ast::Import& import : unit.syntax().imports) stack.emplace_back(import.module.text);
 }
 
 }  // namespace
@@ -22,8 +22,8 @@ void push_imports(const Unit& unit, std::vector<std::string_view>& stack) {
 void sort_files(Project& project) {
   absl::flat_hash_map<std::string_view, Unit*> unmet;
   for (Unit& unit : project.units) unmet[unit.name] = &unit;
-  std::vector<Unit*> met;
-  absl::flat_hash_map<std::string, size_t> module_places;
+  std::vector<std::pair<size_t, Unit*>> met;  // Each with the place of its module.
+  absl::flat_hash_map<std::string_view, size_t> module_places;
   std::vector<std::string_view> stack = {project.units.front().name};
   while (!stack.empty()) {
     const std::string_view name = stack.back();
@@ -31,20 +31,19 @@ void sort_files(Project& project) {
     for (size_t end = 0; end != std::string_view::npos;) {
       end = name.find("::", end + 1);
       if (const auto found = unmet.extract(name.substr(0, end))) {
-        met.push_back(found.mapped());
-        module_places.emplace(module_of(name), module_places.size());
-        push_imports(*met.back(), stack);
+        const auto module = module_places.try_emplace(module_of(name), module_places.size()).first;
+        met.emplace_back(module->second, found.mapped());
+        push_imports(*found.mapped(), stack);
       }
     }
   }
 
-  const auto place = [&](const std::string& name) {
-    return module_places.at(std::string(module_of(name)));
-  };
-  std::ranges::stable_sort(met, {}, [&](const Unit* unit) { return place(unit->name); });
+  const auto place = [&](const std::string& name) { return module_places.at(name); };
+  std::ranges::stable_sort(met, {}, &std::pair<size_t, Unit*>::first);
   std::ranges::sort(project.modules, {}, [&](const Module& module) { return place(module.name); });
-  std::deque<Unit> units;
-  for (Unit* unit : met) units.push_back(std::move(*unit));
+  std::vector<Unit> units;
+  units.reserve(met.size());
+  for (const auto& [module, unit] : met) units.push_back(std::move(*unit));
   project.units = std::move(units);
 }
 

@@ -1,9 +1,13 @@
 #include "compiler/project/file_reader.h"
 
+#include <absl/cleanup/cleanup.h>
+#include <dirent.h>
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstdio>
 #include <memory>
 #include <system_error>
 #include <utility>
@@ -22,14 +26,15 @@ absl::Status last_system_error() {
 
 }  // namespace
 
-absl::StatusOr<std::string> read_bytes(const fs::path& path) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
-  if (file == nullptr) return last_system_error();
+absl::StatusOr<std::string> read_bytes(const char* path) {
+  const int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return last_system_error();
+  const absl::Cleanup close_file = [file] { close(file); };
   std::string bytes;
-  std::array<char, 8192> block;
-  while (std::feof(file.get()) == 0) {
-    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
-    if (std::ferror(file.get()) != 0) return last_system_error();
+  std::array<char, 16384> block;
+  while (const ssize_t size = read(file, block.data(), block.size())) {
+    if (size < 0) return last_system_error();
+    bytes.append(block.data(), size);
     if (bytes.size() > kLargestFileMib << 20) {
       return absl::OutOfRangeError("it is larger than " + std::to_string(kLargestFileMib) + " MiB");
     }
@@ -58,6 +63,17 @@ std::vector<fs::path> sorted_entries(const fs::path& folder) {
   return entries;
 }
 
+std::vector<std::string> names_in(const fs::path& folder, bool (*is_wanted)(std::string_view)) {
+  std::vector<std::string> names;
+  const std::unique_ptr<DIR, int (*)(DIR*)> stream(opendir(folder.c_str()), closedir);
+  if (stream == nullptr) return names;
+  while (const dirent* entry = readdir(stream.get())) {
+    if (is_wanted(entry->d_name)) names.emplace_back(entry->d_name);
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
 FileReader::FileReader(fs::path root, SourceMap& sources, Diagnostics& diagnostics)
     : root_(std::move(root)), sources_(sources), diagnostics_(diagnostics) {}
 
@@ -72,11 +88,15 @@ const SourceFile* FileReader::read(const fs::path& path, Span wanted_by) {
   if (bytes.ok() && !sources_.has_room(bytes->size())) {
     bytes = absl::OutOfRangeError("the project's files are larger than 4 GiB together");
   }
-  if (bytes.ok()) return &sources_.add(display(path), *std::move(bytes));
-  diagnostics_.error(
-      Fault::kProject, wanted_by,
-      "cannot read `" + display(path) + "`: " + std::string(bytes.status().message()));
+  if (bytes.ok()) return sources_.add(display(path), *std::move(bytes)).get();
+  report_unreadable(display(path), bytes.status(), Fault::kProject, wanted_by);
   return nullptr;
+}
+
+void FileReader::report_unreadable(const std::string& shown, const absl::Status& cause, Fault fault,
+                                   Span wanted_by) {
+  diagnostics_.error(fault, wanted_by,
+                     "cannot read `" + shown + "`: " + std::string(cause.message()));
 }
 
 }  // namespace floe

@@ -3,6 +3,8 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <deque>
+#include <iterator>
 #include <string_view>
 #include <utility>
 
@@ -23,26 +25,51 @@ std::string indented_with_spaces(std::string text) {
   return text;
 }
 
-// Null if there is none. As in PyYAML, the last of several equal keys counts.
-YAML::Node find(const YAML::Node& mapping, const std::string& key) {
-  YAML::Node value;
-  if (!mapping.IsMap()) return value;
-  for (const auto& entry : mapping) {
-    if (entry.first.Scalar() == key) value.reset(entry.second);
+YAML::Node parse_yaml(const std::string& text) {
+  try {
+    return YAML::Load(indented_with_spaces(text));
+  } catch (const YAML::Exception&) {
+    return YAML::Load(text);  // A tab may also begin a line of a longer text.
   }
-  return value;
+}
+
+// As in PyYAML, the last of several equal keys counts, and then the first of the mappings that `<<`
+// merges in, which yaml-cpp leaves to its caller.
+std::optional<YAML::Node> find(const YAML::Node& root, const std::string& key) {
+  std::vector<YAML::Node> visited;
+  for (std::deque<YAML::Node> stack = {root}; !stack.empty();) {
+    const YAML::Node node = stack.front();
+    stack.pop_front();
+    if (std::ranges::any_of(visited, [&](const YAML::Node& other) { return other.is(node); }))
+      continue;
+    visited.push_back(node);
+    std::optional<YAML::Node> value;
+    std::deque<YAML::Node> items;
+    for (const auto& entry : node) {
+      if (node.IsSequence()) {
+        items.push_front(entry);
+      } else if (entry.first.Scalar() == key) {
+        value.emplace(entry.second);
+      } else if (entry.first.Scalar() == "<<") {
+        items.push_back(entry.second);
+      }
+    }
+    if (value) return value;
+    std::ranges::copy(items, std::front_inserter(stack));
+  }
+  return std::nullopt;
 }
 
 // A YAML file whose top level is a mapping. Reading a value of the wrong shape is a located error.
 class YamlFile {
  public:
-  YamlFile(const SourceFile& file, Diagnostics& diagnostics)
-      : file_(file), diagnostics_(diagnostics) {}
+  YamlFile(const SourceFile& file, Fault fault, Diagnostics& diagnostics)
+      : file_(file), fault_(fault), diagnostics_(diagnostics) {}
 
   bool load() {
-    if (!check_utf8(file_, Fault::kProject, diagnostics_)) return false;
+    if (!check_utf8(file_, fault_, diagnostics_)) return false;
     try {
-      root_ = YAML::Load(indented_with_spaces(file_.text));
+      root_ = parse_yaml(file_.text);
     } catch (const YAML::Exception& exception) {
       // That is yaml-cpp's word for reaching its own limit.
       const bool is_too_deep = exception.msg == YAML::ErrorMsg::BAD_FILE;
@@ -56,10 +83,9 @@ class YamlFile {
     return false;
   }
 
-  // A key may come from a mapping that `<<` merges in, which yaml-cpp leaves to its caller.
+  // Null if there is none.
   [[nodiscard]] YAML::Node get(const std::string& key) const {
-    const YAML::Node own = find(root_, key);
-    return own.IsNull() ? find(find(root_, "<<"), key) : own;
+    return find(root_, key).value_or(YAML::Node());
   }
 
   std::string required_string(const std::string& key) {
@@ -103,7 +129,7 @@ class YamlFile {
 
   Diagnostic& error(Span span, std::string message) {
     has_errors_ = true;
-    return diagnostics_.error(Fault::kProject, span, std::move(message));
+    return diagnostics_.error(fault_, span, std::move(message));
   }
   [[nodiscard]] bool has_errors() const { return has_errors_; }
 
@@ -115,6 +141,7 @@ class YamlFile {
   }
 
   const SourceFile& file_;
+  Fault fault_;
   Diagnostics& diagnostics_;
   YAML::Node root_;
   bool has_errors_ = false;
@@ -135,7 +162,7 @@ std::optional<PolicyRule> parse_rule(const std::string& text, Span span) {
 }  // namespace
 
 std::optional<ProjectManifest> parse_project_yml(const SourceFile& file, Diagnostics& diagnostics) {
-  YamlFile yaml(file, diagnostics);
+  YamlFile yaml(file, Fault::kManifest, diagnostics);
   if (!yaml.load()) return std::nullopt;
   yaml.required_string("name");
 
@@ -159,12 +186,12 @@ std::optional<ProjectManifest> parse_project_yml(const SourceFile& file, Diagnos
 }
 
 std::optional<ModuleManifest> parse_module_yml(const SourceFile& file, Diagnostics& diagnostics) {
-  YamlFile yaml(file, diagnostics);
+  YamlFile yaml(file, Fault::kInvalidModule, diagnostics);
   if (!yaml.load()) return std::nullopt;
   ModuleManifest manifest{.name = yaml.required_string("name"),
                           .name_span = yaml.span_of(yaml.get("name")),
-                          .version = yaml.required_string("version"),
                           .is_deprecated = yaml.get("deprecated").as<bool>(false)};
+  yaml.required_string("version");
   yaml.required_string("license");
   if (yaml.has_errors()) return std::nullopt;
   return manifest;
@@ -172,7 +199,6 @@ std::optional<ModuleManifest> parse_module_yml(const SourceFile& file, Diagnosti
 
 ModuleManifest parse_setup_cfg(const SourceFile& file) {
   ModuleManifest manifest;
-  manifest.version = find_setting(file.text, "[metadata]", "version");
   manifest.is_deprecated = means_true(find_setting(file.text, "[metadata]", "deprecated"));
   return manifest;
 }

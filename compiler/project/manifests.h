@@ -19,7 +19,6 @@ struct ProjectManifest {
 struct ModuleManifest {
   std::string name;  // Only from module.yml.
   Span name_span;
-  std::string version;
   bool is_deprecated = false;
 };
 

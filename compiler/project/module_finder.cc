@@ -41,7 +41,7 @@ std::optional<Module> ModuleFinder::find(const std::string& name, Span import) {
     const std::optional<fs::path> init = find_init(folder / kPluginsPackage / name);
     if (!init) continue;
     if (v1 != path_.v1.end()) {
-      diagnostics_.warning(Fault::kProject, import,
+      diagnostics_.warning(Fault::kRemark, import,
                            "`" + reader_.display(*v1 / name) + "` is ignored, because `" + name +
                                "` is also installed as a v2 module");
     }
@@ -61,9 +61,11 @@ std::optional<Module> ModuleFinder::open_v1(const std::string& name, const fs::p
                                             Span import) {
   const std::string shown = reader_.display(root);
   if (!is_present(root / "module.yml")) {
-    Diagnostic& error = diagnostics_.error(
-        Fault::kProject, import, "`" + shown + "` is not a v1 module: it has no `module.yml`");
-    if (is_present(root / "setup.cfg")) {
+    Diagnostic& error =
+        diagnostics_.error(Fault::kInvalidModule, import,
+                           "`" + shown + "` is not a v1 module: it has no `module.yml`");
+    if (error.about(name); is_present(root / "setup.cfg")) {
+      error.fault = Fault::kV2ModuleInV1Path;
       error.with_help("it looks like a v2 module; install it with `pip install -e " +
                       root.string() + "`");
     }
@@ -73,12 +75,12 @@ std::optional<Module> ModuleFinder::open_v1(const std::string& name, const fs::p
   if (file == nullptr) return std::nullopt;
   const std::optional<ModuleManifest> manifest = parse_module_yml(*file, diagnostics_);
   if (!manifest) {
-    diagnostics_.last().with_note("the module is imported here", import);
+    diagnostics_.last().about(name).with_note("the module is imported here", import);
     return std::nullopt;
   }
   if (manifest->name != name) {
     diagnostics_
-        .warning(Fault::kProject, manifest->name_span,
+        .warning(Fault::kRemark, manifest->name_span,
                  "the module in `" + shown + "` calls itself `" + manifest->name + "`")
         .with_note("it is imported as `" + name + "`", import)
         .with_help("give the module and its folder the same name");
@@ -91,12 +93,9 @@ std::optional<Module> ModuleFinder::open_v1(const std::string& name, const fs::p
     return std::nullopt;
   }
   diagnostics_
-      .warning(Fault::kDeprecated, import,
-               "`" + name + "` is a v1 module, and those are deprecated")
+      .warning(Fault::kV1Module, import, "`" + name + "` is a v1 module, and those are deprecated")
       .with_help("`inmanta module v1tov2` converts it");
-  Module module = describe(name, Module::Layout::kV1, root, *manifest, import);
-  module.has_python = package_has_python_code(plugins);
-  return module;
+  return describe(name, Module::Layout::kV1, root, plugins, *manifest, import);
 }
 
 std::optional<Module> ModuleFinder::open_v2(const std::string& name, const fs::path& package,
@@ -106,32 +105,34 @@ std::optional<Module> ModuleFinder::open_v2(const std::string& name, const fs::p
       is_present(package / "setup.cfg") ? package : package.parent_path().parent_path();
   if (!is_present(root / "setup.cfg")) {
     diagnostics_
-        .error(Fault::kProject, import,
+        .error(Fault::kInvalidModule, import,
                "`" + reader_.display(package) + "` is not a whole module: it has no `setup.cfg`")
         .with_help("build it with `inmanta module build`, and install that wheel");
     return std::nullopt;
   }
   const SourceFile* file = reader_.read(root / "setup.cfg", import);
   if (file == nullptr) return std::nullopt;
-  Module module = describe(name, Module::Layout::kV2, root, parse_setup_cfg(*file), import);
-  module.has_python = package_has_python_code(package);
-  return module;
+  return describe(name, Module::Layout::kV2, root, package, parse_setup_cfg(*file), import);
 }
 
 Module ModuleFinder::describe(const std::string& name, Module::Layout layout, const fs::path& root,
-                              const ModuleManifest& manifest, Span import) {
+                              const fs::path& package, const ModuleManifest& manifest,
+                              Span import) {
   if (manifest.is_deprecated) {
-    diagnostics_.warning(Fault::kDeprecated, import, "the module `" + name + "` is deprecated");
+    diagnostics_.warning(Fault::kDeprecatedModule, import,
+                         "the module `" + name + "` is deprecated");
   }
   return {.name = name,
           .layout = layout,
           .root = root,
-          .version = name == "std" ? manifest.version : ""};
+          .package = package,
+          .has_python = package_has_python_code(package)};
 }
 
 void ModuleFinder::report_missing(const std::string& name, Span import) {
   Diagnostic& error =
-      diagnostics_.error(Fault::kProject, import, "cannot find the module `" + name + "`");
+      diagnostics_.error(Fault::kModuleNotFound, import, "cannot find the module `" + name + "`")
+          .about(name);
   std::vector<fs::path> searched = path_.v1;
   for (const fs::path& folder : path_.python) searched.push_back(folder / kPluginsPackage);
 

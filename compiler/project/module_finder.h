@@ -32,7 +32,8 @@ class ModuleFinder {
   std::optional<Module> open_v2(const std::string& name, const std::filesystem::path& package,
                                 Span import);
   Module describe(const std::string& name, Module::Layout layout, const std::filesystem::path& root,
-                  const ModuleManifest& manifest, Span import);
+                  const std::filesystem::path& package, const ModuleManifest& manifest,
+                  Span import);
   void report_missing(const std::string& name, Span import);
 
   ModuleSearchPath path_;

@@ -1,5 +1,7 @@
 #include "compiler/project/project.h"
 
+#include <sys/stat.h>
+
 #include <string_view>
 #include <system_error>
 #include <utility>
@@ -12,7 +14,6 @@
 #include "compiler/project/file_reader.h"
 #include "compiler/project/manifests.h"
 #include "compiler/project/module_finder.h"
-#include "compiler/syntax/parser.h"
 
 namespace floe {
 namespace {
@@ -33,15 +34,14 @@ std::string as_path(const std::string& name) { return absl::StrReplaceAll(name, 
 // Follows imports from a worklist. A bad file or module stops only what lies behind it.
 class Loader {
  public:
-  Loader(const ProjectRequest& request, const fs::path& root, uint32_t max_nesting,
-         SourceMap& sources, Diagnostics& diagnostics)
+  Loader(const ProjectRequest& request, Project& project, ParsedFiles& files, SourceMap& sources,
+         Diagnostics& diagnostics)
       : request_(request),
-        max_nesting_(max_nesting),
+        project_(project),
+        files_(files),
         sources_(sources),
         diagnostics_(diagnostics),
-        reader_(root, sources, diagnostics) {
-    project_.root = root;
-  }
+        reader_(project.root, sources, diagnostics) {}
 
   void load_from_memory() {
     const auto main = request_.sources.find(kMainNamespace);
@@ -50,10 +50,10 @@ class Loader {
       return;
     }
     finder_.emplace(ModuleSearchPath{}, reader_, diagnostics_);
-    load_all(sources_.add("main.cf", main->second));
+    if (add_text(kMainNamespace, "main.cf", main->second)) follow_imports();
   }
 
-  void load_from_files(const fs::path& main_file) {
+  void load_from_files() {
     ModuleSearchPath search_path;
     for (const fs::path& folder : request_.python_path) {
       std::error_code error;
@@ -70,149 +70,182 @@ class Loader {
       }
     }
     finder_.emplace(std::move(search_path), reader_, diagnostics_);
-    if (const SourceFile* main = reader_.read(project_.root / main_file)) load_all(*main);
-  }
-
-  Project take() && {
-    sort_files(project_);
-    return std::move(project_);
+    const fs::path main = project_.root / project_.main_file;
+    const std::string shown = reader_.display(main);
+    if (add_unit(kMainNamespace, shown, files_.open(main, shown), {})) follow_imports();
   }
 
  private:
-  void load_all(const SourceFile& main) {
-    add_unit(kMainNamespace, main);
+  // Where the model files of a module are.
+  struct ModelFolder {
+    std::string path;  // Empty if it has none.
+    std::string shown;
+  };
+
+  void follow_imports() {
     require("std", {});
     // NOLINTNEXTLINE(modernize-loop-convert): the units grow meanwhile.
     for (size_t i = 0; i < project_.units.size(); ++i) {
-      for (const ast::Import& import : project_.units[i].syntax.imports) {
+      for (const ast::Import& import : project_.units[i].syntax().imports) {
         require(import.module.text, import.module.span);
       }
     }
   }
 
-  void add_unit(const std::string& name, const SourceFile& source) {
-    project_.units.push_back({name, parse(source, max_nesting_, diagnostics_)});
-  }
-
-  // Loads `a`, `a::b` and `a::b::c`, as far as they exist.
-  void require(const std::string& name, Span import) {
-    for (size_t end = 0; end != std::string::npos;) {
+  // Loads `a`, `a::b` and `a::b::c`, as far as they exist. `name` must outlive the loader.
+  void require(std::string_view name, Span import) {
+    if (is_found_.contains(name)) return;
+    for (size_t end = 0; end != std::string_view::npos;) {
       end = name.find("::", end + 1);
-      const std::string prefix = name.substr(0, end);
-      const auto [entry, is_new] = is_found_.try_emplace(prefix, false);
-      if (is_new) {
-        const SourceFile* source = find_source(prefix, import);
-        if (source != nullptr) add_unit(prefix, *source);
-        entry->second = source != nullptr;
-      }
+      const auto [entry, is_new] = is_found_.try_emplace(name.substr(0, end), false);
+      if (is_new) entry->second = load(std::string(entry->first), import);
       if (!entry->second) return;
     }
   }
 
-  // Null after an error.
-  const SourceFile* find_source(const std::string& name, Span import) {
+  // These give false after an error.
+  bool load(const std::string& name, Span import) {
     const auto given =
         name == kMainNamespace ? request_.sources.end() : request_.sources.find(name);
     const bool is_given = given != request_.sources.end();
-    const std::string module_name = name.substr(0, name.find(':'));
-    if (name == module_name) {
-      std::optional<Module> module = is_given ? Module() : finder_->find(name, import);
-      if (!module) return nullptr;
-      module->name = name;
-      module_index_[name] = project_.modules.size();
-      project_.modules.push_back(*std::move(module));
+    const std::string module = name.substr(0, name.find(':'));
+    if (name == module && !add_module(is_given ? Module() : finder_->find(name, import), name)) {
+      return false;
     }
-    if (is_given) return &sources_.add(as_path(name) + ".cf", given->second);
-
-    const Module& module = project_.modules[module_index_[module_name]];
-    if (module.layout != Module::Layout::kBuiltIn) return read_model(module, name, import);
+    if (is_given) return add_text(name, as_path(name) + ".cf", given->second);
+    if (const ModelFolder& folder = folders_[module]; !folder.path.empty()) {
+      return add_file(name, folder, as_path(name.substr(module.size())), import);
+    }
     if (const std::optional<std::string_view> text = built_in_model(name)) {
-      return &sources_.add("<" + name + ">", std::string(*text));
+      return add_text(name, "<" + name + ">", std::string(*text));
     }
     report_missing(
         name, import,
-        module_name == "std" ? std::vector<std::string>{"testing"} : std::vector<std::string>{});
-    return nullptr;
+        module == "std" ? std::vector<std::string>{"testing"} : std::vector<std::string>{});
+    return false;
   }
 
-  const SourceFile* read_model(const Module& module, const std::string& name, Span import) {
-    const fs::path stem = module.root / ("model" + as_path(name.substr(module.name.size())));
-    const bool is_top = name == module.name;
-    const fs::path file =
-        is_top || is_folder(stem) ? stem / "_init.cf" : fs::path(stem.string() + ".cf");
-    if (is_top || is_present(file)) return reader_.read(file, import);
+  bool add_module(std::optional<Module> module, const std::string& name) {
+    if (!module) return false;
+    module->name = name;
+    if (module->layout != Module::Layout::kBuiltIn) {
+      folders_[name] = {module->root / "model", reader_.display(module->root / "model")};
+      if (name == "std") project_.dialect.std = identify_std(module->root, module->package);
+    }
+    project_.modules.push_back(*std::move(module));
+    return true;
+  }
 
+  // `stem` is empty for the module's top namespace, and else starts with a slash.
+  bool add_file(const std::string& name, const ModelFolder& folder, const std::string& stem,
+                Span import) {
+    struct stat status{};
+    const bool is_package = stem.empty() || (stat((folder.path + stem).c_str(), &status) == 0 &&
+                                             S_ISDIR(status.st_mode));
+    const std::string file = stem + (is_package ? "/_init.cf" : ".cf");
+    const std::string shown = folder.shown + file;
+    const ParsedFiles::File parsed = files_.open(folder.path + file, shown);
+    if (parsed.ok() || stem.empty() || is_present(folder.path + file)) {
+      return add_unit(name, shown, parsed, import);
+    }
     std::vector<std::string> siblings;
-    for (const fs::path& entry : sorted_entries(stem.parent_path())) {
+    for (const fs::path& entry : sorted_entries(fs::path(folder.path + stem).parent_path())) {
       if (entry.extension() == ".cf" || is_folder(entry)) siblings.push_back(entry.stem());
     }
-    report_missing(name, import, siblings)
-        .with_label("there is no `" + reader_.display(file) + "`");
-    return nullptr;
+    report_missing(name, import, siblings).with_label("there is no `" + shown + "`");
+    return false;
+  }
+
+  bool add_text(const std::string& name, const std::string& shown, std::string text) {
+    return add_unit(name, shown, files_.from_text(shown, std::move(text)), {});
+  }
+
+  bool add_unit(const std::string& name, const std::string& shown, const ParsedFiles::File& file,
+                Span import) {
+    if (!file.ok()) {
+      reader_.report_unreadable(shown, file.status(),
+                                name == kMainNamespace ? Fault::kProject : Fault::kInvalidModule,
+                                import);
+      return false;
+    }
+    sources_.include((*file)->source);
+    diagnostics_.add_all((*file)->diagnostics);
+    project_.units.push_back({name, *file});
+    return true;
   }
 
   Diagnostic& report_missing(const std::string& name, Span import,
                              std::vector<std::string> siblings) {
     const std::string parent = parent_of(name);
     for (std::string& sibling : siblings) sibling.insert(0, parent + "::");
-    return diagnostics_.error(Fault::kProject, import, "cannot find the submodule `" + name + "`")
+    return diagnostics_
+        .error(Fault::kInvalidModule, import, "cannot find the submodule `" + name + "`")
+        .about(name)
         .with_help(
             did_you_mean(name, std::vector<std::string_view>(siblings.begin(), siblings.end())));
   }
 
   const ProjectRequest& request_;
-  uint32_t max_nesting_;
+  Project& project_;
+  ParsedFiles& files_;
   SourceMap& sources_;
   Diagnostics& diagnostics_;
   FileReader reader_;
   std::optional<ModuleFinder> finder_;
-  Project project_;
-  absl::flat_hash_map<std::string, bool> is_found_;  // For each namespace that was looked for.
-  absl::flat_hash_map<std::string, size_t> module_index_;
+  absl::flat_hash_map<std::string_view, bool> is_found_;   // Each namespace that was looked for.
+  absl::flat_hash_map<std::string, ModelFolder> folders_;  // By module.
 };
 
-struct Entrance {
-  fs::path root;
-  fs::path main_file;
-};
-
-std::optional<Entrance> find_entrance(const ProjectRequest& request, Diagnostics& diagnostics) {
-  const std::string shown = "`" + request.path.string() + "`";
+// Sets the project's folders and its main file. False after an error.
+bool find_entrance(const ProjectRequest& request, Project& project, Diagnostics& diagnostics) {
+  const fs::path path = request.path.empty() ? "." : request.path;
   std::error_code error;
-  const bool is_project = fs::is_directory(request.path, error);
+  const bool is_project = fs::is_directory(path, error);
   // A file that is a link still belongs to the folder that it was named in.
-  fs::path root;
-  if (!error) root = is_project ? request.path : fs::absolute(request.path, error).parent_path();
-  if (!error) root = fs::canonical(root, error);
+  fs::path start;
+  if (!error) start = is_project ? path : fs::absolute(path, error).parent_path();
+  if (!error) start = fs::canonical(start, error);
+  if (!error) project.working_folder = request.works_here ? fs::current_path(error) : start;
   if (error) {
-    diagnostics.error(Fault::kProject, {}, "cannot open " + shown + ": " + error.message());
-    return std::nullopt;
+    diagnostics.error(Fault::kNoProject, {},
+                      "cannot open `" + path.string() + "`: " + error.message());
+    return false;
   }
-  if (!is_project) return Entrance{root, request.path.filename()};
-  if (is_present(root / kProjectFile)) return Entrance{root, request.main_file};
-  diagnostics
-      .error(Fault::kProject, {},
-             "`" + root.string() + "` is not a project: it has no `project.yml`")
-      .with_help("name a project's folder, or a single `.cf` file");
-  return std::nullopt;
+  project.main_file = is_project ? request.main_file : path.filename();
+  for (project.root = start; is_project && !is_present(project.root / kProjectFile);
+       project.root = project.root.parent_path()) {
+    if (!request.path.empty() || project.root == project.root.root_path()) {
+      diagnostics
+          .error(Fault::kNoProject, {},
+                 "`" + start.string() + "` is not a project: it has no `project.yml`")
+          .with_help("name a project's folder, or a single `.cf` file");
+      return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace
 
-std::optional<Project> load_project(const ProjectRequest& request, uint32_t max_nesting,
+std::optional<Project> load_project(const ProjectRequest& request, ParsedFiles& files,
                                     SourceMap& sources, Diagnostics& diagnostics) {
-  const bool is_in_memory = !request.sources.empty();
-  const std::optional<Entrance> entrance =
-      is_in_memory ? Entrance{request.path, {}} : find_entrance(request, diagnostics);
-  if (!entrance) return std::nullopt;
-  Loader loader(request, entrance->root, max_nesting, sources, diagnostics);
-  if (is_in_memory) {
-    loader.load_from_memory();
-  } else {
-    loader.load_from_files(entrance->main_file);
+  const absl::StatusOr<Inheritance> inheritance =
+      request.inheritance ? *request.inheritance : find_inheritance(request.python_path);
+  if (!inheritance.ok()) {
+    diagnostics.error(Fault::kProject, {}, std::string(inheritance.status().message()));
+    return std::nullopt;
+  }
+  Project project;
+  project.dialect.inheritance = *inheritance;
+  if (!request.sources.empty()) {
+    project.root = project.working_folder = request.path;
+    Loader(request, project, files, sources, diagnostics).load_from_memory();
+  } else if (find_entrance(request, project, diagnostics)) {
+    Loader(request, project, files, sources, diagnostics).load_from_files();
   }
   if (diagnostics.has_errors()) return std::nullopt;
-  return std::move(loader).take();
+  sort_files(project);
+  return project;
 }
 
 }  // namespace floe

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -9,6 +8,8 @@
 #include <vector>
 
 #include "compiler/diagnostics/diagnostic.h"
+#include "compiler/project/dialect.h"
+#include "compiler/project/parsed_files.h"
 #include "compiler/source/source_map.h"
 #include "compiler/syntax/ast.h"
 
@@ -16,29 +17,38 @@ namespace floe {
 
 // Where a project's files are.
 struct ProjectRequest {
-  // A project folder, or a single `.cf` file, which needs no project.yml.
-  std::filesystem::path path = ".";
+  // A project folder, or a single `.cf` file, which needs no project.yml. If it is empty, the
+  // project is the nearest one that holds the current folder.
+  std::filesystem::path path;
+  // Whether plugins keep their data in the current folder, as under inmanta-core, and not in the
+  // project's. They do if there is no path.
+  bool works_here = false;
   // In a project folder, relative to it.
   std::filesystem::path main_file = "main.cf";
   // The folders of a Python environment that may hold `inmanta_plugins/`, in order.
   std::vector<std::filesystem::path> python_path;
   // Model text by namespace, with "__config__" for the main file. If there is any, no file is read.
   std::map<std::string, std::string> sources;
+  // In place of that of the installed inmanta-core.
+  std::optional<Inheritance> inheritance;
 };
 
 struct Module {
   enum class Layout : uint8_t { kBuiltIn, kV1, kV2 };
   std::string name;
   Layout layout = Layout::kBuiltIn;
-  std::filesystem::path root;  // Holds `model/`, `files/` and `templates/`.
-  std::string version;         // Only of an installed `std`.
-  bool has_python = false;     // It has Python code that may define plugins.
+  std::filesystem::path root;     // Holds `model/`, `files/` and `templates/`.
+  std::filesystem::path package;  // Of its plugins.
+  bool has_python = false;        // It has Python code that may define plugins.
 };
 
 // One model file, which is one namespace.
 struct Unit {
   std::string name;  // Such as "__config__" or "std::testing".
-  ast::File syntax;
+  std::shared_ptr<const ParsedFile> file;
+
+  [[nodiscard]] const ast::File& syntax() const { return file->syntax; }
+  bool operator==(const Unit&) const = default;
 };
 
 // "FIRST_ENTITY.FIRST_RELATION before THEN_ENTITY.THEN_RELATION" in project.yml.
@@ -48,17 +58,26 @@ struct PolicyRule {
   std::string first_relation;
   std::string then_entity;
   std::string then_relation;
+
+  [[nodiscard]] bool says_the_same(const PolicyRule& other) const {
+    return first_entity == other.first_entity && first_relation == other.first_relation &&
+           then_entity == other.then_entity && then_relation == other.then_relation;
+  }
 };
 
 struct Project {
   std::filesystem::path root;
-  std::deque<Unit> units;  // The main file, all that it imports, and `std`: see file_order.h.
+  std::filesystem::path working_folder;
+  std::filesystem::path main_file;  // Relative to the root.
+  Dialect dialect;
+  std::vector<Unit> units;  // The main file, all that it imports, and `std`: see file_order.h.
   std::vector<Module> modules;
   std::vector<PolicyRule> policy;
 };
 
-// Reads and parses the main file and all that it imports. Empty after an error.
-std::optional<Project> load_project(const ProjectRequest& request, uint32_t max_nesting,
+// Reads and parses the main file and all that it imports. Empty after an error. `sources` comes
+// from `files`.
+std::optional<Project> load_project(const ProjectRequest& request, ParsedFiles& files,
                                     SourceMap& sources, Diagnostics& diagnostics);
 
 }  // namespace floe

@@ -47,7 +47,8 @@ bool has_python_code(std::string_view source) {
   }
 }
 
-bool package_has_python_code(const fs::path& package) {
+std::vector<fs::path> python_files(const fs::path& package) {
+  std::vector<fs::path> files;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(package, error);
        entry != fs::recursive_directory_iterator(); entry.increment(error)) {
@@ -55,14 +56,19 @@ bool package_has_python_code(const fs::path& package) {
     if (path.filename() == "__pycache__" ||
         (entry.depth() == 0 && is_data_folder(path.filename()))) {
       entry.disable_recursion_pending();
-    } else if (path.extension() == ".pyc" || (entry->is_symlink(error) && is_folder(path))) {
-      return true;
-    } else if (path.extension() == ".py") {
-      const absl::StatusOr<std::string> source = read_bytes(path);
-      if (!source.ok() || has_python_code(*source)) return true;
+    } else if (path.extension() == ".py" || path.extension() == ".pyc" ||
+               (entry->is_symlink(error) && is_folder(path))) {
+      files.push_back(path);
     }
   }
-  return false;
+  std::ranges::sort(files);
+  return files;
+}
+
+bool package_has_python_code(const fs::path& package) {
+  return std::ranges::any_of(python_files(package), [](const fs::path& file) {
+    return file.extension() != ".py" || has_python_code(read_bytes(file).value_or("unreadable"));
+  });
 }
 
 }  // namespace floe

@@ -2,13 +2,17 @@
 
 #include <filesystem>
 #include <string_view>
+#include <vector>
 
 namespace floe {
 
 // Whether Python source has more than comments and strings. In doubt, it has.
 bool has_python_code(std::string_view source);
 
-// The same for any file in a module's package of plugins.
+// The files of code in a module's package of plugins, sorted. A link to a folder counts as one.
+std::vector<std::filesystem::path> python_files(const std::filesystem::path& package);
+
+// Whether any of them has.
 bool package_has_python_code(const std::filesystem::path& package);
 
 }  // namespace floe

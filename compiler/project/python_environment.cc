@@ -1,10 +1,8 @@
 #include "compiler/project/python_environment.h"
 
-#include <dirent.h>
-
 #include <algorithm>
 #include <cstdlib>
-#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -20,43 +18,64 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Sorted. These folders have hundreds of entries and every start reads them, so this avoids the
-// path that std::filesystem would build for each.
-std::vector<std::string> names_in(const fs::path& folder, bool (*is_wanted)(std::string_view)) {
-  std::vector<std::string> names;
-  const std::unique_ptr<DIR, int (*)(DIR*)> stream(opendir(folder.c_str()), closedir);
-  if (stream == nullptr) return names;
-  while (const dirent* entry = readdir(stream.get())) {
-    if (is_wanted(entry->d_name)) names.emplace_back(entry->d_name);
-  }
-  std::ranges::sort(names);
-  return names;
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
 }
 
-std::optional<fs::path> find_site_packages(const fs::path& prefix) {
-  const auto is_python = [](std::string_view name) { return name.starts_with("python3"); };
+fs::path absolute_path(const fs::path& path) {
+  std::error_code error;
+  return fs::absolute(path.empty() ? "." : path, error).lexically_normal();
+}
+
+// Such as `python3.13`. Empty if the prefix has no packages.
+std::string find_version(const fs::path& prefix) {
+  const auto is_python = [](std::string_view name) { return name.starts_with("python3."); };
   for (const std::string& name : names_in(prefix / "lib", is_python)) {
     std::error_code error;
     const fs::path library = prefix / "lib" / name;
     // Conda adds `python3.1` as a link.
-    if (!fs::is_symlink(library, error) && is_folder(library / "site-packages")) {
-      return library / "site-packages";
+    if (!fs::is_symlink(library, error) &&
+        (is_folder(library / "site-packages") || is_folder(library / "dist-packages"))) {
+      return name;
     }
   }
-  return std::nullopt;
+  return "";
 }
+
+fs::path user_base() {
+  const std::string chosen = variable("PYTHONUSERBASE");
+  return chosen.empty() ? fs::path(variable("HOME")) / ".local" : absolute_path(chosen);
+}
+
+void add_site(const fs::path& site_packages, std::vector<fs::path>& path);
 
 void add_folder(const fs::path& folder, std::vector<fs::path>& path) {
   if (std::ranges::find(path, folder) == path.end() && is_folder(folder)) path.push_back(folder);
 }
 
-// Each line of a `.pth` file is a folder, a comment, or code that only Python could run.
+// An orchestrator's environment for the compiler inherits from the server's with such calls.
+void add_inherited_sites(std::string_view code, std::vector<fs::path>& path) {
+  constexpr std::string_view kCall = "site.addsitedir(";
+  for (size_t at = code.find(kCall); at != std::string_view::npos; at = code.find(kCall)) {
+    code.remove_prefix(at + kCall.size());
+    if (code.starts_with('"') || code.starts_with('\'')) {
+      const fs::path site = code.substr(1, code.find(code.front(), 1) - 1);
+      if (std::ranges::count(path, site) == 0) add_site(site, path);
+    }
+  }
+}
+
+// Each line of a `.pth` file is a folder, a comment, or code.
 void add_listed_folders(const fs::path& file, std::vector<fs::path>& path) {
   const std::string text = read_bytes(file).value_or("");
   for (const auto line : absl::StrSplit(text, '\n', absl::SkipWhitespace())) {
-    if (line[0] == '#' || absl::StartsWith(line, "import ")) continue;
-    const std::string folder(absl::StripTrailingAsciiWhitespace(line));
-    add_folder((file.parent_path() / folder).lexically_normal(), path);
+    const std::string entry(absl::StripTrailingAsciiWhitespace(line));
+    if (entry.starts_with("import ")) {
+      add_inherited_sites(entry, path);
+    } else if (!entry.starts_with('#')) {
+      add_folder((file.parent_path() / entry).lexically_normal(), path);
+    }
   }
 }
 
@@ -84,34 +103,85 @@ void add_site(const fs::path& site_packages, std::vector<fs::path>& path) {
   }
 }
 
-std::optional<PythonEnvironment> environment_at(const fs::path& prefix) {
-  PythonEnvironment environment{.interpreter = prefix / "bin/python", .python_path = {}};
-  if (!is_present(environment.interpreter)) environment.interpreter += "3";
-  if (!is_present(environment.interpreter)) return std::nullopt;
-  const std::optional<fs::path> site_packages = find_site_packages(prefix);
-  if (!site_packages) return std::nullopt;
-  add_site(*site_packages, environment.python_path);
+void add_sites(const fs::path& prefix, const std::string& version, std::vector<fs::path>& path) {
+  add_site(prefix / "lib" / version / "site-packages", path);
+  add_site(prefix / "lib" / version / "dist-packages", path);  // Debian's.
+}
 
-  const std::string settings = read_bytes(prefix / "pyvenv.cfg").value_or("");
-  if (means_true(find_setting(settings, "", "include-system-site-packages"))) {
-    const fs::path base = fs::path(find_setting(settings, "", "home")).parent_path();
-    add_site(base / site_packages->lexically_relative(prefix), environment.python_path);
+// What every interpreter outside a virtual environment has.
+void add_shared_sites(const fs::path& prefix, const std::string& version,
+                      std::vector<fs::path>& path) {
+  if (variable("PYTHONNOUSERSITE").empty()) add_sites(user_base(), version, path);
+  add_sites(prefix / "local", version, path);
+  add_sites(prefix, version, path);
+}
+
+std::vector<fs::path> folders_in(const char* name) {
+  std::vector<fs::path> folders;
+  if (const std::string list = variable(name); !list.empty()) {
+    for (const auto folder : absl::StrSplit(list, ':')) {
+      add_folder(absolute_path(std::string(folder)), folders);
+    }
+  }
+  return folders;
+}
+
+std::optional<PythonEnvironment> environment_at(const fs::path& prefix) {
+  if (prefix.empty()) return std::nullopt;
+  const fs::path root = absolute_path(prefix);
+  PythonEnvironment environment{root / "bin/python", folders_in("PYTHONPATH")};
+  if (!is_present(environment.interpreter)) environment.interpreter += "3";
+  const std::string version = is_present(environment.interpreter) ? find_version(root) : "";
+  if (version.empty()) return std::nullopt;
+
+  const absl::StatusOr<std::string> settings = read_bytes(root / "pyvenv.cfg");
+  if (!settings.ok()) {
+    add_shared_sites(root, version, environment.python_path);
+    return environment;
+  }
+  add_sites(root, version, environment.python_path);
+  if (means_true(find_setting(*settings, "", "include-system-site-packages"))) {
+    add_shared_sites(fs::path(find_setting(*settings, "", "home")).parent_path(), version,
+                     environment.python_path);
   }
   return environment;
 }
 
-}  // namespace
-
-std::optional<PythonEnvironment> find_python_environment(const fs::path& executable) {
-  const fs::path own_prefix = executable.parent_path().parent_path();
-  const char* const own = own_prefix.c_str();
-  for (const char* prefix : std::initializer_list<const char*>{own, std::getenv("VIRTUAL_ENV"),
-                                                               std::getenv("CONDA_PREFIX")}) {
-    if (prefix == nullptr || *prefix == '\0') continue;
-    std::error_code error;
-    if (auto environment = environment_at(fs::absolute(prefix, error))) return environment;
+// For a prefix that has packages but no interpreter, as after `pip install --user`.
+std::optional<PythonEnvironment> environment_for(const fs::path& prefix) {
+  const std::string version = find_version(prefix);
+  for (const fs::path& folder : version.empty() ? std::vector<fs::path>() : folders_in("PATH")) {
+    if (is_present(folder / version)) {
+      PythonEnvironment environment{folder / version, folders_in("PYTHONPATH")};
+      add_shared_sites(folder.parent_path(), version, environment.python_path);
+      return environment;
+    }
   }
   return std::nullopt;
+}
+
+bool extends(const PythonEnvironment& inner, const PythonEnvironment& outer) {
+  return std::ranges::all_of(outer.python_path, [&](const fs::path& wanted) {
+    return std::ranges::any_of(inner.python_path, [&](const fs::path& folder) {
+      std::error_code error;
+      return fs::equivalent(folder, wanted, error);
+    });
+  });
+}
+
+}  // namespace
+
+PythonEnvironment find_python_environment(const fs::path& executable) {
+  const fs::path own_prefix = executable.parent_path().parent_path();
+  const fs::path active_prefix = variable("VIRTUAL_ENV");
+  const std::optional<PythonEnvironment> own = environment_at(own_prefix);
+  std::optional<PythonEnvironment> found =
+      active_prefix == own_prefix ? std::nullopt : environment_at(active_prefix);
+  if (own && !(found && extends(*found, *own))) return *own;
+  if (!found) found = environment_at(variable("CONDA_PREFIX"));
+  if (!found) found = environment_for(own_prefix);
+  if (!found) found = environment_for(user_base());
+  return found ? *found : PythonEnvironment{{}, folders_in("PYTHONPATH")};
 }
 
 }  // namespace floe

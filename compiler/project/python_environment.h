@@ -1,19 +1,19 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <vector>
 
 namespace floe {
 
 struct PythonEnvironment {
-  std::filesystem::path interpreter;
-  // Its site-packages, then the folders that editable installs add.
+  std::filesystem::path interpreter;  // Empty if there is none.
+  // As its sys.path, without the standard library.
   std::vector<std::filesystem::path> python_path;
 };
 
-// The environment that `executable` is installed in, else that of VIRTUAL_ENV, else that of
-// CONDA_PREFIX. Starts no interpreter.
-std::optional<PythonEnvironment> find_python_environment(const std::filesystem::path& executable);
+// The environment that `executable` is installed in, unless that of VIRTUAL_ENV extends it. Else
+// that of VIRTUAL_ENV or CONDA_PREFIX, or else the Python on PATH that packages beside `executable`
+// or in the user's own folder are for. Starts no interpreter.
+PythonEnvironment find_python_environment(const std::filesystem::path& executable);
 
 }  // namespace floe

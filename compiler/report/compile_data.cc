@@ -8,50 +8,18 @@
 namespace floe {
 namespace {
 
-std::string_view category(Fault fault) {
-  switch (fault) {
-    case Fault::kSyntax:
-      return "parse_error";
-    case Fault::kPluginException:
-      return "plugin_exception";
-    default:
-      return "runtime_error";
+Particulars::Raised as_raised(const Diagnostic& error) {
+  if (error.particulars != nullptr && error.particulars->raised) {
+    return *error.particulars->raised;
   }
-}
-
-// The nearest of inmanta-core's exceptions, as tools that read this file know those names.
-std::string_view exception_name(Fault fault) {
-  switch (fault) {
-    case Fault::kProject:
-    case Fault::kLimit:
-      return "inmanta.ast.CompilerException";
-    case Fault::kSyntax:
-      return "inmanta.parser.ParserException";
-    case Fault::kNotFound:
-      return "inmanta.ast.NotFoundException";
-    case Fault::kDuplicate:
-      return "inmanta.ast.DuplicateException";
-    case Fault::kType:
-      return "inmanta.ast.TypingException";
-    case Fault::kSetTwice:
-      return "inmanta.ast.DoubleSetException";
-    case Fault::kEmpty:
-      return "inmanta.ast.OptionalValueException";
-    case Fault::kIncomplete:
-      return "inmanta.ast.UnsetException";
-    case Fault::kFreezeOrder:
-      return "inmanta.ast.ModifiedAfterFreezeException";
-    case Fault::kPlugin:
-      return "inmanta.ast.ExternalException";
-    case Fault::kPluginException:
-      return "inmanta.ast.PluginException";
-    case Fault::kDeprecated:
-      return "inmanta.ast.CompilerDeprecationWarning";
-    case Fault::kShadowing:
-      return "inmanta.ast.VariableShadowWarning";
-    default:
-      return "inmanta.ast.RuntimeException";
+  std::string_view type = core_class(error.fault);
+  if (error.particulars != nullptr && !error.particulars->writes.empty()) {
+    type = "inmanta.ast.AttributeException";
+  } else if (is_module_fault(error.fault)) {
+    type = "inmanta.module.ModuleLoadingException";
   }
+  return {0, type.starts_with("inmanta.parser.") ? "parse_error" : "runtime_error",
+          std::string(type), error.message};
 }
 
 // As in the Language Server Protocol, both numbers count from 0.
@@ -88,9 +56,10 @@ void write_compile_data(std::span<const Diagnostic> diagnostics, const SourceMap
       continue;
     }
     json.begin_object();
-    json.key("category").string(category(diagnostic.fault));
-    json.key("type").string(exception_name(diagnostic.fault));
-    json.key("message").string(diagnostic.message);
+    const Particulars::Raised raised = as_raised(diagnostic);
+    json.key("category").string(raised.category);
+    json.key("type").string(raised.type);
+    json.key("message").string(raised.message);
     write_location(diagnostic.span, sources, json.key("location"));
     json.end_object();
   }

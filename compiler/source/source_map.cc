@@ -19,73 +19,78 @@ uint32_t count_code_points(std::string_view text) {
 }
 
 // As Python reads a text file: "\r\n" and a lone "\r" both end a line.
-void normalise_line_ends(std::string& text) {
+std::string normalised(std::string text) {
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   size_t kept = text.find('\r');
-  if (kept == std::string::npos) return;
+  if (kept == std::string::npos) return text;
   for (size_t i = kept; i < text.size(); ++i) {
     const bool is_return = text[i] == '\r';
     if (is_return && text[i + 1] == '\n') continue;
     text[kept++] = is_return ? '\n' : text[i];
   }
   text.resize(kept);
+  return text;
 }
 
 }  // namespace
 
-bool SourceMap::has_room(uint64_t bytes) const {
-  return next_base_ + bytes < std::numeric_limits<uint32_t>::max();
-}
+SourceFile::SourceFile(std::string path, std::string bytes, uint32_t base)
+    : path(std::move(path)), text(normalised(std::move(bytes))), base(base) {}
 
-const SourceFile& SourceMap::add(std::string path, std::string bytes) {
-  if (!has_room(bytes.size())) throw std::length_error("the sources exceed 4 GiB");
-  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
-  normalise_line_ends(bytes);
-
-  IndexedFile& indexed = files_.emplace_back();
-  indexed.file = {std::move(path), std::move(bytes), next_base_};
-  const std::string_view text = indexed.file.text;
-  next_base_ += text.size() + 1;  // The end of a file is a place too.
-
-  indexed.line_starts.push_back(0);
-  for (size_t i = text.find('\n'); i != std::string_view::npos; i = text.find('\n', i + 1)) {
-    indexed.line_starts.push_back(i + 1);
+void SourceFile::index_lines() const {
+  line_starts_.push_back(0);
+  for (size_t i = text.find('\n'); i != std::string::npos; i = text.find('\n', i + 1)) {
+    line_starts_.push_back(i + 1);
   }
   uint32_t code_points = 0;
   for (size_t i = 0; i <= text.size(); i += kBlockSize) {
-    indexed.code_points_before_block.push_back(code_points);
-    code_points += count_code_points(text.substr(i, kBlockSize));
+    code_points_before_block_.push_back(code_points);
+    code_points += count_code_points(std::string_view(text).substr(i, kBlockSize));
   }
-  return indexed.file;
 }
 
-uint32_t SourceMap::IndexedFile::code_points_before(uint32_t index) const {
+uint32_t SourceFile::code_points_before(uint32_t index) const {
   const uint32_t in_block = index % kBlockSize;
-  return code_points_before_block[index / kBlockSize] +
-         count_code_points(std::string_view(file.text).substr(index - in_block, in_block));
+  return code_points_before_block_[index / kBlockSize] +
+         count_code_points(std::string_view(text).substr(index - in_block, in_block));
 }
 
-const SourceMap::IndexedFile& SourceMap::file_at(uint32_t offset) const {
-  return *std::prev(std::ranges::partition_point(
-      files_, [offset](const IndexedFile& indexed) { return indexed.file.base <= offset; }));
-}
-
-Position SourceMap::position(uint32_t offset) const {
-  const IndexedFile& indexed = file_at(offset);
-  const std::string_view text = indexed.file.text;
-  const std::vector<uint32_t>& starts = indexed.line_starts;
-  const uint32_t index = offset - indexed.file.base;
-  const auto next_line = std::ranges::upper_bound(starts, index);
+Position SourceFile::position(uint32_t offset) const {
+  std::call_once(is_indexed_, &SourceFile::index_lines, this);
+  const uint32_t index = offset - base;
+  const auto next_line = std::ranges::upper_bound(line_starts_, index);
   const uint32_t begin = *std::prev(next_line);
-  const size_t end = next_line == starts.end() ? text.size() : *next_line - 1;
-  return {.file = &indexed.file,
-          .line = static_cast<uint32_t>(next_line - starts.begin()),
-          .column = indexed.code_points_before(index) - indexed.code_points_before(begin) + 1,
-          .line_text = text.substr(begin, end - begin)};
+  const size_t end = next_line == line_starts_.end() ? text.size() : *next_line - 1;
+  return {.file = this,
+          .line = static_cast<uint32_t>(next_line - line_starts_.begin()),
+          .column = code_points_before(index) - code_points_before(begin) + 1,
+          .line_text = std::string_view(text).substr(begin, end - begin)};
+}
+
+bool SourceMap::has_room(uint64_t bytes) const {
+  return *next_base_ + bytes < std::numeric_limits<uint32_t>::max();
+}
+
+std::shared_ptr<const SourceFile> SourceMap::add(std::string path, std::string bytes) {
+  if (!has_room(bytes.size())) throw std::length_error("the sources exceed 4 GiB");
+  auto file = std::make_shared<const SourceFile>(std::move(path), std::move(bytes), *next_base_);
+  *next_base_ += file->text.size() + 1;  // The end of a file is a place too.
+  include(file);
+  return file;
+}
+
+void SourceMap::include(std::shared_ptr<const SourceFile> file) {
+  const uint32_t base = file->base;
+  files_.emplace_hint(files_.end(), base, std::move(file));
+}
+
+const SourceFile& SourceMap::file_at(uint32_t offset) const {
+  return *std::prev(files_.upper_bound(offset))->second;
 }
 
 std::string_view SourceMap::text(Span span) const {
   if (!span.is_located()) return {};
-  const SourceFile& file = file_at(span.begin).file;
+  const SourceFile& file = file_at(span.begin);
   return std::string_view(file.text).substr(span.begin - file.base, span.end - span.begin);
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,11 +12,7 @@
 
 namespace floe {
 
-struct SourceFile {
-  std::string path;  // As messages show it.
-  std::string text;  // Without a byte order mark, and with "\n" for every line end.
-  uint32_t base;     // The offset of the first byte.
-};
+class SourceFile;
 
 struct Position {
   const SourceFile* file;
@@ -23,34 +21,50 @@ struct Position {
   std::string_view line_text;
 };
 
-// Owns the text of every file of one compile.
+// It never changes, so compiles can share it.
+class SourceFile {
+ public:
+  SourceFile(std::string path, std::string bytes, uint32_t base);
+
+  // `offset` is in the file or at its end. But for the first call, the cost is logarithmic, however
+  // long the line.
+  [[nodiscard]] Position position(uint32_t offset) const;
+  [[nodiscard]] bool contains(Span span) const { return span.begin - base <= text.size(); }
+
+  const std::string path;  // As messages show it.
+  const std::string text;  // Without a byte order mark, and with "\n" for every line end.
+  const uint32_t base;     // The offset of the first byte.
+
+ private:
+  void index_lines() const;
+  [[nodiscard]] uint32_t code_points_before(uint32_t index) const;
+
+  mutable std::once_flag is_indexed_;
+  mutable std::vector<uint32_t> line_starts_;
+  mutable std::vector<uint32_t> code_points_before_block_;
+};
+
+// The files of one compile. A copy gives new files other offsets than the original ever does, so
+// either may include a file of the other, and its spans hold in both.
 class SourceMap {
  public:
-  // The result lives as long as the map.
-  const SourceFile& add(std::string path, std::string bytes);
-
+  std::shared_ptr<const SourceFile> add(std::string path, std::string bytes);
+  void include(std::shared_ptr<const SourceFile> file);
   // Whether a file of this size still fits: offsets have 32 bits.
   [[nodiscard]] bool has_room(uint64_t bytes) const;
 
-  // `offset` is in a file or at its end. The cost is logarithmic, however long the line.
-  [[nodiscard]] Position position(uint32_t offset) const;
+  [[nodiscard]] Position position(uint32_t offset) const {
+    return file_at(offset).position(offset);
+  }
   [[nodiscard]] std::string_view text(Span span) const;
   // "FILE:LINE:COLUMN".
   [[nodiscard]] std::string location(Span span) const;
 
  private:
-  struct IndexedFile {
-    SourceFile file;
-    std::vector<uint32_t> line_starts;
-    std::vector<uint32_t> code_points_before_block;
+  [[nodiscard]] const SourceFile& file_at(uint32_t offset) const;
 
-    [[nodiscard]] uint32_t code_points_before(uint32_t index) const;
-  };
-
-  [[nodiscard]] const IndexedFile& file_at(uint32_t offset) const;
-
-  std::deque<IndexedFile> files_;
-  uint32_t next_base_ = 1;
+  std::map<uint32_t, std::shared_ptr<const SourceFile>> files_;  // By base.
+  std::shared_ptr<uint32_t> next_base_ = std::make_shared<uint32_t>(1);
 };
 
 }  // namespace floe

@@ -5,7 +5,7 @@
 
 namespace floe {
 
-// A half-open range of bytes in a SourceMap, which lays all files end to end from offset 1.
+// A half-open range of bytes in a SourceMap, in which each file has offsets of its own, from 1.
 struct Span {
   uint32_t begin = 0;
   uint32_t end = 0;

@@ -13,6 +13,7 @@
 
 #include "compiler/diagnostics/suggest.h"
 #include "compiler/std/invocation.h"
+#include "model/cost.h"
 #include "model/instance.h"
 #include "model/operations/arithmetic.h"
 #include "model/operations/equality.h"
@@ -80,7 +81,8 @@ bool precedes(Value left, Value right) {
     return left.as_string() < right.as_string();
   }
   if (left.is(Tag::kList) && right.is(Tag::kList)) {
-    const auto [first, second] = std::ranges::mismatch(left.as_list(), right.as_list(), equal);
+    const auto [first, second] = std::ranges::mismatch(
+        left.as_list(), right.as_list(), [](Value a, Value b) { return equal(a, b); });
     return second != right.as_list().end() &&
            (first == left.as_list().end() || precedes(*first, *second));
   }
@@ -107,7 +109,7 @@ Value sort_by(Invocation& in, std::vector<Value>& keys, Unpack unpack, Less less
 Value key_sort(Invocation& in) {
   if (!in[1].is(Tag::kString)) {
     throw PluginError("`key` must be the name of an attribute, not " + describe(in[1]), {},
-                      Fault::kType);
+                      Fault::kPluginType);
   }
   for (const Value item : in.list(0)) {
     in.touch(item);
@@ -128,6 +130,9 @@ Value key_sort(Invocation& in) {
   // With a NaN or with lists, the outcome can depend on which pairs are compared.
   if (!std::ranges::all_of(keys, [](Value key) { return key.is_number() && equal(key, key); })) {
     in.doubt();
+    for (const Value key : keys) {
+      in.values().charge(steps_to_read(key) * std::bit_width(keys.size()));
+    }
   }
   return sort_by(in, keys, [](Value key) { return key; }, precedes);
 }
@@ -157,7 +162,7 @@ Value family_of(Invocation& in) {
     if (!name.is_ready()) {
       return name;
     }
-    const bool matches = equal(name, in[1]);
+    const bool matches = equal(name, in[1], in.values());
     const Field* field = in.find_field(os.as_instance(), "family");
     if (field == nullptr || (matches && os.is_same(in[0]))) {
       return Value::boolean(matches);
@@ -174,7 +179,7 @@ Value family_of(Invocation& in) {
 
 Value is_instance(Invocation& in) {
   if (!in[0].is(Tag::kInstance) && !in[0].is(Tag::kList) && !in[0].is(Tag::kDict)) {
-    throw PluginError("`obj` must be an instance, not " + describe(in[0]), {}, Fault::kType);
+    throw PluginError("`obj` must be an instance, not " + describe(in[0]), {}, Fault::kPluginType);
   }
   if (const Entity* entity = in.find_entity(in.string(1))) {
     return Value::boolean(in[0].is(Tag::kInstance) && in[0].as_instance().entity->is_a(*entity));
@@ -186,19 +191,23 @@ Value is_instance(Invocation& in) {
     return Value::boolean(
         !in.call().mismatch({.base = Type::Base::kTypedef, .named = &*named}, in[0]));
   }
-  std::vector<std::string_view> names;
-  names.reserve(schema.entities.size());
-  for (const Entity& entity : schema.entities) {
-    names.push_back(entity.name);
-  }
-  throw PluginError("no entity or typedef has the full name " + describe(in[1]),
-                    did_you_mean(in.string(1), names), Fault::kNotFound);
+  throw with_search_for_help(
+      PluginError("no entity or typedef has the full name " + describe(in[1])),
+      [&schema, typed = in[1]] {
+        std::vector<std::string_view> names;
+        names.reserve(schema.entities.size());
+        for (const Entity& entity : schema.entities) {
+          names.push_back(entity.name);
+        }
+        return did_you_mean(typed.as_string(), names);
+      });
 }
 
 // The real one's text holds an address, so only its being unique can matter.
 Value objid(Invocation& in) {
   if (!in[0].is(Tag::kInstance) && !in[0].is(Tag::kList) && !in[0].is(Tag::kDict)) {
-    throw PluginError("`value` must be an instance, not " + describe(in[0]), {}, Fault::kType);
+    throw PluginError("`value` must be an instance, not " + describe(in[0]), {},
+                      Fault::kPluginType);
   }
   require_ok(pay_for_text(in[0], in.values()));
   std::string text;

@@ -34,8 +34,7 @@ Value assert_true(Invocation& in) {
 }
 
 Value equals(Invocation& in) {
-  in.values().charge(std::min(in[0].weight(), in[1].weight()) / sizeof(Value));
-  if (!equal(in[0], in[1])) {
+  if (!equal(in[0], in[1], in.values())) {
     throw PluginError(with_detail(describe(in[0]) + " differs from " + describe(in[1]), in[2]));
   }
   return Value::null();
@@ -59,7 +58,7 @@ constexpr auto kPlugins = std::to_array<Definition>({
     {"invert", invert, {{{"value", kBool}}}, {.replacement = "`not`"}},
     {"is_unknown", is_unknown, {{{"value"}}}, {.sees_unknowns = true}},
     {"isset", is_set, {{{"value"}}}},
-    {"print", print, {{{"message"}}}},
+    {"print", print, {{{"message"}}}, {.has_effects = true}},
 });
 
 }  // namespace

@@ -11,6 +11,7 @@
 
 #include "compiler/diagnostics/suggest.h"
 #include "compiler/std/invocation.h"
+#include "model/cost.h"
 #include "model/operations/arithmetic.h"
 #include "model/operations/equality.h"
 #include "model/operations/text.h"
@@ -22,8 +23,6 @@ namespace {
 
 using enum Accepts;
 using Tag = Value::Tag;
-
-constexpr size_t kBytesHashedPerStep = 64;
 
 Value integer_of(size_t size) { return Value::integer(static_cast<int64_t>(size)); }
 
@@ -103,13 +102,13 @@ Value unique(Invocation& in) {
   const auto same = [](Value left, Value right) {
     return left.is_same(right) || equal(left, right);
   };
-  in.values().charge(in[0].weight() / kBytesHashedPerStep);
   absl::flat_hash_set<Value, EqualHash, decltype(same)> seen;
   for (const Value item : in.scan_list(0)) {
     in.touch(item);
     if (item.is(Tag::kList) || item.is(Tag::kDict)) {
       throw PluginError("it cannot compare " + describe_type(item) + " with other items");
     }
+    in.values().charge(steps_to_read(item));
     if (!seen.insert(item).second) {
       return Value::boolean(false);
     }
@@ -164,17 +163,15 @@ Value dict_keys(Invocation& in) {
 Value dict_get(Invocation& in) {
   const Value* found = in[0].as_dict().find(in.string(1));
   if (found == nullptr) {
-    std::vector<std::string_view> keys;
-    for (const Dict::Entry& entry : in[0].as_dict().entries()) {
-      keys.push_back(entry.key.as_string());
-    }
-    throw PluginError("the dict has no key " + describe(in[1]), did_you_mean(in.string(1), keys),
-                      Fault::kNotFound);
+    throw with_search_for_help(PluginError("the dict has no key " + describe(in[1])),
+                               [dict = in[0], key = in[1]] {
+                                 return did_you_mean(key.as_string(), dict.as_dict().keys());
+                               });
   }
   if (!in.touch(*found).is(Tag::kString)) {
     throw PluginError(
         "the value under " + describe(in[1]) + " must be a string, not " + describe(*found), {},
-        Fault::kType);
+        Fault::kPluginType);
   }
   return *found;
 }

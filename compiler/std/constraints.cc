@@ -34,7 +34,7 @@ class Parameters {
   Parameters(Invocation& in, std::initializer_list<std::string_view> names) : in_(in) {
     for (const Dict::Entry& entry : in.has(2) ? in[2].as_dict().entries() : kNone) {
       if (std::ranges::find(names, entry.key.as_string()) == names.end()) {
-        in.require_python("the parameter " + describe(entry.key));
+        Invocation::require_python("the parameter " + describe(entry.key));
       }
     }
   }
@@ -47,7 +47,7 @@ class Parameters {
       return std::nullopt;
     }
     if (!is_usual(in_.touch(*value))) {
-      in_.require_python(describe(*value) + " as `" + std::string(name) + "`");
+      Invocation::require_python(describe(*value) + " as `" + std::string(name) + "`");
     }
     return *value;
   }
@@ -109,11 +109,11 @@ bool contains_pattern(Invocation& in, std::string_view pattern, std::string_view
   const std::string search = "(?s:.*?)(?:" + std::string(pattern) + ")";
   if (!in.state().regexes.contains(search) &&
       compiled(in, kUnsharedSyntax).matches(pattern, in.values())) {
-    in.require_python("the pattern " + describe_string(pattern));
+    Invocation::require_python("the pattern " + describe_string(pattern));
   }
   compiled(in, pattern);  // It must be valid by itself too.
   if (text.ends_with('\n') || !is_ascii(text)) {
-    in.require_python("a pattern on the text " + describe_string(text));
+    Invocation::require_python("a pattern on the text " + describe_string(text));
   }
   return compiled(in, search).matches(text, in.values());
 }

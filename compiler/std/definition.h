@@ -43,7 +43,8 @@ struct Traits {
   bool needs_scope = false;    // Then a typedef cannot call it.
   bool is_variadic = false;    // It takes any further arguments.
   bool hides_order = false;    // As in Plugin.
-  // A Python host must use the Python plugin, which has state or gives objects of its own.
+  bool has_effects = false;    // As in Plugin.
+  // Where Python runs anyway, its plugin answers, which reads settings or gives objects of its own.
   bool yields_to_python = false;
   const char* replacement = nullptr;  // What to write instead, if it is deprecated.
 };

@@ -171,7 +171,7 @@ class Formatter {
   Value member(Value object, std::string_view name) {
     if (object.is_number() &&
         (name == "real" || name == "imag" || name == "numerator" || name == "denominator")) {
-      in_.require_python("the attributes of a number");
+      Invocation::require_python("the attributes of a number");
     }
     return in_.attribute(object, name);
   }

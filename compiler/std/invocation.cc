@@ -15,11 +15,15 @@ namespace {
 
 using Tag = Value::Tag;
 
-constexpr size_t kBytesPerQuickStep = 16;
-constexpr size_t kBytesPerSlowStep = 4;
+constexpr size_t kBytesPerQuickStep = 512;
+constexpr size_t kBytesPerSlowStep = 16;
 // The most that a plugin needs outside the arena, for each byte of a string or item of a list.
 constexpr size_t kWorkingBytesPerByte = 6;
 constexpr size_t kWorkingBytesPerItem = 64;
+
+struct Declined {
+  std::string what;
+};
 
 struct UnknownMet {
   Value unknown;
@@ -68,7 +72,7 @@ const char* unmet_expectation(Accepts accepts, Value value, const Invocation& in
 }
 
 void pay_for_pass(std::string_view text, size_t bytes_per_step, ValueArena& values) {
-  if (text.size() >= kBytesPerQuickStep) {
+  if (text.size() >= kBytesPerSlowStep) {
     values.charge(text.size() / bytes_per_step);
     values.arena().require_room(text.size(), kWorkingBytesPerByte);
   }
@@ -91,7 +95,7 @@ PluginError wrong_call(const Definition& definition, const std::string& message)
   for (const char* separator = ""; const std::string_view name : parameter_names(definition)) {
     signature.append(std::exchange(separator, ", ")).append(name);
   }
-  return PluginError(message, signature + ")`", Fault::kType);
+  return PluginError(message, signature + ")`", Fault::kValue);
 }
 
 }  // namespace
@@ -103,16 +107,21 @@ Value Invocation::run(const Definition& definition, PluginCall& call, StdState& 
     result = invocation.bind_and_run();
   } catch (const UnknownMet& met) {
     result = met.unknown;
+  } catch (const Declined& declined) {
+    return call.decline(invocation.plugin_name() + " needs Python for " + declined.what);
   } catch (const PluginError& error) {
-    invocation.doubt();
+    if (state.declines_doubts) {
+      return call.decline(invocation.plugin_name() + " needs Python to tell its error");
+    }
     return call.fail(
         Diagnostic::error(error.fault, {}, invocation.plugin_name() + ": " + error.what())
-            .with_help(error.help));
+            .with_help(error.help)
+            .with_search_for_help(error.find_help));
   }
   if (definition.traits.replacement != nullptr && result.is_ready() && !invocation.has_unknown_ &&
       state.warned_calls.insert(call.span().begin).second) {
-    call.warn(Fault::kDeprecated, invocation.plugin_name() + " is deprecated in favour of " +
-                                      definition.traits.replacement);
+    call.warn(Fault::kDeprecatedPlugin, invocation.plugin_name() + " is deprecated in favour of " +
+                                            definition.traits.replacement);
   }
   return result;
 }
@@ -176,12 +185,13 @@ void Invocation::check(const Parameter& parameter, Value argument) {
   if (const char* expected = unmet_expectation(parameter.accepts, argument, *this)) {
     throw PluginError(
         as_code(parameter.name) + " must be " + expected + ", not " + describe(argument), {},
-        Fault::kType);
+        Fault::kPluginType);
   }
   if (argument.is(Tag::kString) && parameter.accepts != Accepts::kAny) {
     pay_for_pass(argument.as_string(), kBytesPerQuickStep, values());
   }
-  if (argument.is(Tag::kOpaque) || (parameter.accepts == Accepts::kDict && !argument.is_plain())) {
+  if (argument.foreign() != nullptr ||
+      (parameter.accepts == Accepts::kDict && !argument.is_plain())) {
     doubt();
   }
 }
@@ -205,7 +215,7 @@ void Invocation::pay_for_reading(std::string_view text) const {
 }
 
 void Invocation::meet_foreign(Value value) const {
-  if (value.is(Tag::kOpaque)) {
+  if (value.foreign() != nullptr) {
     doubt();
   } else if (call_.is_in_constraint()) {
     throw PluginError("a typedef cannot pass it an unknown");
@@ -215,13 +225,14 @@ void Invocation::meet_foreign(Value value) const {
 }
 
 const Entity* Invocation::find_entity(std::string_view name) const {
-  if (state_.entities.empty()) {
-    for (const Entity& entity : call_.schema().entities) {
-      state_.entities.emplace(entity.name, &entity);
-    }
+  const auto [entry, is_new] =
+      state_.entities.try_emplace(absl::string_view(name.data(), name.size()));
+  if (is_new) {
+    const std::deque<Entity>& all = call_.schema().entities;
+    const auto found = std::ranges::find(all, name, &Entity::name);
+    entry->second = found == all.end() ? nullptr : &*found;
   }
-  const auto found = state_.entities.find(name);
-  return found == state_.entities.end() ? nullptr : found->second;
+  return entry->second;
 }
 
 const Field* Invocation::find_field(const Instance& instance, std::string_view name) {
@@ -244,8 +255,11 @@ Value Invocation::attribute(Value object, std::string_view name) {
     return object;
   }
   if (field == nullptr) {
-    throw PluginError(as_code(instance.entity->name) + " has no attribute " + as_code(name),
-                      did_you_mean(name, instance.entity->field_names()), Fault::kNotFound);
+    throw with_search_for_help(
+        PluginError(as_code(instance.entity->name) + " has no attribute " + as_code(name)),
+        [&instance, typed = std::string(name)] {
+          return did_you_mean(typed, instance.entity->attribute_names());
+        });
   }
   Value value = call_.read(instance, *field);
   if (!value.is_ready() && call_.pause_for(value)) {
@@ -263,13 +277,13 @@ Value Invocation::attribute(Value object, std::string_view name) {
 }
 
 void Invocation::doubt() const {
-  if (state_.options.defers_to_python) {
+  if (state_.declines_doubts) {
     require_python("these arguments");
   }
 }
 
-void Invocation::require_python(const std::string& what) const {
-  throw PythonRequired{plugin_name() + " needs Python for " + what, call_.span()};
+void Invocation::require_python(const std::string& what) {
+  throw Declined{what};  // NOLINT(bugprone-std-exception-baseclass): it is no error.
 }
 
 std::string Invocation::plugin_name() const {

@@ -50,7 +50,7 @@ class Invocation {
   // Every value taken out of a list, a dict or an instance goes through here. An unknown ends the
   // call, and is its result.
   Value touch(Value value) const {  // NOLINT(modernize-use-nodiscard): the check alone is of use.
-    if (value.tag() >= Value::Tag::kUnknown) [[unlikely]] {
+    if (value.tag() >= Value::Tag::kUnknown || value.foreign() != nullptr) [[unlikely]] {
       meet_foreign(value);
     }
     return value;
@@ -64,10 +64,10 @@ class Invocation {
   // what else is missing, then return any such result.
   Value attribute(Value object, std::string_view name);
 
-  // Marks a result that the Python plugin might not share. See StdOptions::defers_to_python.
+  // Marks a result that the Python plugin might not share. See StdOptions::Python.
   void doubt() const;
   // `what` completes "`std::NAME` needs Python for".
-  [[noreturn]] void require_python(const std::string& what) const;
+  [[noreturn]] static void require_python(const std::string& what);
 
  private:
   Invocation(const Definition& definition, PluginCall& call, StdState& state)

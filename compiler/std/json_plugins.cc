@@ -107,7 +107,7 @@ Value json_loads(Invocation& in) {
   ValueBuilder builder(in.values());
   const rapidjson::ParseResult parsed = rapidjson::Reader().Parse<kFlags>(stream, builder);
   if (parsed.Code() == rapidjson::kParseErrorNumberTooBig) {
-    in.require_python("a number beyond the range of a float");
+    Invocation::require_python("a number beyond the range of a float");
   }
   if (parsed.IsError() || stream.Tell() != text.size()) {  // RapidJSON stops at a zero byte.
     const size_t offset = parsed.IsError() ? parsed.Offset() : stream.Tell();

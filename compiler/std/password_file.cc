@@ -2,6 +2,7 @@
 
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/str_split.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -41,7 +42,6 @@ std::string random_password(size_t length) {
 
 // A new file is for its owner alone. An old one keeps its permissions, and a link its target.
 void replace_file(const fs::path& path, std::string_view text) {
-  fs::create_directories(path.parent_path());
   const fs::path target = fs::weakly_canonical(path);
   std::string draft = target.string() + ".XXXXXX";
   const int descriptor = mkstemp(draft.data());
@@ -64,12 +64,15 @@ void replace_file(const fs::path& path, std::string_view text) {
 
 }  // namespace
 
-PasswordFile::PasswordFile(const fs::path& project_root)
-    : path_((project_root / "data/std/passwordfile.txt").lexically_normal()) {}
+PasswordFile::PasswordFile(const fs::path& working_folder)
+    : path_((working_folder / "data/std/passwordfile.txt").lexically_normal()) {}
 
 bool PasswordFile::has(std::string_view id) { return look_up(checked_id(id)) != nullptr; }
 
 std::string PasswordFile::find(std::string_view id) {
+  if (!has(id)) {
+    load();
+  }
   if (const std::string* password = look_up(checked_id(id))) {
     return *password;
   }
@@ -79,6 +82,10 @@ std::string PasswordFile::find(std::string_view id) {
 
 std::string PasswordFile::find_or_generate(std::string_view id, size_t length) {
   const std::string key = checked_id(id);
+  if (look_up(key) == nullptr && locked_folder_ == nullptr) {
+    lock();
+    load();
+  }
   if (const std::string* password = look_up(key)) {
     return *password;
   }
@@ -89,23 +96,45 @@ std::string PasswordFile::find_or_generate(std::string_view id, size_t length) {
   return wanted_[key] = password;
 }
 
+// The lock is on the folder, because the file is replaced. Some network file systems have none.
+void PasswordFile::lock() {
+  std::error_code error;
+  fs::create_directories(path_.parent_path(), error);
+  if (!error) {
+    locked_folder_.reset(opendir(fs::weakly_canonical(path_, error).parent_path().c_str()));
+  }
+  if (locked_folder_ == nullptr ||
+      (flock(dirfd(locked_folder_.get()), LOCK_EX) != 0 && errno == EINTR)) {
+    error = error ? error : std::error_code(errno, std::generic_category());
+    locked_folder_.reset();
+    fail_to_store(error);
+  }
+}
+
+void PasswordFile::fail_to_store(const std::error_code& cause) const {
+  throw PluginError("cannot store new passwords in `" + path_.string() + "`: " + cause.message());
+}
+
 void PasswordFile::save() {
-  if (wanted_.empty()) {
+  const auto lock = std::move(locked_folder_);
+  const Passwords added = std::exchange(wanted_, {});
+  if (added.empty()) {
     return;
   }
   std::string text = text_.value_or("");
   if (!text.empty() && !text.ends_with('\n')) {
     text += '\n';
   }
-  for (const auto& [id, password] : wanted_) {
+  for (const auto& [id, password] : added) {
     text.append(id).append("=").append(password).append("\n");
   }
   try {
     replace_file(path_, text);
   } catch (const std::system_error& error) {
-    throw PluginError("cannot store new passwords in `" + path_.string() +
-                      "`: " + error.code().message());
+    fail_to_store(error.code());
   }
+  stored_.insert(added.begin(), added.end());
+  text_ = std::move(text);
 }
 
 const std::string* PasswordFile::look_up(const std::string& id) {

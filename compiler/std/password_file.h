@@ -1,8 +1,11 @@
 #pragma once
 
+#include <dirent.h>
+
 #include <cstddef>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,12 +14,12 @@
 namespace floe::stdlib {
 
 // A project's `data/std/passwordfile.txt`, with a line "ID=PASSWORD" for each. A new password is
-// the same in every attempt, and is stored only if the last one asked for it. Any call may throw
-// PluginError.
+// the same in every attempt, and is stored only if the last one asked for it. From the first new
+// one until save(), other compiles wait before they make one. Any call may throw PluginError.
 class PasswordFile {
  public:
   PasswordFile() = default;
-  explicit PasswordFile(const std::filesystem::path& project_root);
+  explicit PasswordFile(const std::filesystem::path& working_folder);
 
   // A stored password, or one that this attempt generated.
   bool has(std::string_view id);
@@ -24,7 +27,7 @@ class PasswordFile {
   std::string find_or_generate(std::string_view id, size_t length);
 
   void begin_attempt() { wanted_.clear(); }
-  // Replaces the file whole, if there is anything to add.
+  // Replaces the file whole, if there is anything to add, and unlocks it.
   void save();
 
  private:
@@ -32,8 +35,11 @@ class PasswordFile {
 
   const std::string* look_up(const std::string& id);
   void load();
+  void lock();
+  [[noreturn]] void fail_to_store(const std::error_code& cause) const;
 
   std::filesystem::path path_;
+  std::unique_ptr<DIR, int (*)(DIR*)> locked_folder_{nullptr, closedir};
   std::optional<std::string> text_;  // Read on first use.
   Passwords stored_;
   Passwords wanted_;                                                 // New in this attempt.

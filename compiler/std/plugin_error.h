@@ -18,8 +18,14 @@ struct PluginError : std::runtime_error {
       : std::runtime_error(message), help(std::move(advice)), fault(kind) {}
 
   std::string help;
+  std::function<std::string()> find_help;  // As in Diagnostic.
   Fault fault;
 };
+
+inline PluginError with_search_for_help(PluginError error, std::function<std::string()> search) {
+  error.find_help = std::move(search);
+  return error;
+}
 
 inline void require_ok(const absl::Status& status) {
   if (!status.ok()) {

@@ -21,9 +21,6 @@ inline std::string proxy_repr(Value value) {
 }
 
 inline std::string proxy_str(Value value) {
-  if (value.is(Value::Tag::kOpaque)) {
-    return value.as_opaque().str();
-  }
   return value.is(Value::Tag::kString) ? std::string(value.as_string()) : proxy_repr(value);
 }
 

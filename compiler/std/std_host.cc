@@ -50,6 +50,7 @@ class NativePlugin final : public Plugin {
     return stdlib::Invocation::run(definition_, call, state_);
   }
   [[nodiscard]] bool hides_order() const override { return definition_.traits.hides_order; }
+  [[nodiscard]] bool has_effects() const override { return definition_.traits.has_effects; }
 
  private:
   const Definition& definition_;
@@ -61,8 +62,9 @@ class StandIn final : public Plugin {
   explicit StandIn(const char* name) : name_(name) {}
 
   Value call(PluginCall& call) override {
-    throw PythonRequired{std::string("`") + name_ + "` is a Python plugin", call.span()};
+    return call.decline(std::string("`") + name_ + "` is a Python plugin");
   }
+  [[nodiscard]] bool has_effects() const override { return true; }
 
  private:
   const char* name_;
@@ -77,25 +79,37 @@ class StdHost final : public PluginHost {
     state_ = {};  // A host may serve one compile after another.
     state_.options = std::move(options);
     state_.files = stdlib::ProjectFiles(project);
-    state_.passwords = stdlib::PasswordFile(state_.files.root());
+    state_.working_folder = project.working_folder;
+    state_.passwords = stdlib::PasswordFile(project.working_folder);
+    if (project.dialect.std == Dialect::Std::kOther) {
+      return;
+    }
+    const bool is_installed = project.dialect.std == Dialect::Std::kKnown;
+    const bool has_twins = is_installed && state_.options.python == StdOptions::Python::kRunning;
+    state_.declines_doubts = is_installed && state_.options.python != StdOptions::Python::kAbsent;
     for_each_definition([&](const std::string& name, const Definition& definition) {
-      plugins[name] = std::make_unique<NativePlugin>(definition, state_);
+      if (!has_twins || !definition.traits.yields_to_python) {
+        plugins[name].push_back(std::make_unique<NativePlugin>(definition, state_));
+      }
     });
-    for (const char* name : kPythonPlugins) {
-      plugins[name] = std::make_unique<StandIn>(name);
+    if (!has_twins) {
+      for (const char* name : kPythonPlugins) {
+        plugins[name].push_back(std::make_unique<StandIn>(name));
+      }
     }
   }
 
-  void begin_attempt() override {
+  void begin_attempt(Attempt& /*attempt*/) override {
     state_.passwords.begin_attempt();
     state_.warned_calls.clear();
   }
 
-  void finish(Diagnostics& diagnostics) override {
+  void finish(Transcript& output, Diagnostics& diagnostics) override {
     try {
       state_.passwords.save();
     } catch (const stdlib::PluginError& error) {
       diagnostics.error(error.fault, {}, error.what());
+      output.discard();  // It may show a password that is now lost.
     }
   }
 
@@ -107,16 +121,6 @@ class StdHost final : public PluginHost {
 
 std::unique_ptr<PluginHost> make_std_host(StdOptions options) {
   return std::make_unique<StdHost>(std::move(options));
-}
-
-std::vector<std::string> exact_std_plugins() {
-  std::vector<std::string> names;
-  for_each_definition([&](std::string name, const Definition& definition) {
-    if (!definition.traits.yields_to_python) {
-      names.push_back(std::move(name));
-    }
-  });
-  return names;
 }
 
 }  // namespace floe

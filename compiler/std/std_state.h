@@ -22,11 +22,13 @@ namespace floe::stdlib {
 // What the plugins share during one compile, over all its attempts. It holds no values.
 struct StdState {
   StdOptions options;
+  bool declines_doubts = false;
+  std::filesystem::path working_folder;
   ProjectFiles files;
   PasswordFile passwords;
   std::optional<int64_t> timestamp;
   std::map<std::string, std::unique_ptr<Regex>, std::less<>> regexes;  // By pattern.
-  absl::flat_hash_map<std::string_view, const Entity*> entities;       // Filled on first use.
+  absl::flat_hash_map<std::string, const Entity*> entities;            // Those that were asked for.
   // Where the deprecated calls begin that this attempt has warned of.
   absl::flat_hash_set<uint32_t> warned_calls;
 };

@@ -39,12 +39,17 @@ Value change_case(Invocation& in) {
 }
 
 Value length(Invocation& in) {
+  if (!is_ascii(in.string(0))) {
+    in.pay_for_reading(in.string(0));
+  }
   return Value::integer(static_cast<int64_t>(count_code_points(in.string(0))));
 }
 
 Value limit(Invocation& in) {
   const int64_t end = in.integer(1) + (in.integer(1) < 0 ? length(in).as_integer() : 0);
-  return in.values().string(first_code_points(in.string(0), std::max<int64_t>(end, 0)));
+  const std::string_view kept = first_code_points(in.string(0), std::max<int64_t>(end, 0));
+  in.pay_for_reading(kept);
+  return kept.size() == in.string(0).size() ? in[0] : in.values().string(kept);
 }
 
 Value hostname(Invocation& in) {
@@ -64,14 +69,17 @@ Value split(Invocation& in) {
 
 Value replace(Invocation& in) {
   const std::string_view replacement = in.string(2);
+  constexpr size_t kPiecesPerStep = 4;
   std::string result;
+  size_t pieces = 0;
   const auto append = [&](std::string_view piece) {
-    in.values().charge(1);
+    in.values().charge(++pieces % kPiecesPerStep == 0 ? 1 : 0);
     // A growing string, and then its copy, take up to three times its size.
     in.values().arena().require_room(result.size() + piece.size() + replacement.size(), 3);
     result.append(piece).append(replacement);
   };
   if (std::string_view text = in.string(0); !in.string(1).empty()) {
+    in.values().charge(in.string(1).size() > 1 ? text.size() / 64 : 0);  // memchr() is far quicker.
     for_each_piece(text, in.string(1), append);
     result.resize(result.size() - replacement.size());
   } else {  // The empty string is found around every character.
@@ -79,11 +87,12 @@ Value replace(Invocation& in) {
       append(first_code_points(text, 1));
     }
   }
-  return in.values().string(result);
+  return result == in.string(0) ? in[0] : in.values().string(result);
 }
 
 // The real one ignores `length` too.
 Value unique_file(Invocation& in) {
+  in.pay_for_reading(in.string(1));
   boost::uuids::detail::md5 md5;
   md5.process_bytes(in.string(1).data(), in.string(1).size());
   boost::uuids::detail::md5::digest_type digest{};

@@ -60,7 +60,12 @@ Value generate_password(Invocation& in) {
   if (!in.state().passwords.has(in.string(0))) {
     in.values().charge(length * kStepsPerRandomLetter);
   }
-  return in.values().string(in.state().passwords.find_or_generate(in.string(0), length));
+  const std::string password = in.state().passwords.find_or_generate(in.string(0), length);
+  // Python code can show it or read the file at any moment.
+  if (in.state().options.python == StdOptions::Python::kRunning) {
+    in.state().passwords.save();
+  }
+  return in.values().string(password);
 }
 
 Value timestamp(Invocation& in) {
@@ -72,10 +77,10 @@ Value timestamp(Invocation& in) {
 }
 
 // The places where inmanta-core may find the environment, if no `-e` names it.
-bool has_configuration(const std::filesystem::path& project_root) {
+bool has_configuration(const std::filesystem::path& working_folder) {
   const char* home = std::getenv("HOME");
   const std::array<std::filesystem::path, 4> places = {
-      project_root / ".inmanta", project_root / ".inmanta.cfg",
+      working_folder / ".inmanta", working_folder / ".inmanta.cfg",
       std::filesystem::path(home == nullptr ? "/" : home) / ".inmanta.cfg", "/etc/inmanta"};
   return std::ranges::any_of(places, [](const std::filesystem::path& place) {
     std::error_code ignored;
@@ -90,8 +95,8 @@ Value environment(Invocation& in) {
   if (const std::optional<std::string>& id = in.state().options.environment) {
     return in.values().string(*id);
   }
-  if (has_configuration(in.state().files.root())) {
-    in.require_python("inmanta-core's configuration files");
+  if (has_configuration(in.state().working_folder)) {
+    Invocation::require_python("inmanta-core's configuration files");
   }
   throw PluginError("no environment is set", "name it with `-e`");
 }
@@ -109,7 +114,7 @@ Value get_env(Invocation& in) {
     return in[1];
   }
   in.doubt();  // Python's unknown also tells where it came from.
-  in.call().warn(Fault::kPlugin, "the environment variable " + describe(in[0]) +
+  in.call().warn(Fault::kRemark, "the environment variable " + describe(in[0]) +
                                      " is not set, so its value is unknown");
   return in.values().unknown();
 }
@@ -126,14 +131,14 @@ constexpr auto kPlugins = std::to_array<Definition>({
     {"generate_password",
      generate_password,
      {{{"pw_id", kString}, {"length", kInt, kOptional}}},
-     kUsesProject},
+     {.needs_scope = true, .has_effects = true}},
     {"get_env", get_env, {{{"name", kString}, {"default_value", kStringOrNull, kOptional}}}},
     {"get_env_int",
      get_env_int,
      {{{"name", kString}, {"default_value", kIntOrNull, kOptional}}},
      {.replacement = "`int(std::get_env(...))`"}},
     {"list_files", list_files, {{{"path", kString}}}, kUsesProject},
-    {"password", password, {{{"pw_id", kString}}}, kUsesProject},
+    {"password", password, {{{"pw_id", kString}}}, {.needs_scope = true}},
     {"source", source, {{{"path", kString}}}, kUsesProject},
     {"timestamp", timestamp, {{{"dummy", kAny, kOptional}}}},
 });

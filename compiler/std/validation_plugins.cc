@@ -126,13 +126,14 @@ Value validate_type(Invocation& in) {
   }
   for (const std::string_view package : {"pydantic.", "datetime.", "ipaddress.", "uuid."}) {
     if (name.starts_with(package)) {
-      in.require_python("the type " + describe(in[0]));
+      Invocation::require_python("the type " + describe(in[0]));
     }
   }
   return Value::boolean(false);
 }
 
 Value is_base64_encoded(Invocation& in) {
+  in.pay_for_reading(in.string(0));
   return Value::boolean(trust(in, check_base64(in.string(0))));
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <forward_list>
 #include <optional>
 #include <string>
@@ -71,6 +70,7 @@ struct Interpolation {
     ExpressionPtr spec = nullptr;   // A String or Interpolation: what follows the colon.
   };
   std::vector<Part> parts;
+  bool is_f_string = false;
 };
 
 // An f-string that inmanta-core parses but cannot evaluate, such as f"{}". It fails only if it
@@ -209,6 +209,7 @@ struct EntityDefinition {
   Name name;
   std::vector<Name> parents;
   std::vector<AttributeDefinition> attributes;
+  Span docstring;  // With its quotes. Not located if there is none.
 };
 
 struct RelationDefinition {
@@ -223,12 +224,15 @@ struct RelationDefinition {
   Name right;
   std::optional<End> right_end;
   std::vector<ExpressionPtr> annotations;
+  Span docstring;
 };
 
 struct TypeDefinition {
   Name name;
   Name base;
   ExpressionPtr constraint;
+  Span span;
+  Span docstring;
 };
 
 struct IndexDefinition {
@@ -241,6 +245,7 @@ struct Implementation {
   Name name;
   Name entity;
   Block body;
+  Span docstring;
 };
 
 struct Implement {
@@ -249,6 +254,7 @@ struct Implement {
   std::vector<Name> implementations;
   bool uses_parents = false;
   ExpressionPtr condition = nullptr;
+  Span docstring;
 };
 
 // Moving a file keeps its expressions in place.
@@ -261,7 +267,7 @@ struct File {
   std::vector<Implementation> implementations;
   std::vector<Implement> implements;
   Block statements;
-  std::deque<Expression> expressions;
+  std::forward_list<Expression> expressions;
   std::forward_list<std::string> respelled;  // Owns the Integer digits that are not in the source.
 };
 

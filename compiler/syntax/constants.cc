@@ -78,9 +78,19 @@ ast::Name parse_dict_key(ParseState& state) {
   return {std::move(key).take_text(), token.span};
 }
 
-void skip_docstring(ParseState& state) {
+Span take_docstring(ParseState& state) {
+  if (!state.at(kLongString)) return {};
+  const Token& token = state.take();
   // Its escapes must be valid, as in any other string.
-  if (state.at(kLongString)) static_cast<void>(StringLiteral(state.take(), state.diagnostics()));
+  if (token.text.find('\\') != std::string_view::npos) {
+    static_cast<void>(StringLiteral(token, state.diagnostics()));
+  }
+  return token.span;
+}
+
+std::string docstring_text(std::string_view written) {
+  Diagnostics told_already;
+  return StringLiteral({kLongString, {}, written}, told_already).take_text();
 }
 
 }  // namespace floe

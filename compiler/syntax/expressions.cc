@@ -323,7 +323,7 @@ class ExpressionParser {
     find_repeats(arguments.keywords, &ast::Arguments::Keyword::name,
                  [&](const ast::Name& first, const ast::Name& repeat) {
                    state_.diagnostics()
-                       .error(Fault::kDuplicate, repeat.span,
+                       .error(Fault::kValue, repeat.span,
                               "`" + callee.text + "` is given `" + repeat.text + "` twice")
                        .with_note("it is first given here", {callee.span.begin, first.span.end});
                  });

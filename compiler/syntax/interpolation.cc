@@ -80,6 +80,7 @@ class FormatStringParser {
 
   ast::Interpolation interpolate(const FormatPieces& format, int level) {
     ast::Interpolation result;
+    result.is_f_string = true;
     for (const auto& [text, field] : format.pieces) {
       if (result.parts.empty() || result.parts.back().value != nullptr) result.parts.emplace_back();
       ast::Interpolation::Part& part = result.parts.back();

@@ -85,7 +85,10 @@ void ParseState::fail_expecting(const char* expected, Span opening) {
 void ParseState::fail_dotted_namespace(uint32_t begin) {
   const Span span = span_from(begin);
   const std::string written = source_.text.substr(begin - source_.base, span.end - begin);
-  error(span, "`.` reads an attribute, and cannot reach into a namespace")
+  diagnostics_
+      .error(Fault::kDottedNamespace, span,
+             "`.` reads an attribute, and cannot reach into a namespace")
+      .about(written)
       .with_help("write `" + absl::StrReplaceAll(written, {{".", "::"}}) + "`");
   throw Abandoned();
 }

@@ -50,7 +50,7 @@ class ParseState {
 
   template <typename Node>
   [[gnu::noinline]] ast::ExpressionPtr add(Span span, Node&& node) {
-    ast::Expression& expression = file_.expressions.emplace_back();
+    ast::Expression& expression = file_.expressions.emplace_front();
     expression.span = span;
     expression.node = std::forward<Node>(node);
     return &expression;

@@ -23,7 +23,7 @@ class FileParser {
   explicit FileParser(ParseState& state) : state_(state), file_(state.file()) {}
 
   void parse() {
-    skip_docstring(state_);
+    take_docstring(state_);
     while (!state_.at(kEndOfFile)) top_level();
   }
 
@@ -74,7 +74,7 @@ class FileParser {
       while (state_.take_if(kDot)) state_.path("the name of a module");
       state_.fail_dotted_namespace(module.span.begin);
     }
-    reject_hyphen(state_, module);
+    reject_hyphen(state_, module, Fault::kProject);
     ast::Name alias = state_.take_if(kAs) ? new_name("a name for the module") : module;
     if (module.text.find('-') != std::string::npos) return;
     file_.imports.push_back({state_.span_from(begin), std::move(module), std::move(alias)});
@@ -89,7 +89,7 @@ class FileParser {
       while (state_.take_if(kComma));
     }
     state_.expect(kColon, entity.parents.empty() ? "`:` or `extends`" : "`:` or `,`");
-    skip_docstring(state_);
+    entity.docstring = take_docstring(state_);
     while (state_.at(kName) || state_.at(kDict) || state_.at(kEntityName)) {
       entity.attributes.push_back(attribute());
     }
@@ -148,7 +148,7 @@ class FileParser {
   }
 
   void type_definition() {
-    state_.take();
+    const uint32_t begin = state_.take().span.begin;
     if (state_.at(kEntityName)) {
       state_.error(state_.token().span, "the name of a type must start with a lower-case letter")
           .with_help("to give an entity other defaults, define one that extends it");
@@ -164,7 +164,8 @@ class FileParser {
       state_.expect(kMatching, "`matching`");
       type.constraint = parse_expression(state_);
     }
-    skip_docstring(state_);
+    type.span = state_.span_from(begin);
+    type.docstring = take_docstring(state_);
   }
 
   void index() {
@@ -185,7 +186,7 @@ class FileParser {
     state_.expect(kFor, "`for`");
     implementation.entity = state_.entity_path();
     state_.expect(kColon, "`:`");
-    skip_docstring(state_);
+    implementation.docstring = take_docstring(state_);
     implementation.body = parse_body(state_, keyword);
   }
 
@@ -207,11 +208,12 @@ class FileParser {
     if (implement.uses_parents && implement.condition != nullptr) {
       const auto* constant = std::get_if<ast::Boolean>(&implement.condition->node);
       if (constant == nullptr || !constant->value) {
-        state_.error(implement.span, "`using parents` cannot have a condition")
+        state_.diagnostics()
+            .error(Fault::kValue, implement.span, "`using parents` cannot have a condition")
             .with_help("name the parents' implementations, or drop the `when`");
       }
     }
-    skip_docstring(state_);
+    implement.docstring = take_docstring(state_);
   }
 
   // Whether the name of an entity and a dot come next.
@@ -235,7 +237,7 @@ class FileParser {
     relation.right = state_.entity_path();
     if (state_.take_if(kDot)) relation.right_end = relation_end();
     relation.span = state_.span_from(relation.left.span.begin);
-    skip_docstring(state_);
+    relation.docstring = take_docstring(state_);
   }
 
   ast::RelationDefinition::End relation_end() {

@@ -91,9 +91,11 @@ ast::Block parse_body(ParseState& state, Span opening) {
   return body;
 }
 
-void reject_hyphen(ParseState& state, const ast::Name& name) {
+void reject_hyphen(ParseState& state, const ast::Name& name, Fault fault) {
   if (name.text.find('-') == std::string::npos) return;
-  state.error(name.span, "the name `" + name.text + "` has a hyphen in it")
+  state.diagnostics()
+      .error(fault, name.span, "the name `" + name.text + "` has a hyphen in it")
+      .about(name.text)
       .with_help("write `" + absl::StrReplaceAll(name.text, {{"-", "_"}}) + "`");
 }
 

@@ -14,6 +14,6 @@ void parse_statement(ParseState& state, ast::Block& block);
 ast::Block parse_body(ParseState& state, Span opening);
 
 // A name may have a hyphen where it is used, but not where it is defined.
-void reject_hyphen(ParseState& state, const ast::Name& name);
+void reject_hyphen(ParseState& state, const ast::Name& name, Fault fault = Fault::kHyphen);
 
 }  // namespace floe

@@ -130,7 +130,7 @@ class StringLiteral::Decoder {
 
   void warn_once() {
     if (std::exchange(has_warned_, true)) return;
-    diagnostics_.warning(Fault::kSyntax, span(), "invalid escape sequence")
+    diagnostics_.warning(Fault::kUnknownEscape, span(), "invalid escape sequence")
         .with_label("this backslash stays in the string")
         .with_help(kBackslashHelp);
   }

@@ -61,6 +61,9 @@ void write_marker(Value value, JsonWriter& json) {
 }
 
 void write_value(Value value, JsonWriter& json) {
+  if (value.is(Value::Tag::kOpaque) && value.as_opaque().number.is_ready()) {
+    value = value.as_opaque().number;
+  }
   switch (value.tag()) {
     case Value::Tag::kNull:
       return json.null();

@@ -116,6 +116,9 @@ absl::StatusOr<Value> cast(Type::Base target, Value value, ValueArena& values) {
   if (value.is(Tag::kUnknown)) {
     return value;
   }
+  if (const Opaque* object = value.foreign()) {
+    return object->apply(Type{.base = target}.name(), {&value, 1});
+  }
   switch (target) {
     case Type::Base::kString:
       return to_string(value, values);
@@ -126,9 +129,6 @@ absl::StatusOr<Value> cast(Type::Base target, Value value, ValueArena& values) {
     case Type::Base::kNumber:
       return value.is_integral() ? to_integer(value, values) : to_real(value, values);
     case Type::Base::kBool:
-      if (value.is(Tag::kOpaque) && value.as_opaque().is_reference()) {
-        return cannot_cast(value, "a bool");
-      }
       return Value::boolean(is_truthy(value));
     default:
       return absl::InvalidArgumentError(

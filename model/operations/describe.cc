@@ -158,7 +158,7 @@ std::string describe_type(Value value) {
     case Tag::kUnknown:
       return "an unknown";
     case Tag::kOpaque:
-      return (value.as_opaque().is_reference() ? "a reference of type `" : "an object of type `") +
+      return (value.as_opaque().is_reference ? "a reference of type `" : "an object of type `") +
              value.as_opaque().type_name() + "`";
     default:
       return "an unset value";

@@ -15,15 +15,82 @@ namespace {
 
 using Tag = Value::Tag;
 
-// Inside a list or dict Python first tries identity, so there a NaN equals itself.
-bool equal_items(Value left, Value right) { return left.is_same(right) || equal(left, right); }
+class Equality {
+ public:
+  // Without `meter`, it charges nothing.
+  explicit Equality(ValueArena* meter) : meter_(meter) {}
 
-bool equal_dicts(const Dict& left, const Dict& right) {
-  return left.size == right.size && std::ranges::all_of(left.entries(), [&](Dict::Entry entry) {
-           const Value* other = right.find(entry.key.as_string());
-           return other != nullptr && equal_items(entry.value, *other);
-         });
-}
+  [[nodiscard]] bool of(Value left, Value right) const {
+    if (left.is(Tag::kOpaque) || right.is(Tag::kOpaque)) [[unlikely]] {
+      return left.is(Tag::kOpaque) ? left.as_opaque().equals(right)
+                                   : right.as_opaque().equals(left);
+    }
+    if (left.tag() != right.tag()) {
+      return left.is_number() && right.is_number() && std::is_eq(compare_numbers(left, right));
+    }
+    if (left.is_same(right)) {
+      return !left.is(Tag::kFloat) || !std::isnan(left.as_float());
+    }
+    switch (left.tag()) {
+      case Tag::kString:
+        return of_strings(left.as_string(), right.as_string());
+      case Tag::kBigInteger:
+      case Tag::kFloat:
+        return std::is_eq(compare_numbers(left, right));
+      case Tag::kList:
+        return of_lists(left.as_list(), right.as_list());
+      case Tag::kDict:
+        return of_dicts(left.as_dict(), right.as_dict());
+      default:
+        return false;
+    }
+  }
+
+ private:
+  static constexpr size_t kBytesPerStep = 1024;
+  static constexpr size_t kItemsPerStep = 16;
+
+  void charge(uint64_t steps) const {
+    if (meter_ != nullptr) {
+      meter_->charge(steps);
+    }
+  }
+
+  // Inside a list or dict Python first tries identity, so there a NaN equals itself.
+  [[nodiscard]] bool of_items(Value left, Value right) const {
+    return left.is_same(right) || of(left, right);
+  }
+
+  [[nodiscard]] bool of_strings(std::string_view left, std::string_view right) const {
+    for (; left.size() == right.size() && left.size() > kBytesPerStep; charge(1)) {
+      if (!left.starts_with(right.substr(0, kBytesPerStep))) {
+        return false;
+      }
+      left.remove_prefix(kBytesPerStep);
+      right.remove_prefix(kBytesPerStep);
+    }
+    return left == right;
+  }
+
+  [[nodiscard]] bool of_lists(std::span<const Value> left, std::span<const Value> right) const {
+    size_t same = 0;
+    while (left.size() == right.size() && same < left.size() && of_items(left[same], right[same])) {
+      ++same;
+    }
+    charge(1 + (same / kItemsPerStep));
+    return same == left.size() && same == right.size();
+  }
+
+  [[nodiscard]] bool of_dicts(const Dict& left, const Dict& right) const {
+    return left.size == right.size && std::ranges::all_of(left.entries(), [&](Dict::Entry entry) {
+             charge(1);
+             const Value* other = right.find(entry.key.as_string());
+             return other != nullptr && of_items(entry.value, *other);
+           });
+  }
+
+  ValueArena* meter_;
+};
 
 bool same_entry(Dict::Entry left, Dict::Entry right) {
   return same_key(left.key, right.key) && same_key(left.value, right.value);
@@ -39,28 +106,10 @@ uint64_t hash_text(std::string_view text) { return std::hash<std::string_view>{}
 
 }  // namespace
 
-bool equal(Value left, Value right) {
-  if (left.tag() != right.tag()) {
-    return left.is_number() && right.is_number() && std::is_eq(compare_numbers(left, right));
-  }
-  if (left.is_same(right)) {
-    return !left.is(Tag::kFloat) || !std::isnan(left.as_float());
-  }
-  switch (left.tag()) {
-    case Tag::kString:
-      return left.as_string() == right.as_string();
-    case Tag::kBigInteger:
-    case Tag::kFloat:
-      return std::is_eq(compare_numbers(left, right));
-    case Tag::kList:
-      return std::ranges::equal(left.as_list(), right.as_list(), equal_items);
-    case Tag::kDict:
-      return equal_dicts(left.as_dict(), right.as_dict());
-    case Tag::kOpaque:
-      return left.as_opaque().equals(right.as_opaque());
-    default:
-      return false;
-  }
+bool equal(Value left, Value right) { return Equality(nullptr).of(left, right); }
+
+bool equal(Value left, Value right, ValueArena& values) {
+  return Equality(&values).of(left, right);
 }
 
 bool same_key(Value left, Value right) {
@@ -137,6 +186,11 @@ bool is_truthy(Value value) {
       return !value.as_list().empty();
     case Tag::kDict:
       return value.as_dict().size != 0;
+    case Tag::kOpaque:
+      return value.as_opaque()
+          .apply("bool", {&value, 1})
+          .value_or(Value())
+          .is_same(Value::boolean(true));
     default:
       return true;
   }

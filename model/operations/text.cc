@@ -28,7 +28,7 @@ constexpr uint64_t kDigitsPerWord = 20;
 // A growing string, and then its copy in the arena.
 constexpr uint64_t kCopiesOfText = 3;
 constexpr uint64_t kStepsPerItem = 2;
-constexpr uint64_t kBytesPerStep = 2;
+constexpr uint64_t kBytesPerStep = 8;
 
 void append_integer(std::string& out, int64_t number) {
   std::array<char, 20> digits;
@@ -109,14 +109,16 @@ absl::Status append_converted(std::string& out, std::string_view text, char conv
 void append_str(std::string& out, Value value) {
   if (value.is(Tag::kString)) {
     out += value.as_string();
-  } else if (value.is(Tag::kOpaque)) {
-    out += value.as_opaque().str();
   } else {
     append_repr(out, value);
   }
 }
 
 void append_repr(std::string& out, Value value) {
+  if (const Opaque* object = value.foreign()) {
+    out += object->repr();
+    return;
+  }
   switch (value.tag()) {
     case Tag::kNull:
       out += "null";
@@ -146,9 +148,6 @@ void append_repr(std::string& out, Value value) {
     case Tag::kInstance:
       absl::StrAppend(&out, value.as_instance().entity->name, " ",
                       absl::Hex(value.as_instance().id, absl::kZeroPad2));
-      break;
-    case Tag::kOpaque:
-      out += value.as_opaque().repr();
       break;
     default:
       out += value.is(Tag::kUnknown) ? "<unknown>" : "<unset>";

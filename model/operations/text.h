@@ -26,7 +26,7 @@ void append_float(std::string& out, double number);
 void append_ascii(std::string& out, std::string_view repr);
 
 // Appends one field of an f-string, or with no conversion and no spec one `{{ }}`. A whole float
-// shows as an integer. The value is neither unknown nor a reference.
+// shows as an integer. The value is neither unknown nor foreign.
 absl::Status append_interpolated(std::string& out, Value value, char conversion,
                                  std::string_view spec);
 

@@ -9,6 +9,7 @@
 #include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 #include <new>
 
@@ -59,7 +60,14 @@ std::string_view first_code_points(std::string_view text, size_t count) {
   return text.substr(0, text.size() - rest.size());
 }
 
-bool is_ascii(std::string_view text) { return std::ranges::all_of(text, absl::ascii_isascii); }
+bool is_ascii(std::string_view text) {
+  uint64_t bits = 0;
+  for (uint64_t word = 0; text.size() >= sizeof(word); text.remove_prefix(sizeof(word))) {
+    std::memcpy(&word, text.data(), sizeof(word));
+    bits |= word;
+  }
+  return (bits & 0x8080808080808080) == 0 && std::ranges::all_of(text, absl::ascii_isascii);
+}
 
 bool is_utf8(std::string_view text) { return u8_check(bytes(text), text.size()) == nullptr; }
 

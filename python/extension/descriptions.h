@@ -1,19 +1,23 @@
 #pragma once
 
-#include <pybind11/pybind11.h>
-
-#include "compiler/driver/compilation.h"
+#include "compiler/diagnostics/diagnostic.h"
 #include "compiler/project/project.h"
+#include "compiler/source/source_map.h"
 #include "model/schema.h"
+#include "python/extension/objects.h"
 
-// The compiler's data as the named tuples of floe_inmanta/descriptions.py.
+// The compiler's data as the tuples of floe_inmanta/descriptions.py.
 namespace floe::python {
 
-pybind11::object describe_type(const Type& type);
+class ValueBridge;
+
+py::object tuple_class(const char* name);
+py::object describe_type(const Type& type);
 // None for a span with no place.
-pybind11::object describe_place(Span span, const SourceMap& sources);
-pybind11::object describe_project(const Project& project, const SourceMap& sources);
-pybind11::object describe_schema(const Compilation& compilation);
-pybind11::object describe_diagnostic(const Diagnostic& diagnostic, const SourceMap& sources);
+py::object describe_place(Span span, const SourceMap& sources);
+py::object describe_project(const Project& project);
+// Without a bridge, it leaves out the values.
+py::object describe_diagnostic(const Diagnostic& diagnostic, const SourceMap& sources,
+                               ValueBridge* bridge);
 
 }  // namespace floe::python

@@ -1,163 +1,167 @@
 // The module floe_inmanta._native. Its Python signatures are in floe_inmanta/_native.pyi.
 
-#include <absl/strings/match.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include <memory>
-#include <optional>
 #include <string>
-#include <utility>
-#include <variant>
 #include <vector>
 
-#include "compiler/cli/arguments.h"
-#include "compiler/cli/command_line.h"
-#include "compiler/cli/stack.h"
-#include "compiler/std/std_host.h"
-#include "python/extension/descriptions.h"
-#include "python/extension/python_host.h"
+#include "compiler/cli/exit_status.h"
+#include "compiler/cli/output_file.h"
+#include "compiler/project/dialect.h"
+#include "python/extension/catalogue.h"
+#include "python/extension/compiles.h"
+#include "python/extension/exposure.h"
+#include "python/extension/reports.h"
 #include "python/extension/session.h"
+#include "python/extension/shortcuts/bindings.h"
 
 namespace floe::python {
 namespace {
 
-void check_signals() {
-  if (PyErr_CheckSignals() != 0) {
-    throw py::error_already_set();
+using Words = std::vector<std::string>;
+
+py::list as_bytes(const Words& words) {
+  py::list result;
+  for (const std::string& word : words) {
+    result.append(py::bytes(word));
   }
+  return result;
 }
 
-Inheritance installed_inheritance() {
-  const py::object by_ancestry =
-      py::module_::import("floe_inmanta.releases").attr("inherits_by_ancestry");
-  return by_ancestry().cast<bool>() ? Inheritance::kAncestry : Inheritance::kFirstParent;
-}
-
-// The flags of `floe compile` that mean something to a compile that Python runs.
-CompilationOptions parse_flags(std::vector<std::string> flags) {
-  for (size_t i = 0; i < flags.size(); i += absl::StrContains(flags[i], '=') ? 1 : 2) {
-    if (!flags[i].starts_with("--max-") && !flags[i].starts_with("--shuffle")) {
-      throw py::value_error("unexpected argument `" + flags[i] + "`");
-    }
-  }
-  flags.insert(flags.begin(), "compile");
-  const std::variant<Options, Reply> parsed = parse_arguments(flags);
-  if (const auto* reply = std::get_if<Reply>(&parsed)) {
-    throw py::value_error(reply->text);
-  }
-  CompilationOptions options = std::get<Options>(parsed).compilation;
-  options.limits.nesting = reserve_stack(options.limits.nesting);
-  return options;
-}
-
-// A compile that Python runs and owns. Its model lives as long as it does.
-class OwnedCompilation {
- public:
-  OwnedCompilation(py::handle host, std::optional<std::string> environment)
-      : std_host_(make_std_host({.environment = environment})),
-        python_host_(host, compilation_, std::move(environment)) {}
-
-  // Returns the diagnostics.
-  py::list run(const std::string& path, const std::string& main_file,
-               const std::vector<std::string>& python_path, std::vector<std::string> flags) {
-    CompilationOptions options = parse_flags(std::move(flags));
-    options.project.path = path;
-    options.project.main_file = main_file;
-    options.project.python_path.assign(python_path.begin(), python_path.end());
-    options.hosts = {std_host_.get(), &python_host_};
-    options.runs_python = true;
-    options.inheritance = installed_inheritance();
-    options.on_progress = [](const Progress& /*progress*/) { check_signals(); };
-    compilation_.run(options);
-
-    py::list diagnostics;
-    for (const Diagnostic& diagnostic : compilation_.diagnostics().all()) {
-      diagnostics.append(describe_diagnostic(diagnostic, compilation_.sources()));
-    }
-    return diagnostics;
-  }
-
-  [[nodiscard]] py::str output() const { return to_text(compilation_.output()); }
-
- private:
-  std::unique_ptr<PluginHost> std_host_;
-  Compilation compilation_;
-  PythonHost python_host_;
-};
-
-// The host of a compile that the command line owns. It keeps the Python side alive.
-class CommandHost final : public PythonHost {
- public:
-  CommandHost(py::object host, const Compilation& compilation, const HostSettings& settings)
-      : PythonHost(host, compilation, settings.environment), host_(std::move(host)) {}
-  ~CommandHost() override { session().detach(); }
-
- private:
-  py::object host_;
-};
-
-int run_command(const std::vector<std::string>& arguments,
-                const std::vector<std::string>& python_path, const py::function& make_host) {
-  PythonRuntime runtime;
-  runtime.python_path.assign(python_path.begin(), python_path.end());
-  runtime.make_host = [&](const Compilation& compilation, const HostSettings& settings) {
-    return std::make_unique<CommandHost>(make_host(settings.environment, settings.verbosity,
-                                                   settings.extended_errors, settings.server),
-                                         compilation, settings);
-  };
-  runtime.poll = check_signals;
-  return run_command_line(arguments, {.python = std::move(runtime), .exits_afterwards = true});
-}
-
-void report_error(Session& session, Fault fault, const py::str& message, const py::list& notes,
-                  const py::str& help, std::pair<uint32_t, uint32_t> span) {
-  Diagnostic error =
-      Diagnostic::error(fault, {.begin = span.first, .end = span.second}, to_utf8(message));
-  for (const py::handle note : notes) {
-    error.with_note(to_utf8(note));
-  }
-  session.report(error.with_help(to_utf8(help)));
-}
-
-void report_warning(Session& session, const py::str& message) {
-  session.report(Diagnostic::warning(Fault::kPlugin, {}, to_utf8(message)));
-}
-
-void define(py::module_& module) {
+void define_values(py::module_& module) {
   py::register_local_exception<Abandoned>(module, "Abandoned", PyExc_BaseException);
-  py::enum_<Fault>(module, "Fault")
-      .value("PROJECT", Fault::kProject)
-      .value("PLUGIN", Fault::kPlugin)
-      .value("PLUGIN_EXCEPTION", Fault::kPluginException);
   const py::class_<Pending> pending(module, "Pending");
+  module.def("set_value_classes", [](py::handle null, py::handle unknown, py::handle instance) {
+    ValueClasses::get() = {null.inc_ref(),
+                           unknown.inc_ref(),
+                           instance.inc_ref(),
+                           {instance, "type"},
+                           {instance, "dataclass_self"},
+                           {instance, "_id"},
+                           {instance, "_capsule"}};
+  });
   py::class_<Session>(module, "Session", py::dynamic_attr())
       .def(py::init<py::handle>())
+      .def("is_in_call", &Session::is_in_call)
       .def("read", &Session::read)
       .def("lookup", &Session::lookup)
+      .def("owner_of", &Session::owner_of)
       .def("read_global", &Session::global)
-      .def("global_names", &Session::global_names)
       .def("instances", &Session::instances)
-      .def("defaults", &Session::defaults)
       .def("origin", &Session::origin)
-      .def("ordered_reads", &Session::ordered_reads)
+      .def("text_of", &Session::text_of)
       .def("caller", &Session::caller)
       .def("wait_for", &Session::wait_for)
       .def("pause_for", &Session::pause_for)
-      .def("mismatch", &Session::mismatch)
+      .def("satisfies", &Session::satisfies)
       .def("construct", &Session::construct)
-      .def("print", &Session::print)
+      .def("mark_as_reference", &Session::mark_as_reference)
       .def("report_error", &report_error)
-      .def("report_warning", &report_warning);
-  py::class_<OwnedCompilation>(module, "Compilation")
-      .def(py::init<py::handle, std::optional<std::string>>())
-      .def("run", &OwnedCompilation::run)
-      .def("output", &OwnedCompilation::output);
-  module.def("check_flags", [](std::vector<std::string> flags) { parse_flags(std::move(flags)); });
+      .def("report_warning", &report_warning)
+      .def("hold", [](Session& session,
+                      std::string_view bytes) { session.compilation().transcript().append(bytes); })
+      .def("take_output",
+           [](Session& session) { return py::bytes(session.compilation().transcript().take()); })
+      .def("forget_shown",
+           [](Session& session) { session.compilation().transcript().forget_shown(); });
+  module.def("watch_for_exposure", &watch_for_exposure);
+}
+
+void define_types(py::module_& module) {
+  py::class_<Catalogue>(module, "Catalogue")
+      .def(py::init<Session&>())
+      .def("has_namespace", &Catalogue::has_namespace)
+      .def("children", &Catalogue::children)
+      .def("describe_namespace", &Catalogue::describe_namespace)
+      .def("type_names", &Catalogue::type_names)
+      .def("find_type", &Catalogue::find_type)
+      .def("describe_typedef", &Catalogue::describe_typedef)
+      .def("describe_implementation", &Catalogue::describe_implementation)
+      .def("describe_entity", &Catalogue::describe_entity)
+      .def("describe_relation", &Catalogue::describe_relation)
+      .def("attributes", &Catalogue::attributes)
+      .def("indexes", &Catalogue::indexes)
+      .def("subtypes", &Catalogue::subtypes)
+      .def("implementations", &Catalogue::implementations)
+      .def("implements", &Catalogue::implements)
+      .def("dataclasses", &Catalogue::dataclasses)
+      .def("ordered_reads", &Catalogue::ordered_reads);
+}
+
+void define_options(py::module_& module) {
+  py::class_<Options>(module, "Options")
+      .def(py::init(&options_from_variable))
+      .def("aim", &aim)
+      .def_readonly("command", &Options::command_name)
+      .def_property_readonly(
+          "core_arguments", [](const Options& options) { return as_bytes(options.core_arguments); })
+      .def_property_readonly(
+          "path",
+          [](const Options& options) { return py::bytes(options.compilation.project.path); })
+      .def_property_readonly(
+          "main_file",
+          [](const Options& options) { return py::bytes(options.compilation.project.main_file); })
+      .def_property_readonly("verbosity",
+                             [](const Options& options) { return options.settings.verbosity; })
+      .def_property_readonly("server",
+                             [](const Options& options) { return options.settings.server; })
+      .def_property_readonly("warnings",
+                             [](const Options& options) {
+                               return std::array{
+                                   "warn", "ignore",
+                                   "error"}[static_cast<size_t>(options.settings.warnings)];
+                             })
+      .def_property_readonly(
+          "prints_to_stderr",
+          [](const Options& options) { return is_standard_output_taken(options.outputs); })
+      .def_property(
+          "shows_all", [](const Options& options) { return options.settings.extended_errors; },
+          [](Options& options, bool all) { options.settings.extended_errors = all; })
+      .def_property(
+          "environment", [](const Options& options) { return options.settings.environment; },
+          [](Options& options, std::optional<std::string> id) {
+            options.settings.environment = std::move(id);
+          })
+      .def("write_compile_data_to", [](Options& options, std::string path) {
+        options.outputs.compile_data = std::move(path);
+      });
+}
+
+void define_compiles(py::module_& module) {
+  module.attr("VERSION") = kVersion;
+  py::register_local_exception<CommandError>(module, "CommandError", PyExc_OSError);
+  py::class_<Workspace>(module, "Workspace")
+      .def(py::init<>())
+      .def_property_readonly("parses", &Workspace::parses)
+      .def_property_readonly("plans", &Workspace::plans);
+  py::class_<CoreCompile>(module, "Compile")
+      .def(py::init<py::handle, Options, const Words&, Workspace&>())
+      .def("run", &CoreCompile::run)
+      .def("symptoms", &CoreCompile::symptoms)
+      .def("restarts", &CoreCompile::restarts);
   module.def("run_command", &run_command);
+  module.def("load", &load);
+  module.def("unsupported_release", [](const Words& python_path) {
+    return std::string(
+        find_inheritance(std::vector<std::filesystem::path>(python_path.begin(), python_path.end()))
+            .status()
+            .message());
+  });
+  module.def("replace_file", [](const std::string& path, std::string_view bytes) {
+    OutputFile file(path == "-" ? "./-" : path);
+    file.sink()(bytes);
+    file.commit();
+  });
 }
 
 }  // namespace
 }  // namespace floe::python
 
-PYBIND11_MODULE(_native, module) { floe::python::define(module); }
+PYBIND11_MODULE(_native, module) {
+  floe::python::define_values(module);
+  floe::python::define_types(module);
+  floe::python::define_options(module);
+  floe::python::define_compiles(module);
+  floe::python::define_shortcuts(module);
+}

@@ -1,13 +1,8 @@
 #pragma once
 
-#include <pybind11/pybind11.h>
-
-#include <memory>
-#include <optional>
-#include <string>
-
 #include "compiler/driver/compilation.h"
 #include "compiler/plugins/plugin_host.h"
+#include "python/extension/objects.h"
 #include "python/extension/session.h"
 
 namespace floe::python {
@@ -16,13 +11,12 @@ namespace floe::python {
 class PythonHost : public PluginHost {
  public:
   // Both must outlive it. It holds no reference, because `host` may own it.
-  PythonHost(py::handle host, const Compilation& compilation,
-             std::optional<std::string> environment);
+  PythonHost(py::handle host, Compilation& compilation);
 
   void load(const Project& project, Plugins& plugins, Diagnostics& diagnostics) override;
-  void bind(const Schema& schema, Diagnostics& diagnostics) override;
-  void begin_attempt() override;
-  void finish(Diagnostics& diagnostics) override;
+  void bind(Diagnostics& diagnostics) override;
+  void begin_attempt(Attempt& attempt) override;
+  void finish(Transcript& output, Diagnostics& diagnostics) override;
 
  protected:
   [[nodiscard]] Session& session() const { return session_; }
@@ -33,8 +27,6 @@ class PythonHost : public PluginHost {
 
   py::handle host_;
   Session& session_;
-  std::unique_ptr<PluginHost>
-      native_std_;  // Declines the calls that Python might answer otherwise.
 };
 
 }  // namespace floe::python

@@ -2,9 +2,7 @@
 
 #include <absl/cleanup/cleanup.h>
 
-#include <algorithm>
 #include <deque>
-#include <stdexcept>
 
 #include "python/extension/descriptions.h"
 
@@ -13,34 +11,50 @@ namespace floe::python {
 // Runs compiler code under a plugin. Its exceptions, such as a limit, must not become Python's.
 template <typename Function>
 auto Session::in_compiler(const Function& function) {
-  Frame& current = frame();
   try {
-    return function(current.call);
+    return function();
   } catch (const py::error_already_set&) {
     throw;
   } catch (const py::builtin_exception&) {
     throw;
   } catch (...) {
-    current.thrown = std::current_exception();
+    if (frame_ == nullptr) {
+      throw;
+    }
+    frame_->thrown = std::current_exception();
     throw Abandoned();
   }
 }
 
+Session& Session::of(py::handle instance) {
+  return *static_cast<Session*>(
+      PyCapsule_GetPointer(ValueClasses::get().session.in(instance).ptr(), nullptr));
+}
+
 void Session::detach() noexcept {
   compilation_ = nullptr;
+  attempt_ = nullptr;
   bridge_.clear();
 }
 
-void Session::begin_attempt() {
-  ++attempt_;
+void Session::begin_attempt(Attempt& attempt) {
+  attempt_ = &attempt;
+  ++attempts_;
   bridge_.clear();
 }
 
-const Compilation& Session::compilation() const {
+Compilation& Session::compilation() const {
   if (compilation_ == nullptr) {
     throw py::value_error("this compile is over");
   }
   return *compilation_;
+}
+
+Attempt& Session::attempt() const {
+  if (attempt_ == nullptr) {
+    throw py::value_error("this compile has no values");
+  }
+  return *attempt_;
 }
 
 Session::Frame& Session::frame() const {
@@ -50,31 +64,27 @@ Session::Frame& Session::frame() const {
   return *frame_;
 }
 
-Value Session::call(py::handle function, PluginCall& call) {
-  py::list arguments;
-  for (const Value value : call.positional()) {
-    arguments.append(bridge_.to_python(value));
-  }
-  const py::dict keywords;
-  for (const Keyword& keyword : call.keywords()) {
-    keywords[to_text(keyword.name)] = bridge_.to_python(keyword.value);
-  }
-
-  Frame current{.call = call, .outcome = {}, .thrown = {}};
+Value Session::call(PluginCall& call, absl::FunctionRef<std::optional<Value>()> body) {
+  Frame current{.call = call, .thread = std::this_thread::get_id(), .outcome = {}, .thrown = {}};
   const absl::Cleanup leave = [this, outer = std::exchange(frame_, &current)] { frame_ = outer; };
-  const py::object result =
-      function(call.span().begin, call.is_in_constraint(), arguments, keywords);
+  std::optional<Value> result;
+  try {
+    result = body();
+  } catch (const py::builtin_exception& error) {
+    return call.fail(error.what());
+  } catch (const py::error_already_set& error) {
+    if (!error.matches(PyExc_RecursionError)) {
+      throw;
+    }
+    return call.fail(to_utf8(py::str(error.value())));
+  }
   if (current.thrown) {
     std::rethrow_exception(current.thrown);
   }
-  if (result.is_none() || current.outcome.is(Value::Tag::kFailed)) {
-    return current.outcome;
+  if (result && !current.outcome.is(Value::Tag::kFailed)) {
+    return *result;
   }
-  try {
-    return bridge_.from_python(result, call.values());
-  } catch (const py::builtin_exception& error) {
-    return call.fail(error.what());
-  }
+  return current.outcome.is_unset() ? Value::failed() : current.outcome;
 }
 
 py::object Session::to_python(std::optional<Value> value) {
@@ -82,7 +92,35 @@ py::object Session::to_python(std::optional<Value> value) {
     return py::none();
   }
   return value->is_ready() ? bridge_.to_python(*value)
-                           : py::cast(Pending{.missing = *value, .attempt = attempt_});
+                           : py::cast(Pending{.missing = *value, .attempt = attempts_});
+}
+
+Value Session::read_relation(Instance& instance, const Field& field) {
+  return in_compiler([&] { return frame_->call.read(instance, field); });
+}
+
+py::object Session::read_if_ready(Instance& instance, const Field& field) {
+  const Attribute& attribute = *field.attribute;
+  if (!attribute.is_delayed()) {
+    const Value value = instance.slot(field.slot);
+    return value.is_ready() ? bridge_.to_python(value) : py::object();
+  }
+  if (frame_ != nullptr) {
+    const Value value = read_relation(instance, field);
+    if (value.is(Value::Tag::kNull)) {
+      return py::none();
+    }
+    return value.is_ready() ? bridge_.to_python(value) : py::object();
+  }
+  const std::span<const Value> members = instance.members(field.slot);
+  if (attribute.shape == Attribute::Shape::kOptional) {
+    return members.empty() ? py::none() : bridge_.to_python(members.front());
+  }
+  const Value slot = instance.slot(field.slot);
+  if (slot.is(Value::Tag::kMembers) && slot.as_members().frozen.is_ready()) {
+    return bridge_.to_python(slot.as_members().frozen);
+  }
+  return bridge_.to_python(instance.slot(field.slot), members);
 }
 
 py::object Session::read(py::handle instance, std::string_view attribute) {
@@ -91,88 +129,35 @@ py::object Session::read(py::handle instance, std::string_view attribute) {
   if (field == nullptr) {
     throw py::key_error(std::string(attribute));
   }
-  if (frame_ == nullptr) {
-    return read_finished(owner, *field);
+  if (py::object value = read_if_ready(owner, *field)) {
+    return value;
   }
-  const Value value = in_compiler([&](PluginCall& call) { return call.read(owner, *field); });
-  const bool is_empty = field->attribute->is_relation() && value.is(Value::Tag::kNull);
-  return is_empty ? py::none() : to_python(value);
-}
-
-py::object Session::read_finished(const Instance& instance, const Field& field) {
-  if (!field.attribute->is_delayed()) {
-    return to_python(instance.slot(field.slot));
-  }
-  const std::span<const Value> members = instance.members(field.slot);
-  if (field.attribute->shape == Attribute::Shape::kOptional) {
-    return members.empty() ? py::none() : bridge_.to_python(members.front());
-  }
-  py::list items;
-  for (const Value member : members) {
-    items.append(bridge_.to_python(member));
-  }
-  return items;
+  return to_python(frame_ == nullptr ? Value::failed() : read_relation(owner, *field));
 }
 
 py::object Session::lookup(std::string_view name) {
-  return to_python(in_compiler([&](PluginCall& call) { return call.lookup(name); }));
+  return to_python(in_compiler([&] { return frame().call.lookup(name); }));
 }
 
-const Snapshot::Namespace* Session::finished_namespace(std::string_view space) const {
-  const Snapshot* model = compilation().model();
-  if (model == nullptr) {
-    return nullptr;
-  }
-  const auto found = std::ranges::find(model->namespaces, space, &Snapshot::Namespace::name);
-  return found == model->namespaces.end() ? nullptr : &*found;
+py::object Session::owner_of(std::string_view name) {
+  Instance* const owner = frame().call.owner_of(name);
+  return owner == nullptr ? py::none() : bridge_.to_python(Value::of(owner));
 }
 
 py::object Session::global(std::string_view space, std::string_view name) {
-  if (frame_ != nullptr) {
-    return to_python(in_compiler([&](PluginCall& call) { return call.global(space, name); }));
-  }
-  if (const Snapshot::Namespace* finished = finished_namespace(space)) {
-    const auto found = std::ranges::find(finished->variables, name, &Snapshot::Variable::name);
-    if (found != finished->variables.end()) {
-      return to_python(found->value);
-    }
-  }
-  return py::none();
-}
-
-std::vector<std::string_view> Session::global_names(std::string_view space) const {
-  std::vector<std::string_view> names;
-  if (const Snapshot::Namespace* finished = finished_namespace(space)) {
-    for (const Snapshot::Variable& variable : finished->variables) {
-      names.push_back(variable.name);
-    }
-  }
-  return names;
+  return attempt_ == nullptr ? py::none() : to_python(attempt_->global(space, name));
 }
 
 py::list Session::instances(uint32_t entity) {
   const Entity& wanted = compilation().schema().entities.at(entity);
-  std::span<Instance* const> all;
-  if (frame_ != nullptr) {
-    all = frame_->call.instances();
-  } else if (const Snapshot* model = compilation().model()) {
-    all = model->instances;
+  std::vector<Instance*> found;
+  if (attempt_ != nullptr && wanted.is_laid_out()) {
+    std::ranges::copy_if(attempt_->instances(), std::back_inserter(found),
+                         [&](const Instance* instance) { return instance->entity->is_a(wanted); });
   }
   py::list result;
-  for (Instance* instance : all) {
-    if (instance->entity->is_a(wanted)) {
-      result.append(bridge_.to_python(Value::of(instance)));
-    }
-  }
-  return result;
-}
-
-py::dict Session::defaults(uint32_t entity) {
-  py::dict result;
-  for (const Field& field : compilation().schema().entities.at(entity).fields) {
-    if (field.default_value.is_ready()) {
-      result[to_text(field.attribute->name)] = bridge_.to_python(field.default_value);
-    }
+  for (Instance* instance : found) {
+    result.append(bridge_.to_python(Value::of(instance)));
   }
   return result;
 }
@@ -182,18 +167,12 @@ py::object Session::origin(py::handle instance) const {
                         compilation().sources());
 }
 
-py::dict Session::ordered_reads() const {
-  py::dict result;
-  if (const Snapshot* model = compilation().model()) {
-    for (const auto& [relation, sites] : model->ordered_reads) {
-      py::list places;
-      for (const Site site : sites) {
-        places.append(describe_place(compilation().span(site), compilation().sources()));
-      }
-      result[to_text(relation->full_name())] = places;
-    }
+py::object Session::text_of(py::handle instance, const py::function& make) {
+  const Instance& own = bridge_.instance(instance);
+  if (const auto known = texts_.find({own.entity, own.site}); known != texts_.end()) {
+    return known->second;
   }
-  return result;
+  return texts_.emplace(std::pair(own.entity, own.site), make(instance)).first->second;
 }
 
 py::tuple Session::caller() const {
@@ -202,64 +181,58 @@ py::tuple Session::caller() const {
 }
 
 void Session::wait_for(const Pending& pending) {
-  if (pending.attempt != attempt_) {
+  if (pending.attempt != attempts_) {
     throw py::value_error("this value belongs to an earlier attempt");
   }
-  frame().outcome = in_compiler([&](PluginCall& call) { return call.wait_for(pending.missing); });
+  frame().outcome = in_compiler([&] { return frame_->call.wait_for(pending.missing); });
 }
 
+// The compile goes on from inside a pause, which only its own thread may do.
 bool Session::pause_for(const Pending& pending) {
-  return frame_ != nullptr && pending.attempt == attempt_ &&
-         in_compiler([&](PluginCall& call) { return call.pause_for(pending.missing); });
+  return frame_ != nullptr && pending.attempt == attempts_ &&
+         frame_->thread == std::this_thread::get_id() &&
+         in_compiler([&] { return frame_->call.pause_for(pending.missing); });
 }
 
-std::optional<std::string> Session::mismatch(uint32_t typedef_id, py::handle object) {
-  if (frame_ == nullptr) {
-    return std::nullopt;
-  }
-  const Type type{.base = Type::Base::kTypedef,
-                  .named = &compilation().schema().typedefs.at(typedef_id)};
-  return in_compiler([&](PluginCall& call) {
-    return call.mismatch(type, bridge_.from_python(object, call.values()));
-  });
+std::optional<bool> Session::satisfies(uint32_t typedef_id, py::handle object) {
+  const Typedef& type = compilation().schema().typedefs.at(typedef_id);
+  const Value verdict = in_compiler(
+      [&] { return attempt().satisfies(type, bridge_.from_python(object, attempt().values())); });
+  return verdict.is_ready() ? std::optional(verdict.as_bool()) : std::nullopt;
 }
 
 py::object Session::construct(uint32_t entity, const py::dict& attributes) {
   const Entity& type = compilation().schema().entities.at(entity);
-  const Value made = in_compiler([&](PluginCall& call) {
+  if (!type.is_laid_out()) {
+    throw py::value_error("under floe, a plugin can make instances only of dataclasses");
+  }
+  PluginCall& call = frame().call;
+  const Value made = in_compiler([&] {
     call.values().charge(1);
     std::deque<std::string> names;
     std::vector<Keyword> keywords;
     for (const auto& [name, object] : attributes) {
-      keywords.push_back({.name = names.emplace_back(to_utf8(name)),
+      keywords.push_back({.name = names.emplace_back(to_utf8(py::str(name))),
                           .value = bridge_.from_python(object, call.values())});
     }
     return call.construct(type, keywords);
   });
   if (!made.is_ready()) {
-    frame().outcome = made;
+    frame_->outcome = made;
     throw Abandoned();
   }
   return bridge_.to_python(made);
 }
 
-bool Session::print(const py::str& text) {
-  if (frame_ != nullptr) {
-    in_compiler([&](PluginCall& call) { call.print(to_utf8(text)); });
-  }
-  return frame_ != nullptr;
-}
-
 void Session::report(Diagnostic diagnostic) {
-  if (frame_ == nullptr) {
-    if (diagnostics_ == nullptr) {
-      throw py::value_error("this compile takes no more messages");
-    }
+  if (diagnostics_ != nullptr && frame_ == nullptr) {
     diagnostics_->add(std::move(diagnostic));
+  } else if (frame_ == nullptr) {
+    attempt().report(std::move(diagnostic));
   } else if (diagnostic.severity == Severity::kError) {
-    frame_->outcome = frame_->call.fail(std::move(diagnostic));
+    frame_->outcome = in_compiler([&] { return frame_->call.fail(std::move(diagnostic)); });
   } else {
-    frame_->call.warn(diagnostic.fault, std::move(diagnostic.message));
+    in_compiler([&] { frame_->call.warn(diagnostic.fault, std::move(diagnostic.message)); });
   }
 }
 

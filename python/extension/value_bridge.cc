@@ -1,56 +1,27 @@
 #include "python/extension/value_bridge.h"
 
-#include <absl/cleanup/cleanup.h>
+#include <absl/container/inlined_vector.h>
 
 #include <bit>
 #include <cstring>
 #include <stdexcept>
 
-#include "python/extension/descriptions.h"
+#include "python/extension/foreign_object.h"
+#include "python/extension/shortcuts/proxies.h"
 
 namespace floe::python {
 namespace {
 
+using Tag = Value::Tag;
+
 static_assert(std::endian::native == std::endian::little, "big integers are copied as bytes");
+
+// A shorter string is converted anew each time, which is quicker than to look it up.
+constexpr size_t kShortestKeptString = 128;
 
 constexpr const char* kLeftOver =
     "a plugin kept this instance from an earlier compile or attempt; "
     "drop it in an `inmanta_reset_state` function";
-
-py::object checked(PyObject* result) {
-  if (result == nullptr) {
-    throw py::error_already_set();
-  }
-  return py::reinterpret_steal<py::object>(result);
-}
-
-// A reference, or any other object that a plugin returned.
-class PythonOpaque final : public Opaque {
- public:
-  PythonOpaque(py::handle object, py::handle model)
-      : object_(object),
-        model_(model),
-        is_reference_(py::isinstance(object, model.attr("reference_class"))) {}
-
-  [[nodiscard]] std::string type_name() const override {
-    return to_utf8(py::type::handle_of(object_).attr("__name__"));
-  }
-  [[nodiscard]] std::string str() const override { return to_utf8(py::str(object_)); }
-  [[nodiscard]] std::string repr() const override { return to_utf8(py::repr(object_)); }
-  [[nodiscard]] bool equals(const Opaque& other) const override {
-    const auto* same_kind = dynamic_cast<const PythonOpaque*>(&other);
-    return same_kind != nullptr && object_.equal(same_kind->object_);
-  }
-  [[nodiscard]] bool is_reference() const override { return is_reference_; }
-  [[nodiscard]] bool conforms_to(const Type& type) const override {
-    return model_.attr("conforms")(object_, describe_type(type)).cast<bool>();
-  }
-
- private:
-  py::handle object_;
-  py::handle model_;
-  bool is_reference_;
-};
 
 py::object big_integer_to_python(const BigInteger& number) {
   const py::bytes bytes(reinterpret_cast<const char*>(number.words().data()),
@@ -75,29 +46,185 @@ Value integer_from_python(py::handle number, ValueArena& values) {
 
 }  // namespace
 
-py::str to_text(std::string_view text) {
-  return checked(
-      PyUnicode_DecodeUTF8(text.data(), static_cast<py::ssize_t>(text.size()), "surrogatepass"));
-}
+// One conversion from Python. It gives an unset value for what it is not to convert.
+//
+// A plugin often returns the same data again, as from a cache. So each object is converted beside
+// the value that stood in its place last time, which serves again if nothing has changed.
+class ValueBridge::Import {
+ public:
+  Import(ValueBridge& bridge, ValueArena& values, bool is_unwrapped)
+      : bridge_(bridge), values_(values), is_unwrapped_(is_unwrapped) {}
 
-std::string to_utf8(py::handle text) {
-  return py::bytes(checked(PyUnicode_AsEncodedString(text.ptr(), "utf-8", "surrogatepass")));
+  Value convert(py::handle object, Value last = {}) {
+    PyObject* const raw = object.ptr();
+    if (PyUnicode_CheckExact(raw)) {
+      return string(object, last);
+    }
+    if (PyBool_Check(raw)) {
+      return Value::boolean(raw == Py_True);
+    }
+    if (PyLong_CheckExact(raw)) {
+      return integer_from_python(object, values_);
+    }
+    if (PyFloat_CheckExact(raw)) {
+      const double number = PyFloat_AS_DOUBLE(raw);
+      const bool is_same = last.is(Tag::kFloat) && std::bit_cast<uint64_t>(last.as_float()) ==
+                                                       std::bit_cast<uint64_t>(number);
+      return is_same ? last : values_.real(number);
+    }
+    if (raw == Py_None || has_type(object, py::type::handle_of(ValueClasses::get().null))) {
+      return Value::null();
+    }
+    if (PyList_CheckExact(raw) || PyDict_CheckExact(raw)) {
+      return container(object, last);
+    }
+    return other(object);
+  }
+
+ private:
+  Value string(py::handle object, Value last) {
+    py::object storage;
+    const std::string_view text = view_of(object, storage);
+    if (last.is(Tag::kString) && last.is_plain() && last.as_string() == text) {
+      return last;
+    }
+    return text.size() < kShortestKeptString || Py_REFCNT(object.ptr()) == 1
+               ? values_.string(text)
+               : shared_string(object, text);
+  }
+
+  Value shared_string(py::handle object, std::string_view text) {
+    if (const auto known = bridge_.values_.find(object.ptr()); known != bridge_.values_.end()) {
+      return known->second;
+    }
+    const Value value = values_.string(text);
+    bridge_.pair(value, object);
+    return value;
+  }
+
+  Value key(py::handle object, Value last) {
+    if (!PyUnicode_CheckExact(object.ptr())) {
+      return PyUnicode_Check(object.ptr()) ? other(object) : Value();
+    }
+    py::object storage;
+    const std::string_view text = view_of(object, storage);
+    if (last.is(Tag::kString) && last.is_plain() && last.as_string() == text) {
+      return last;
+    }
+    return Py_REFCNT(object.ptr()) == 1 ? values_.string(text) : shared_string(object, text);
+  }
+
+  Value container(py::handle object, Value last) {
+    PyObject* const raw = object.ptr();
+    const bool is_shared = Py_REFCNT(raw) > 1;
+    if (is_shared) {
+      if (const auto seen = seen_.find(raw); seen != seen_.end()) {
+        return seen->second;
+      }
+      if (const auto known = bridge_.values_.find(raw); known != bridge_.values_.end()) {
+        last = known->second;
+      } else if (const auto earlier = bridge_.returned_.find(raw);
+                 earlier != bridge_.returned_.end()) {
+        last = earlier->second;
+      }
+    }
+    const Recursion recursion;
+    const Value value = PyList_CheckExact(raw) ? list(raw, last) : dict(raw, last);
+    if (is_shared && value.is_ready()) {
+      seen_.emplace(raw, value);
+      bridge_.returned_[raw] = value;
+    }
+    return value;
+  }
+
+  Value list(PyObject* object, Value last) {
+    const std::span<const Value> before =
+        last.is(Tag::kList) ? last.as_list() : std::span<const Value>();
+    absl::InlinedVector<Value, 16> items;
+    for (size_t i = 0; std::cmp_less(i, PyList_GET_SIZE(object)); ++i) {
+      items.push_back(convert(PyList_GET_ITEM(object, i), i < before.size() ? before[i] : Value()));
+      if (!items.back().is_ready()) {
+        return {};
+      }
+    }
+    return last.is(Tag::kList) && std::ranges::equal(items, before, &Value::is_same)
+               ? last
+               : values_.list(items);
+  }
+
+  Value dict(PyObject* object, Value last) {
+    const std::span<const Dict::Entry> before =
+        last.is(Tag::kDict) ? last.as_dict().entries() : std::span<const Dict::Entry>();
+    absl::InlinedVector<Dict::Entry, 16> entries;
+    bool is_same = last.is(Tag::kDict) && std::cmp_equal(before.size(), PyDict_GET_SIZE(object));
+    PyObject* name = nullptr;
+    PyObject* item = nullptr;
+    for (Py_ssize_t position = 0; PyDict_Next(object, &position, &name, &item) != 0;) {
+      const Dict::Entry old =
+          entries.size() < before.size() ? before[entries.size()] : Dict::Entry{};
+      const Dict::Entry entry{key(name, old.key), convert(item, old.value)};
+      if (!entry.key.is_ready() && is_unwrapped_) {
+        throw py::type_error("the keys of a dict must be strings");
+      }
+      if (!entry.key.is_ready() || !entry.value.is_ready()) {
+        return {};
+      }
+      is_same = is_same && entry.key.is_same(old.key) && entry.value.is_same(old.value);
+      entries.push_back(entry);
+    }
+    return is_same ? last : values_.dict(entries);
+  }
+
+  Value other(py::handle object) {
+    if (has_type(object, ValueClasses::get().instance)) {
+      return is_unwrapped_ || bridge_.find_instance(object) != nullptr
+                 ? Value::of(&bridge_.instance(object))
+                 : Value();
+    }
+    if (!is_unwrapped_) {
+      const py::object inside = behind_proxy(object);
+      return inside ? convert(inside) : Value();
+    }
+    if (const auto known = bridge_.values_.find(object.ptr()); known != bridge_.values_.end()) {
+      return known->second;
+    }
+    if (PyList_Check(object.ptr()) || PyDict_Check(object.ptr())) {
+      const py::object plain = PyList_Check(object.ptr()) ? checked(PySequence_List(object.ptr()))
+                                                          : checked(PyDict_Copy(object.ptr()));
+      return convert(plain);
+    }
+    const Value value = bridge_.make_foreign(object, values_);
+    bridge_.pair(value, object);
+    return value;
+  }
+
+  ValueBridge& bridge_;
+  ValueArena& values_;
+  const bool is_unwrapped_;
+  absl::flat_hash_map<const PyObject*, Value> seen_;
+};
+
+ValueClasses& ValueClasses::get() {
+  static ValueClasses classes;
+  return classes;
 }
 
 py::object ValueBridge::to_python(Value value) {
   switch (value.tag()) {
-    case Value::Tag::kNull:
-      return model_.attr("null");
-    case Value::Tag::kBool:
+    case Tag::kNull:
+      return borrowed(ValueClasses::get().null.ptr());
+    case Tag::kBool:
       return py::bool_(value.as_bool());
-    case Value::Tag::kInteger:
+    case Tag::kInteger:
       return py::int_(value.as_integer());
-    case Value::Tag::kBigInteger:
+    case Tag::kBigInteger:
       return big_integer_to_python(value.as_big_integer());
-    case Value::Tag::kFloat:
+    case Tag::kFloat:
       return py::float_(value.as_float());
-    case Value::Tag::kString:
-      if (!has_string_subclass_ || !objects_.contains(value.bits())) {
+    case Tag::kInstance:
+      return instance_to_python(value.as_instance());
+    case Tag::kString:
+      if (value.as_string().size() < kShortestKeptString && value.is_plain()) {
         return to_text(value.as_string());
       }
       break;
@@ -105,122 +232,146 @@ py::object ValueBridge::to_python(Value value) {
       break;
   }
   if (const auto known = objects_.find(value.bits()); known != objects_.end()) {
-    return py::reinterpret_borrow<py::object>(known->second);
+    return borrowed(known->second.ptr());
   }
   py::object object = make_object(value);
   pair(value, object);
   return object;
 }
 
+py::object ValueBridge::to_python(const Value& slot, std::span<const Value> members) {
+  const uint64_t key = Value::pending(const_cast<Value*>(&slot)).bits();
+  if (const auto known = objects_.find(key); known != objects_.end()) {
+    return borrowed(known->second.ptr());
+  }
+  py::object list = make_list(members);
+  keep(list);
+  objects_.emplace(key, list);
+  return list;
+}
+
+py::object ValueBridge::instance_to_python(Instance& instance) {
+  if (instance.id < instances_.size() && instances_[instance.id].object != nullptr) {
+    return borrowed(instances_[instance.id].object);
+  }
+  const uint32_t entity = instance.entity->id;
+  entities_.resize(std::max<size_t>(entities_.size(), entity + 1));
+  if (entities_[entity] == nullptr) {
+    entities_[entity] = model_.attr("entity")(entity).ptr();
+  }
+  if (!capsule_) {
+    const py::capsule capsule(&session_);
+    keep(capsule);
+    capsule_ = capsule;
+  }
+  const ValueClasses& classes = ValueClasses::get();
+  py::object object = allocate(classes.instance);
+  classes.entity.fill(object, entities_[entity]);
+  classes.dataclass.fill(object, Py_None);
+  classes.id.fill(object, py::int_(instance.id));
+  classes.session.fill(object, capsule_);
+  keep(object);
+  instances_.resize(std::max<size_t>(instances_.size(), instance.id + 1));
+  instances_[instance.id] = {&instance, object.ptr()};
+  return object;
+}
+
 py::object ValueBridge::make_object(Value value) {
   switch (value.tag()) {
-    case Value::Tag::kList: {
-      py::list items;
-      for (const Value item : value.as_list()) {
-        items.append(to_python(item));
-      }
-      return items;
-    }
-    case Value::Tag::kDict: {
-      py::dict entries;
-      for (const Dict::Entry& entry : value.as_dict().entries()) {
-        entries[to_python(entry.key)] = to_python(entry.value);
+    case Tag::kString:
+      return to_text(value.as_string());
+    case Tag::kList:
+      return make_list(value.as_list());
+    case Tag::kDict: {
+      const py::dict entries;
+      for (const auto& [key, item] : value.as_dict().entries()) {
+        // Many dicts have the same keys.
+        const auto known = objects_.find(key.bits());
+        const py::object name =
+            known != objects_.end() ? borrowed(known->second.ptr()) : to_text(key.as_string());
+        if (known == objects_.end()) {
+          pair(key, name);
+        }
+        entries[name] = to_python(item);
       }
       return entries;
     }
-    case Value::Tag::kInstance:
-      return model_.attr("make_instance")(value.as_instance().entity->id);
-    case Value::Tag::kUnknown:
-      return model_.attr("unknown_class")(py::none());
+    case Tag::kUnknown:
+      return ValueClasses::get().unknown(py::none());
     default:
       throw std::logic_error("a value that is not ready cannot go to Python");
   }
 }
 
+py::object ValueBridge::make_list(std::span<const Value> items) {
+  py::list list(items.size());
+  for (size_t i = 0; i < items.size(); ++i) {
+    PyList_SET_ITEM(list.ptr(), i, to_python(items[i]).release().ptr());
+  }
+  return list;
+}
+
 Value ValueBridge::from_python(py::handle object, ValueArena& values) {
-  PyObject* const raw = object.ptr();
-  if (PyUnicode_CheckExact(raw)) {
-    return values.string(to_utf8(object));
-  }
-  if (PyBool_Check(raw)) {
-    return Value::boolean(raw == Py_True);
-  }
-  if (PyLong_Check(raw)) {
-    return integer_from_python(object, values);
-  }
-  if (PyFloat_Check(raw)) {
-    return values.real(PyFloat_AsDouble(raw));
-  }
-  if (const auto known = values_.find(raw); known != values_.end()) {
-    return known->second;
-  }
-  if (PyList_Check(raw) || PyDict_Check(raw)) {
-    return make_container(object, values);
-  }
-  if (object.is_none() || py::type::handle_of(object).is(py::type::of(model_.attr("null")))) {
-    return Value::null();
-  }
-  const Value value = make_identified(object, values);
-  pair(value, object);
-  return value;
+  return Import(*this, values, /*is_unwrapped=*/true).convert(object);
 }
 
-// The result is not paired with the object, which its plugin may go on to change.
-Value ValueBridge::make_container(py::handle object, ValueArena& values) {
-  if (Py_EnterRecursiveCall(" in the result of a plugin") != 0) {
-    throw py::error_already_set();
-  }
-  const absl::Cleanup leave = [] { Py_LeaveRecursiveCall(); };
-  if (PyList_Check(object.ptr())) {
-    std::vector<Value> items;
-    for (const py::handle item : object) {
-      items.push_back(from_python(item, values));
-    }
-    return values.list(items);
-  }
-  std::vector<Dict::Entry> entries;
-  for (const auto& [key, item] : py::reinterpret_borrow<py::dict>(object)) {
-    if (!py::isinstance<py::str>(key)) {
-      throw py::type_error("the keys of a dict must be strings");
-    }
-    entries.push_back({.key = from_python(key, values), .value = from_python(item, values)});
-  }
-  return values.dict(entries);
+std::optional<Value> ValueBridge::from_result(py::handle object, ValueArena& values) {
+  const Value value = Import(*this, values, /*is_unwrapped=*/false).convert(object);
+  return value.is_ready() ? std::optional(value) : std::nullopt;
 }
 
-Value ValueBridge::make_identified(py::handle object, ValueArena& values) {
-  if (PyUnicode_Check(object.ptr())) {
-    has_string_subclass_ = true;
-    return values.string(to_utf8(object));
-  }
-  if (py::isinstance(object, model_.attr("unknown_class"))) {
+Value ValueBridge::make_foreign(py::handle object, ValueArena& values) {
+  if (py::isinstance(object, ValueClasses::get().unknown)) {
     return values.unknown();
   }
-  if (py::isinstance(object, model_.attr("instance_class"))) {
-    throw py::value_error(kLeftOver);
+  Opaque& opaque = *opaques_.emplace_back(make_foreign_object(object, session_, model_));
+  if (PyLong_Check(object.ptr())) {
+    opaque.number = integer_from_python(object, values);
+  } else if (PyFloat_Check(object.ptr())) {
+    opaque.number = values.real(PyFloat_AS_DOUBLE(object.ptr()));
   }
-  return Value::of(opaques_.emplace_back(std::make_unique<PythonOpaque>(object, model_)).get());
+  py::object storage;
+  return PyUnicode_Check(object.ptr()) ? values.string(view_of(object, storage), opaque)
+                                       : Value::of(&opaque);
+}
+
+Instance* ValueBridge::find_instance(py::handle object) const {
+  const auto id = static_cast<size_t>(PyLong_AsSsize_t(ValueClasses::get().id.in(object).ptr()));
+  return id < instances_.size() && instances_[id].object == object.ptr() ? instances_[id].instance
+                                                                         : nullptr;
 }
 
 Instance& ValueBridge::instance(py::handle object) const {
-  const auto known = values_.find(object.ptr());
-  if (known == values_.end() || !known->second.is(Value::Tag::kInstance)) {
+  Instance* const found =
+      has_type(object, ValueClasses::get().instance) ? find_instance(object) : nullptr;
+  if (found == nullptr) {
     throw py::value_error(kLeftOver);
   }
-  return known->second.as_instance();
+  return *found;
+}
+
+void ValueBridge::keep(py::handle object) {
+  if (!kept_) {
+    kept_ = model_.attr("kept");
+  }
+  if (PyList_Append(kept_.ptr(), object.ptr()) != 0) {
+    throw py::error_already_set();
+  }
 }
 
 void ValueBridge::pair(Value value, py::handle object) {
-  py::list(model_.attr("kept")).append(object);
+  keep(object);
   objects_.emplace(value.bits(), object);
   values_.emplace(object.ptr(), value);
 }
 
 void ValueBridge::clear() noexcept {
+  capsule_ = {};
+  instances_.clear();
   objects_.clear();
   values_.clear();
+  returned_.clear();
   opaques_.clear();
-  has_string_subclass_ = false;
 }
 
 }  // namespace floe::python

@@ -1,34 +1,59 @@
 """What the `floe` command runs when it needs Python."""
 
 import atexit
-import importlib
 import os
 import signal
 import sys
 import threading
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from floe_inmanta import releases, startup
+from floe_inmanta import _native, environment, startup
+from floe_inmanta.core import fit
 
-_COMMANDS = {"crosscheck": "crosscheck.command", "export": "export_command"}
+if TYPE_CHECKING:
+    from floe_inmanta.compile_command import Hosts
+    from floe_inmanta.host import Host
 
 
-def _subcommand(arguments: Sequence[str]) -> str | None:
-    names = ("check-order", "compile", *_COMMANDS)
-    return next((word for word in arguments if word in names), None)
+class _Commands:
+    """What the extension calls once it has read the command line."""
+
+    def __init__(self) -> None:
+        self._hosts: Hosts | None = None
+
+    def make_host(self, options: _native.Options) -> "Host":
+        if self._hosts is None:
+            with startup.importing_core():
+                from floe_inmanta.compile_command import Hosts
+            self._hosts = Hosts(options)
+        return self._hosts.make()
+
+    def run(self, options: _native.Options) -> int:
+        if options.command == "crosscheck":
+            fit.check_release()
+            from floe_inmanta.crosscheck import command
+
+            return command.run(options)
+        with startup.importing_core():
+            from floe_inmanta import export_command
+        return export_command.run(options)
 
 
 def main(arguments: Sequence[str]) -> int:
+    commands = _Commands()
+    words = [os.fsencode(word) for word in arguments]
     try:
-        releases.check()
-    except releases.UnsupportedReleaseError as error:
+        return _native.run_command(
+            words,
+            environment.python_path(),
+            environment.WORKSPACE,
+            commands.make_host,
+            commands.run,
+        )
+    except fit.UnsupportedReleaseError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
-    name = _COMMANDS.get(_subcommand(arguments) or "", "compile_command")
-    with startup.importing_core():
-        command = importlib.import_module(f"floe_inmanta.{name}")
-    status: int = command.run(arguments)
-    return status
 
 
 def _exit(status: int) -> None:

@@ -1,69 +1,146 @@
-"""The plain data in which the extension describes a project, its types and its faults."""
+"""The plain data that passes between the extension and Python."""
 
-from typing import NamedTuple
+import enum
+from typing import Any, NamedTuple
 
+Span = tuple[int, int]
 # A file, the line and column of both ends, and floe's own span. None where there is no place.
-Place = tuple[bytes, int, int, int, int, tuple[int, int]] | None
+Place = tuple[str, int, int, int, int, Span] | None
+# In the model, or else a line of any file.
+Where = Span | tuple[bytes, int] | None
 # The full name of a base type, and whether `[]` and `?` follow it.
 Type = tuple[str, bool, bool]
 
 
-class Implement(NamedTuple):
-    entity: str
-    implementations: list[str]
-    uses_parents: bool
-    place: Place
-
-
-class Annotation(NamedTuple):
-    entity: str
-    relation: str
-    text: str
-    is_variable: bool
-
-
-class Unit(NamedTuple):
-    """One model file. Names are as it spells them."""
-
-    name: str
-    imports: list[tuple[str, str]]  # The namespace and its alias.
-    implementations: list[tuple[str, str, Place]]  # The name and the entity.
-    implements: list[Implement]
-    annotations: list[Annotation]
-
-
 class Project(NamedTuple):
     root: str
-    units: list[Unit]  # The main file comes first.
-    built_in_modules: list[str]
+    working_folder: str
+    main_file: str
+    shown_main_file: str  # As places name it.
+    modules: list[str]  # The installed ones, in the order in which inmanta-core loads them.
+    has_known_std: bool
+
+
+class Namespace(NamedTuple):
+    place: Place
+    imports: list[tuple[str, str]]  # The namespace and its alias.
+    types: list[str]
+    variables: list[str]
+
+
+class Typedef(NamedTuple):
+    name: str
+    place: Place
+    comment: str | None
+    base: str
+    source: str
+
+
+class Implementation(NamedTuple):
+    name: str
+    place: Place
+    comment: str | None
+    entity: int
+    entity_as_written: str
+
+
+class Implement(NamedTuple):
+    place: Place
+    comment: str | None
+    implementations: list[int]
+    uses_parents: bool
+    source: str
 
 
 class Attribute(NamedTuple):
     name: str
     place: Place
     type: Type
-    arity: tuple[int, int | None] | None  # Only of a relation.
-    inverse: tuple[int, str] | None  # An entity's id, and the name of its relation.
+    default: object  # None if it has none.
 
 
-class Entity(NamedTuple):
+class Relation(NamedTuple):
     name: str
     place: Place
-    parents: list[int]
-    attributes: list[Attribute]
-    indexes: list[tuple[list[str], Place]]
-
-
-class Schema(NamedTuple):
-    """An id is a position in one of these lists."""
-
-    typedefs: list[tuple[str, Place, Type]]
-    entities: list[Entity]
+    comment: str | None
+    owner: int
+    target: int
+    low: int
+    high: int | None
+    inverse: int | None
+    annotations: list[tuple[str | None, str]]  # A namespace and a variable, or None and a text.
+    is_left: bool
 
 
 class Diagnostic(NamedTuple):
     is_error: bool
-    fault: str
+    core_class: str  # Empty for what inmanta-core only logs.
+    is_module_fault: bool
     message: str
     place: Place
+    other_place: Place
     rendered: str
+    repeats: int
+    # As Particulars in compiler/diagnostics/diagnostic.h.
+    name: str
+    space: str
+    subject: Any
+    value: Any
+    types: list[str]
+    writes: list[tuple[Any, str]]
+    raised: int | None
+
+
+class Failure(NamedTuple):
+    """An exception, to become a diagnostic."""
+
+    message: str
+    where: Where
+    notes: list[tuple[str, Where]]
+    help: str
+    number: int
+    # For the compile data.
+    category: str
+    type: str
+    exported_message: str
+
+
+class Kind(enum.IntEnum):
+    """As Annotation::Kind in python/extension/shortcuts/signature.h."""
+
+    OTHER = 0
+    ANY = enum.auto()
+    NULL = enum.auto()
+    BOOL = enum.auto()
+    INT = enum.auto()
+    FLOAT = enum.auto()
+    NUMBER = enum.auto()
+    STRING = enum.auto()
+    DATA = enum.auto()
+    LIST = enum.auto()
+    DICT = enum.auto()
+    ONE_OF = enum.auto()
+    ENTITY = enum.auto()
+    TYPEDEF = enum.auto()
+
+
+class Annotation(NamedTuple):
+    kind: Kind
+    parts: "tuple[Annotation, ...]" = ()
+    id: int = 0  # Of an entity or a typedef.
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: Annotation
+    has_default: bool
+    context: object  # For the proxy of its argument.
+
+
+class Signature(NamedTuple):
+    named: list[Parameter]
+    positional: int  # How many of those.
+    more_positional: Parameter | None
+    more_keywords: Parameter | None
+    context_position: int | None
+    result: Annotation

@@ -1,23 +1,23 @@
 """`floe export`: inmanta-core's own command, with floe as its compiler."""
 
+import os
 import sys
-from collections.abc import Sequence
 from functools import partial
 
 import inmanta.app
 
-from floe_inmanta import seam
-from floe_inmanta._native import check_flags
+from floe_inmanta import _native, seam
+from floe_inmanta.core import hooks
 
 
-def run(arguments: Sequence[str]) -> int:
+def run(options: _native.Options) -> int:
+    arguments = [os.fsdecode(word) for word in options.core_arguments]
     parser = inmanta.app.cmd_parser()
-    _, unknown_to_core = parser.parse_known_args(arguments)
-    try:
-        check_flags(unknown_to_core)
-    except ValueError as error:
-        parser.exit(2, f"error: {str(error).removeprefix('error: ').strip()}\n")
-    inmanta.app.do_compile = partial(seam.do_compile, flags=unknown_to_core)
+    if unknown := parser.parse_known_args(arguments)[1]:
+        parser.exit(
+            2, f"error: unexpected argument `{unknown[0]}`\nhelp: run `floe export --help`\n"
+        )
+    hooks.replace_compiler(inmanta.app, partial(seam.compile_with, options))
     sys.argv[1:] = arguments
     inmanta.app.app()
     return 0

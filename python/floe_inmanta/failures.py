@@ -1,5 +1,6 @@
 """Turns Python exceptions into floe's diagnostics."""
 
+import os
 import traceback
 from collections.abc import Iterator
 
@@ -12,8 +13,9 @@ from inmanta.ast import (
     WrappingRuntimeException,
 )
 
-from floe_inmanta._native import Fault, Session
-from floe_inmanta.locations import NO_SPAN, Statement
+from floe_inmanta._native import Session
+from floe_inmanta.core import locations
+from floe_inmanta.descriptions import Failure, Where
 
 # Frames of these packages say nothing about a fault in a plugin or a template.
 _MACHINERY = ("floe_inmanta", "importlib", "inmanta", "jinja2")
@@ -23,46 +25,62 @@ class Failures:
     """Reports exceptions, and keeps them for a caller that wants them raised."""
 
     def __init__(self, session: Session, shows_all_frames: bool) -> None:
-        self.by_message: dict[str, Exception] = {}
+        self.raised: list[Exception] = []
         self._session = session
         self._shows_all_frames = shows_all_frames
 
-    def report_call(self, call: Statement, error: Exception) -> None:
+    def report_call(self, call: locations.Statement, error: Exception) -> None:
         if isinstance(error, RuntimeException):
             error.set_statement(call)
         wraps = isinstance(error, ExternalException) or type(error) is WrappingRuntimeException
         cause = error.__cause__ if wraps and error.__cause__ is not None else error
         verb = "failed:" if isinstance(cause, CompilerException | PluginException) else "raised"
-        fault = Fault.PLUGIN_EXCEPTION if isinstance(cause, PluginException) else Fault.PLUGIN
-        self._report(fault, f"`{call.name}` {verb} {_summary(cause)}", error, cause)
+        self._report(f"`{call.name}` {verb} {_summary(cause)}", None, error, cause)
 
-    def report(self, error: Exception) -> None:
+    def report(self, error: Exception, context: str = "", where: Where = None) -> None:
         """For a fault outside any call: in loading code, pairing dataclasses or a finalizer."""
-        self._report(Fault.PROJECT, _summary(error), error, error)
+        location = error.get_location() if isinstance(error, CompilerException) else None
+        self._report(context + _summary(error), locations.where(location) or where, error, error)
 
-    def _report(self, fault: Fault, message: str, error: Exception, cause: BaseException) -> None:
-        self.by_message.setdefault(message, error)
-        notes = []
+    def _report(self, message: str, where: Where, error: Exception, cause: BaseException) -> None:
+        notes: list[tuple[str, Where]] = []
         advice = ""
         for link in _chain(cause):
             if link is not cause:
-                notes.append(f"caused by {_summary(link)}")
-            if frames := self._frames(link):
-                notes.append("Python traceback, most recent call last:\n" + frames)
+                notes.append((f"caused by {_summary(link)}", None))
+            notes += self._trace(link)
             if isinstance(link, ModuleNotFoundError):
                 advice = _install_advice(link.name or "")
-        location = error.get_location() if isinstance(error, CompilerException) else None
-        span = getattr(location, "span", NO_SPAN) if fault == Fault.PROJECT else NO_SPAN
-        self._session.report_error(fault, message, notes, advice, span)
+        if isinstance(error, CompilerException):
+            exported = error.export()
+            data = (exported.category.value, exported.type, exported.message)
+        else:
+            data = (
+                "runtime_error",
+                f"{type(error).__module__}.{type(error).__qualname__}",
+                str(error),
+            )
+        self._session.report_error(Failure(message, where, notes, advice, len(self.raised), *data))
+        self.raised.append(error)
 
-    def _frames(self, error: BaseException) -> str:
-        frames = [
-            (frame, line)
-            for frame, line in traceback.walk_tb(error.__traceback__)
-            if self._shows_all_frames
-            or str(frame.f_globals.get("__name__")).partition(".")[0] not in _MACHINERY
-        ]
-        return "".join(traceback.StackSummary.extract(iter(frames)).format()).rstrip()
+    def _trace(self, error: BaseException) -> Iterator[tuple[str, Where]]:
+        frames = []
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            if "__jinja_exception__" in frame.f_globals and os.path.isfile(
+                frame.f_code.co_filename
+            ):
+                yield (
+                    "in this template",
+                    (os.fsencode(os.path.abspath(frame.f_code.co_filename)), line),
+                )
+            elif (
+                self._shows_all_frames
+                or str(frame.f_globals.get("__name__")).partition(".")[0] not in _MACHINERY
+            ):
+                frames.append((frame, line))
+        if frames:
+            text = "".join(traceback.StackSummary.extract(iter(frames)).format()).rstrip()
+            yield "Python traceback, most recent call last:\n" + text, None
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:

@@ -1,78 +1,97 @@
-"""Holds back what plugins print and log, because only the last attempt may show it."""
+"""Holds back standard output, because only the last attempt should show it.
 
-import logging
+It joins the output of floe's own `std::print`. What is held appears as soon as anyone could be
+waiting for it: on a flush, a prompt or a new process. A later attempt then leaves those lines out.
+"""
+
+import io
 import sys
-import warnings
-from collections.abc import Callable, Iterable
-from functools import partial
 from typing import Any, TextIO
 
-from floe_inmanta._native import Session
+from floe_inmanta import _native
 
 
-class _Stream:
-    """A standard stream whose text goes elsewhere."""
-
-    def __init__(self, original: TextIO, divert: Callable[[str], bool]) -> None:
+class _HeldBytes(io.BufferedIOBase):
+    def __init__(self, output: "HeldOutput", original: TextIO) -> None:
+        self._output = output
         self._original = original
-        self._divert = divert
 
-    def write(self, text: str) -> int:
-        return len(text) if self._divert(text) else self._original.write(text)
+    def write(self, data: Any) -> int:
+        self._output.write(written := bytes(data))
+        return len(written)
 
-    def writelines(self, lines: Iterable[str]) -> None:
-        self.write("".join(lines))
+    def flush(self) -> None:
+        self._output.show()
 
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._original, name)
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        self._output.show()
+        return self._original.fileno()
+
+    def isatty(self) -> bool:
+        return self._original.isatty()
+
+    @property
+    def name(self) -> object:
+        return self._original.name
+
+    def close(self) -> None:
+        """A plugin may keep the stream, or wrap it and drop the wrapper."""
 
 
 class HeldOutput:
-    """Standard output joins that of floe's own `std::print`. The rest is replayed in order."""
-
-    def __init__(self, session: Session) -> None:
-        self.after_model: list[str] = []  # Printed outside any call, as by a finalizer.
+    def __init__(self, session: _native.Session) -> None:
         self._session = session
-        self._held: list[Callable[[], object]] = []
-        self._originals: tuple[TextIO, TextIO, Any] | None = None
+        self._original = sys.stdout
+        self._stand_in: TextIO | None = None
 
-    def begin_attempt(self) -> None:
-        self._held.clear()
-        self.after_model.clear()
-        if self._originals is not None:
-            # Has Python forget which warnings it has shown once already.
-            with warnings.catch_warnings():
-                return
-        stdout, stderr, call_handlers = self._originals = (
-            sys.stdout,
-            sys.stderr,
-            logging.Logger.callHandlers,
+    def hold(self) -> None:
+        if self._stand_in is not None:
+            return
+        original = self._original = sys.stdout
+        # On a terminal each line is flushed, and so appears at once.
+        self._stand_in = sys.stdout = io.TextIOWrapper(
+            _HeldBytes(self, original),
+            encoding="utf-8",
+            errors=getattr(original, "errors", None),
+            line_buffering=getattr(original, "line_buffering", False),
+            write_through=True,
         )
-
-        def hold_record(logger: logging.Logger, record: logging.LogRecord) -> None:
-            # A proxy among the arguments can be read only now.
-            record.msg, record.args = record.getMessage(), None
-            self._held.append(partial(call_handlers, logger, record))
-
-        sys.stdout = _Stream(stdout, self._print)
-        sys.stderr = _Stream(stderr, partial(self._hold_text, stderr))
-        logging.Logger.callHandlers = hold_record  # type: ignore[method-assign,assignment]
+        _native.watch_for_exposure(self._expose)
 
     def release(self) -> None:
-        if self._originals is None:
-            return
-        sys.stdout, sys.stderr, logging.Logger.callHandlers = self._originals  # type: ignore[method-assign]
-        self._originals = None
-        for replay in self._held:
-            replay()
-        self._held.clear()
+        if self._stand_in is not None:
+            _native.watch_for_exposure(None)
+            if sys.stdout is self._stand_in:
+                sys.stdout = self._original
+            self.show()
+            self._stand_in = None
 
-    def _print(self, text: str) -> bool:
-        if self._originals is not None and not self._session.print(text):
-            self.after_model.append(text)
-        return self._originals is not None
+    def write(self, data: bytes) -> None:
+        if self._stand_in is None:
+            self._pass_on(data)
+        else:
+            self._session.hold(data)
 
-    def _hold_text(self, stream: TextIO, text: str) -> bool:
-        if self._originals is not None:
-            self._held.append(partial(stream.write, text))
-        return self._originals is not None
+    def show(self) -> None:
+        if self._stand_in is not None and (data := self._session.take_output()):
+            self._pass_on(data)
+
+    def _pass_on(self, data: bytes) -> None:
+        original = self._original
+        if isinstance(original, io.TextIOWrapper) and original.encoding.lower() in (
+            "utf-8",
+            "utf8",
+        ):
+            original.flush()
+            original.buffer.write(data)
+        else:
+            original.write(data.decode(errors="replace"))
+        original.flush()
+
+    def _expose(self, is_prompt: bool) -> None:
+        self.show()
+        if is_prompt:
+            self._session.forget_shown()

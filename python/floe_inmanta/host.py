@@ -1,119 +1,126 @@
 """The Python side of one compile. The extension calls its steps in order."""
 
+import signal
+import sys
+import threading
+import warnings
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 
-from inmanta import compiler, export, module
-from inmanta.ast import Namespace
-from inmanta.execute.runtime import QueueScheduler
+from inmanta import module
 
-from floe_inmanta import descriptions, loading
+from floe_inmanta import descriptions, templates
+from floe_inmanta.core import loading, locations
+from floe_inmanta.core.model import Model
+from floe_inmanta.core.plugin_call import PluginCaller
+from floe_inmanta.core.registries import Registries
 from floe_inmanta.failures import Failures
 from floe_inmanta.held_output import HeldOutput
-from floe_inmanta.model import Model
-from floe_inmanta.plugin_call import PluginCaller
-
-# The release of inmanta-module-std whose plugins the native ones were compared with.
-_KNOWN_STD = (8, 7)
-
-
-class _Compiler(compiler.Compiler):
-    """What `Context.get_compiler()` gives."""
-
-    def __init__(self, model: Model, refs: Mapping[object, object] | None) -> None:
-        super().__init__(refs=refs)
-        self.model = model
-
-    def is_loaded(self) -> bool:
-        return True
-
-    def get_ns(self) -> Namespace:
-        return self.model.root
-
-    ns = property(get_ns)
 
 
 class Host:
     def __init__(
         self,
-        open_project: Callable[[str], module.Project],
+        open_project: Callable[[descriptions.Project], module.Project],
         refs: Mapping[object, object] | None = None,
         shows_all_frames: bool = False,
+        takes_warnings: bool = False,
     ) -> None:
-        """`open_project` is given the folder in which floe found the project."""
-        self.model = Model()
+        """With `takes_warnings`, Python's warnings become diagnostics."""
+        self.model = Model(refs)
         self.session = self.model.session
-        self.compiler = _Compiler(self.model, refs)
-        self.queue = QueueScheduler(self.compiler, None, None, self.model.types)
         self.failures = Failures(self.session, shows_all_frames)
-        self.output = HeldOutput(self.session)
-        self.has_known_std = False
+        self._output = HeldOutput(self.session)
         self._open_project = open_project
+        self._takes_warnings = takes_warnings
         self._callers: list[PluginCaller] = []
-        self._registered: _Registered | None = None
+        self._registries: Registries | None = None
+        self._attempts = 0
+        self._until_finished = ExitStack()
 
     def load(self, described: descriptions.Project) -> list[PluginCaller]:
-        self.model.add_namespaces(described.units)
+        model = self.model
+        if self._takes_warnings:
+            self._until_finished.enter_context(warnings.catch_warnings())
+            warnings.showwarning = lambda message, *_: self.session.report_warning(str(message))
         try:
-            project = self._open_project(described.root)
+            project = self._open_project(described)
+            model.places = locations.Places(
+                project.project_path, project.main_file, described.shown_main_file, described.root
+            )
             loading.load_modules(project, described)
-            self.compiler.plugins = loading.make_plugins(self.model.namespaces)
+            project.root_ns = model.root
+            self._registries = Registries()
+            model.plugins.update(loading.make_plugins(model))
         except Exception as error:
             self.failures.report(error)
             return []
-        std = project.modules.get("std")
-        self.has_known_std = std is not None and std.version.release[:2] == _KNOWN_STD
+        templates.install()
         self._callers = [
-            PluginCaller(self, name, plugin) for name, plugin in self.compiler.plugins.items()
+            PluginCaller(model, name, self.failures.report_call) for name in model.plugins
         ]
         return self._callers
 
-    def bind(self, schema: descriptions.Schema) -> None:
+    def bind(self) -> None:
+        dataclasses = [self.model.entity(number) for number in self.model.catalogue.dataclasses()]
+        context, where = "", None
         try:
-            for name, plugin in self.compiler.plugins.items():
-                self.model.define(name, plugin)
-            self.model.add_types(schema)
-            for plugin in self.compiler.plugins.values():
+            for entity in dataclasses:
+                where = locations.where(entity.location)
+                entity.pair_dataclass_stage1()
+            for name, plugin in self.model.plugins.items():
+                context, where = f"in an annotation of `{name}`: ", locations.where(plugin.location)
                 plugin.normalize()
+            for entity in dataclasses:
+                context, where = "", locations.where(entity.location)
+                if entity.get_paired_dataclass() is not None:
+                    entity.pair_dataclass()
         except Exception as error:
-            self.failures.report(error)
+            self.failures.report(error, context, where)
 
     def begin_attempt(self) -> None:
+        assert self._registries is not None
         self.model.kept.clear()
-        self.failures.by_message.clear()
-        self.output.begin_attempt()
-        if self._registered is None:
-            self._registered = _Registered()
-        else:
-            self._registered.undo_attempt()
-            compiler.ProjectLoader._reset_module_state()
+        self.failures.raised.clear()
+        self._attempts += 1
+        if self._attempts == 1:
+            self._output.hold()
+            self._finish_on_signals()
+            return
+        self._registries.undo_attempt()
+        if self._takes_warnings:
+            with warnings.catch_warnings():  # Has Python forget which ones it has shown already.
+                pass
 
     def finish(self, has_failed: bool) -> None:
+        registries, self._registries = self._registries, None
+        with self._until_finished:
+            try:
+                self._output.release()
+            finally:
+                try:
+                    if registries is not None:
+                        registries.finalize(has_failed)
+                except Exception as error:
+                    self.failures.report(error)
+
+    def _finish_on_signals(self) -> None:
+        """Ctrl-C needs no handler, as its exception ends the compile like any other."""
+        if threading.current_thread() is not threading.main_thread():
+            return
+        for number in (signal.SIGHUP, signal.SIGTERM):
+            if signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, self._end)
+                self._until_finished.callback(self._restore, number)
+
+    def _restore(self, number: int) -> None:
+        if signal.getsignal(number) == self._end:
+            signal.signal(number, signal.SIG_DFL)
+
+    def _end(self, number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
         try:
-            if self._registered is not None:
-                self._registered.keep_earlier_finalizers()
-                compiler.Finalizers.call_finalizers(should_log=has_failed)
-        except Exception as error:
-            self.failures.report(error)
+            self.finish(has_failed=True)
+            sys.stdout.flush()
         finally:
-            self.output.release()
-
-
-class _Registered:
-    """What plugins add to inmanta-core's own lists while they run."""
-
-    def __init__(self) -> None:
-        self._finalizers: list[Callable[[], object]] = compiler.Finalizers._Finalizers__finalizers
-        self._finalizer_count = len(self._finalizers)
-        self._unknown_count = len(export.unknown_parameters)
-        self._earlier: list[Callable[[], object]] = []
-
-    def undo_attempt(self) -> None:
-        del export.unknown_parameters[self._unknown_count :]
-        self._earlier += self._finalizers[self._finalizer_count :]
-        del self._finalizers[self._finalizer_count :]
-
-    def keep_earlier_finalizers(self) -> None:
-        """What an abandoned attempt opened must still be closed, but only once."""
-        for finalizer in self._earlier:
-            if finalizer not in self._finalizers:
-                self._finalizers.append(finalizer)
+            signal.raise_signal(number)

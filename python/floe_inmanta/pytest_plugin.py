@@ -1,8 +1,10 @@
 """`pytest --floe`: pytest-inmanta compiles with floe."""
 
+from typing import Any
+
 import pytest
 
-from floe_inmanta import releases, switch
+from floe_inmanta import switch
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -10,16 +12,30 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    if not config.getoption("floe"):
+    if not _uses_floe(config):
         return
+    from floe_inmanta.core import fit, hooks
+
     try:
-        releases.check()
-    except releases.UnsupportedReleaseError as error:
+        fit.check_release()
+        fit.check_names()
+    except fit.UnsupportedReleaseError as error:
         raise pytest.UsageError(str(error)) from None
     patch = pytest.MonkeyPatch()
     patch.setattr("inmanta.compiler.do_compile", switch.do_compile)
+    hooks.replace_loading(patch, _load)
     config.add_cleanup(patch.undo)
 
 
 def pytest_report_header(config: pytest.Config) -> list[str]:
-    return ["compiler: floe"] if config.getoption("floe") else []
+    return ["compiler: floe"] if _uses_floe(config) else []
+
+
+def _uses_floe(config: pytest.Config) -> bool:
+    return bool(config.getoption("floe")) or switch.is_on()
+
+
+def _load(project: Any) -> None:
+    from floe_inmanta import seam
+
+    seam.load(project)

@@ -1,59 +1,101 @@
 """floe behind `inmanta.compiler.do_compile`, where the exporter and pytest-inmanta call it."""
 
 import gc
+import logging
 import os
 import shlex
-import sys
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from inmanta import module
-from inmanta.ast import Namespace
+from inmanta.ast import CompilerException, Namespace
 from inmanta.ast.type import Type
 from inmanta.compiler import config as compiler_config
 from inmanta.config import Config
 
-from floe_inmanta import errors, loading
-from floe_inmanta._native import Compilation
+from floe_inmanta import _native, environment
+from floe_inmanta.core import exporter, hooks, loading
+from floe_inmanta.core.errors import Translator
+from floe_inmanta.core.locations import Places
 from floe_inmanta.host import Host
 from floe_inmanta.startup import YOUNG_OBJECTS
+
+LOGGER = logging.getLogger("floe")
 
 
 def do_compile(
     refs: Mapping[object, object] | None = None, *, flags: Sequence[str] = ()
 ) -> tuple[dict[str, Type], Namespace]:
-    """Compiles the current project. `flags` are those of `floe compile` that set limits."""
-    project = module.Project.get()
-    if not project.is_using_virtual_env():
-        project.use_virtual_env()
-    host = Host(lambda _root: project, refs)
-    environment = Config.get("config", "environment", None)
-    compilation = Compilation(host, None if environment is None else str(environment))
-    host.model.compilation = compilation
-    try:
-        with _fewer_collections():
-            diagnostics = compilation.run(
-                os.fsencode(project.project_path),
-                os.fsencode(project.main_file),
-                loading.python_path(),
-                [*shlex.split(os.environ.get("FLOE_FLAGS", "")), *flags],
-            )
-    finally:
-        host.output.release()
-    sys.stdout.write(compilation.output() + "".join(host.output.after_model))
+    """Compiles the current project. `flags` are as in FLOE_FLAGS, and come after those."""
+    return compile_with(_options(flags), refs)
 
+
+def compile_with(
+    options: _native.Options, refs: Mapping[object, object] | None = None
+) -> tuple[dict[str, Type], Namespace]:
+    start = time.perf_counter()
+    project = module.Project.get()
+    _aim(options, project)
+    options.shows_all = not hooks.is_in_command()
+    if (identity := Config.get("config", "environment", None)) is not None:
+        options.environment = str(identity)
+    if compiler_config.export_compile_data.get():
+        options.write_compile_data_to(os.fsencode(compiler_config.export_compile_data_file.get()))
+
+    exporter.write_whole_files(has_compiled=False)
+    host = Host(lambda _described: project, refs)
+    model = host.model
+    model.places = _places_before_loading(project)
+    run = _native.Compile(host, options, environment.python_path(), environment.WORKSPACE)
+    model.owner = (run, host)
+    with _fewer_collections():
+        diagnostics = run.run()
+    LOGGER.info(
+        "Compiled with floe %s in %.3f s, with %d restart(s)",
+        _native.VERSION,
+        time.perf_counter() - start,
+        run.restarts(),
+    )
+
+    translator = Translator(model.places, model, host.failures.raised)
     for diagnostic in diagnostics:
         if not diagnostic.is_error:
-            errors.warn(diagnostic)
-    faults = [diagnostic for diagnostic in diagnostics if diagnostic.is_error]
-    exceptions = errors.to_exceptions(faults, host.failures.by_message) if faults else []
-    if compiler_config.export_compile_data.get():
-        for exception in exceptions:
-            host.compiler._data.add_error(exception)
-        host.compiler.export_data()
-    if exceptions:
-        raise exceptions[0]
-    return host.model.types, host.model.root
+            translator.warn(diagnostic)
+    if errors := [diagnostic for diagnostic in diagnostics if diagnostic.is_error]:
+        raise translator.exception(errors, run.symptoms())
+    exporter.write_whole_files(has_compiled=True)
+    return model.types, model.root
+
+
+def load(project: module.Project) -> None:
+    """As `project.load()`, but floe parses."""
+    options = _options(())
+    _aim(options, project)
+    described, errors = _native.load(options, environment.python_path(), environment.WORKSPACE)
+    if described is None:
+        raise Translator(_places_before_loading(project)).exception(errors)
+    loading.load_modules(project, described)
+
+
+def _options(flags: Sequence[str]) -> _native.Options:
+    try:
+        return _native.Options(shlex.join(flags))
+    except ValueError as error:
+        raise CompilerException(str(error)) from None
+
+
+def _aim(options: _native.Options, project: module.Project) -> None:
+    if not project.is_using_virtual_env():
+        project.use_virtual_env()
+    options.aim(os.fsencode(project.project_path), os.fsencode(project.main_file))
+
+
+def _places_before_loading(project: module.Project) -> Places:
+    shown = os.path.normpath(project.main_file)
+    return Places(
+        project.project_path, project.main_file, shown, os.path.realpath(project.project_path)
+    )
 
 
 @contextmanager

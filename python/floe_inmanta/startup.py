@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from floe_inmanta import deferred_imports
+from floe_inmanta.core import deferred_imports, fit
 
 # A compile makes little cyclic garbage, so a collection can wait for this many new objects.
 YOUNG_OBJECTS = 100_000
@@ -12,17 +12,15 @@ YOUNG_OBJECTS = 100_000
 
 @contextmanager
 def importing_core() -> Iterator[None]:
-    """Wraps the first imports of inmanta-core."""
+    """Wraps the first imports of inmanta-core. It raises if floe does not fit the release."""
+    fit.check_release()
     gc.disable()
-    import pydantic
-
-    # Most of inmanta-core's models are the server's: build each one's validator at its first use.
-    pydantic.BaseModel.model_config["defer_build"] = True
     try:
-        deferred_imports.install()
-        yield
+        with deferred_imports.models_built_on_use():
+            deferred_imports.install()
+            fit.check_names()
+            yield
     finally:
-        del pydantic.BaseModel.model_config["defer_build"]
         gc.freeze()
         gc.set_threshold(YOUNG_OBJECTS)
         gc.enable()

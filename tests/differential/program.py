@@ -200,4 +200,4 @@ class Program:
             ordered = [f'std::select({path}, "name")', f"[m.name for m in {path}]"]
             form = self.random.choice(forms + ordered)
             statements.append(f"{self.schema.fresh('w')} = {form}")
-        return statements + [self.variable(scope), self.show(scope), self.show(scope)]
+        return [*statements, self.variable(scope), self.show(scope), self.show(scope)]

@@ -68,7 +68,7 @@ Verdict check_parse(std::string_view bytes) {
   SourceMap sources;
   Diagnostics diagnostics;
   const ast::File file =
-      parse(sources.add("main.cf", std::string(bytes)), kSmallLimits.nesting, diagnostics);
+      parse(*sources.add("main.cf", std::string(bytes)), kSmallLimits.nesting, diagnostics);
   for (const ast::Expression& expression : file.expressions) check_span(expression.span, sources);
   return check_diagnostics(diagnostics, sources);
 }

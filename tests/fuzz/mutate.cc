@@ -61,8 +61,7 @@ bool is_operator(TokenKind kind) { return (kind >= kPlus && kind <= kAnd) || kin
 
 class Mutator {
  public:
-  Mutator(std::string_view model, uint32_t seed)
-      : file_{.path = "", .text = std::string(model), .base = 0}, random_(seed) {
+  Mutator(std::string_view model, uint32_t seed) : file_("", std::string(model), 0), random_(seed) {
     Lexer lexer(file_);
     for (Token token = lexer.next(); token.kind != kEndOfFile; token = lexer.next()) {
       if (token.kind == kName || token.kind == kEntityName || is_constant(token.kind) ||

@@ -30,7 +30,7 @@ Schema tree_schema() {
   children.inverse = &parent;
   parent.shape = Attribute::Shape::kOne;
   parent.inverse = &children;
-  schema.inherit_fields(node);
+  schema.lay_out(node);
   return schema;
 }
 
@@ -118,8 +118,9 @@ TEST(Schema, TheTwoRulesOfInheritanceDifferInADiamond) {
         attribute.default_value = Value::integer(id);
         entities[id].attributes = {&attribute};
       }
-      schema.inherit_fields(entities[id], rule);
     }
+    schema.inheritance = rule;
+    schema.lay_out(entities[3]);
     EXPECT_TRUE(entities[3].is_a(entities[1]) && entities[3].is_a(entities[2]));
     EXPECT_FALSE(entities[1].is_a(entities[2]));
     EXPECT_EQ(entities[3].find("x")->default_value.as_integer(),

@@ -39,16 +39,13 @@ TEST(ValueArena, ADictOfAnySizeKeepsItsOrderAndFindsEachKey) {
 }
 
 // It takes a few bytes a level, but writing it out or comparing it would never end.
-TEST(ValueArena, RefusesAValueThatIsSmallOnlyBySharing) {
+TEST(ValueArena, ChargesASharedValueOnce) {
   ValueArena values({.memory_mib = 1});
-  const auto double_up = [&](int levels) {
-    Value value = Value::null();
-    for (int level = 0; level < levels; ++level) {
-      value = values.dict({{{values.string("a"), value}, {values.string("b"), value}}});
-    }
-  };
-  EXPECT_NO_THROW(double_up(10));
-  EXPECT_THROW(double_up(20), LimitExceeded);
+  Value value = Value::null();
+  for (int level = 0; level < 40; ++level) {
+    value = values.dict({{{values.string("a"), value}, {values.string("b"), value}}});
+  }
+  EXPECT_GT(value.weight(), uint64_t{1} << 40);
 }
 
 TEST(Arena, HandsOutZeroedMemoryUpToItsLimit) {

@@ -6,11 +6,11 @@ import same_export
 from conftest import run
 
 
-@pytest.mark.parametrize("name", ["fabric", "firewall", "fleet", "pods"])
+@pytest.mark.parametrize("name", ["fabric", "firewall", "fleet", "pods", "vault"])
 def test_export_is_equal(copy_project, name):
     project = copy_project(name)
-    run("inmanta", "export", "-j", "inmanta.json", cwd=project)
-    run("floe", "export", "-j", "floe.json", cwd=project)
+    run("inmanta", "export", "-j", "inmanta.json", cwd=project, PYTHONHASHSEED="0")
+    run("floe", "export", "-j", "floe.json", cwd=project, PYTHONHASHSEED="0")
     assert len(same_export.load(project / "floe.json")) > 100
     assert same_export.main(project / "inmanta.json", project / "floe.json") == 0
 

@@ -131,7 +131,8 @@ TEST(Line, AListThatWasOutAtOneSweepIsTakenByTheNext) {
   s.scheduler.wait_for_end(s.waiter([&] {
     watched(s, 'a');
     s.scheduler.keep_promise(out);
-  }), s.scheduler.add_list({}), {}, {});
+  }),
+                           s.scheduler.add_list({}), {}, {});
   s.run();
   EXPECT_EQ(s.log, "oa");
 }
@@ -213,9 +214,10 @@ TEST(ReservedList, IsCompleteIfItIsFullOrWasSwept) {
   Script s(line());
   s.scheduler.reserve_arrivals(2);
   EXPECT_TRUE(s.scheduler.is_complete(s.scheduler.add_reserved_list({.upper = 1}, 1)));
-  s.scheduler.wait_for_end(
-      s.waiter([&] { s.scheduler.add_member(s.scheduler.add_reserved_list({.arrival = 1}, 0), {}); }),
-      s.scheduler.add_list({}), {}, {});
+  s.scheduler.wait_for_end(s.waiter([&] {
+    s.scheduler.add_member(s.scheduler.add_reserved_list({.arrival = 1}, 0), {});
+  }),
+                           s.scheduler.add_list({}), {}, {});
   s.run();
   EXPECT_EQ(s.order.stats().late_writes, 1);
 }

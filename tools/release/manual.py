@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 DESCRIPTION_COLUMN = 36
-PYTHON_COMMANDS = {"export", "crosscheck"}  # The binary does not know their flags.
+PYTHON_COMMANDS = {"export"}  # inmanta-core gives its help.
 
 MAN_TAIL = """\
 .SH ENVIRONMENT

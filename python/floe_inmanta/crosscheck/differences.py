@@ -193,8 +193,8 @@ def _variable_differences(left: _Model, right: _Model, explain: _Explainer) -> I
 def _resource_differences(left: Record, right: Record, explain: _Explainer) -> Iterator[Difference]:
     for name in sorted(left.keys() | right.keys()):
         if name not in left or name not in right:
-            sides = ("present" if name in side else "(absent)" for side in (left, right))
-            yield Difference(f"resource {name}", *sides)
+            ours, theirs = ("present" if name in side else "(absent)" for side in (left, right))
+            yield Difference(f"resource {name}", ours, theirs)
             continue
         texts = [
             {

@@ -96,11 +96,9 @@ def _resources(types: dict[str, Any], root: Any) -> dict[str, Any]:
 
 def _ordered_reads(types: dict[str, Any]) -> dict[str, list[str]]:
     """By relation, the lines at which floe saw its members taken in their order."""
-    from floe_inmanta.locations import SourceRange
-
     return {
-        relation: list(dict.fromkeys(f"{at.file}:{at.lnr}" for at in map(SourceRange, places)))
-        for relation, places in types["std::Entity"].session.ordered_reads().items()
+        relation: list(dict.fromkeys(f"{at[0]}:{at[1]}" for at in places if at))
+        for relation, places in types["std::Entity"].model.catalogue.ordered_reads().items()
     }
 
 

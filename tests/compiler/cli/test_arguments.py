@@ -5,12 +5,12 @@ import unittest
 
 from harness import HOSTS, NEEDS_RESTART, FloeTest
 
-WARNS = 'x = std::get_env("FLOE_TEST_UNSET")\n'
+WARNS = "entity A:\n    number n\nend\n"
 
 
 class Calls(FloeTest):
     def test_version(self):
-        self.assertEqual(self.floe("--version").stdout, "floe 0.1.0\n")
+        self.assertEqual(self.floe("--version").stdout, "floe 0.2.0\n")
 
     def test_help_names_every_command(self):
         for command in ["compile", "check-order", "export", "crosscheck"]:
@@ -95,6 +95,10 @@ class Messages(FloeTest):
         result = self.compile(WARNS, "--warnings", "error", "--dump", "-", status=1)
         self.assertIn("error: ", result.stderr)
         self.assertEqual(result.stdout, "")
+
+    def test_what_inmanta_core_only_logs_is_never_an_error(self):
+        result = self.compile('std::get_env("FLOE_TEST_UNSET")', "--warnings", "error")
+        self.assertIn("warning: ", result.stderr)
 
 
 class Limits(FloeTest):

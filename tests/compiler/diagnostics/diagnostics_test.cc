@@ -23,20 +23,20 @@ Span find(const SourceFile& file, std::string_view part) {
 // An error at the first `part` of `text`, as drawn after a first empty line.
 std::string draw(const std::string& text, std::string_view part) {
   SourceMap sources;
-  Diagnostic error = Diagnostic::error(Fault::kValue, find(sources.add("a.cf", text), part), "no");
+  Diagnostic error = Diagnostic::error(Fault::kValue, find(*sources.add("a.cf", text), part), "no");
   return "\n" + render(error.with_label("here"), sources, Colour::kOff);
 }
 
 TEST(SourceMap, DropsAByteOrderMarkAndUnifiesLineEnds) {
   SourceMap sources;
-  EXPECT_EQ(sources.add("a", "\xEF\xBB\xBFx\r\ny\rz\r\r\n\r").text, "x\ny\nz\n\n\n");
+  EXPECT_EQ(sources.add("a", "\xEF\xBB\xBFx\r\ny\rz\r\r\n\r")->text, "x\ny\nz\n\n\n");
 }
 
 TEST(SourceMap, TellsFilesApartEvenAtTheirEnds) {
   SourceMap sources;
-  const SourceFile& first = sources.add("first", "ab\ncd");
-  const SourceFile& empty = sources.add("empty", "");
-  const SourceFile& last = sources.add("last", "ef\n");
+  const SourceFile& first = *sources.add("first", "ab\ncd");
+  const SourceFile& empty = *sources.add("empty", "");
+  const SourceFile& last = *sources.add("last", "ef\n");
   EXPECT_EQ(sources.location(find(first, "d")), "first:2:2");
   EXPECT_EQ(sources.location({first.base + 5, first.base + 5}), "first:2:3");
   EXPECT_EQ(sources.location({empty.base, empty.base}), "empty:1:1");
@@ -50,7 +50,7 @@ TEST(SourceMap, CountsColumnsInCharactersOnALongLine) {
   std::string text = "é\n";
   for (int i = 0; i < 1000; ++i) text += "€";
   SourceMap sources;
-  const SourceFile& file = sources.add("a", text);
+  const SourceFile& file = *sources.add("a", text);
   for (uint32_t i = 0; i <= 1000; ++i) {
     ASSERT_EQ(sources.position(file.base + 3 + (3 * i)).column, i + 1);
   }
@@ -63,7 +63,7 @@ TEST(SourceMap, HasNoRoomPastItsOffsets) {
 
 TEST(Render, ShowsEveryPartWithOneGutter) {
   SourceMap sources;
-  const SourceFile& file = sources.add("a.cf", "x = 1" + std::string(10, '\n') + "x = 22");
+  const SourceFile& file = *sources.add("a.cf", "x = 1" + std::string(10, '\n') + "x = 22");
   Diagnostic error = Diagnostic::error(Fault::kSetTwice, find(file, "1"), "set twice");
   error.with_label("to 1").with_note("and here", find(file, "22"), "to 22").with_note("no place");
   error.with_help("drop one").repeats = 4999;
@@ -135,7 +135,7 @@ TEST(Encoding, SaysWhereAFileIsNotUtf8) {
   const auto complaint = [](const std::string& bytes) -> std::string {
     SourceMap sources;
     Diagnostics diagnostics;
-    if (check_utf8(sources.add("a", bytes), Fault::kSyntax, diagnostics)) return "";
+    if (check_utf8(*sources.add("a", bytes), Fault::kSyntax, diagnostics)) return "";
     return sources.location(diagnostics.last().span) + " " + diagnostics.last().label;
   };
   EXPECT_EQ(complaint("é\n😀"), "");

@@ -51,7 +51,8 @@ class ProjectTest : public testing::Test {
   // The names of the units, or else the errors.
   std::string load() {
     diagnostics_ = {};
-    project_ = load_project(request_, 100, sources_, diagnostics_).value_or(Project{});
+    sources_ = files_.begin_compile(100);
+    project_ = load_project(request_, files_, sources_, diagnostics_).value_or(Project{});
     std::string names;
     for (const Unit& unit : project_.units) names += (names.empty() ? "" : " ") + unit.name;
     return names + said(Severity::kError);
@@ -73,6 +74,7 @@ class ProjectTest : public testing::Test {
 
   const fs::path root_ = fs::canonical(testing::TempDir()) / "floe-project";
   ProjectRequest request_;
+  ParsedFiles files_;
   SourceMap sources_;
   Diagnostics diagnostics_;
   Project project_;
@@ -103,7 +105,7 @@ TEST_F(ProjectTest, PrefersInstalledModules) {
   add_wheel("net");
   add_wheel("std");
   ASSERT_EQ(load(), "__config__ net std");
-  EXPECT_EQ(module("std").version, "8.7.1");
+  EXPECT_EQ(project_.dialect.std, Dialect::Std::kOther);
   EXPECT_EQ(net().root, root_ / "site/inmanta_plugins/net");
   EXPECT_EQ(said(Severity::kWarning),
             "main.cf:1:8 `libs/net` is ignored, because `net` is also installed as a v2 module");
@@ -165,6 +167,9 @@ TEST_F(ProjectTest, ReadsFilesHoweverAnEditorSavedThem) {
            "\xEF\xBB\xBFname: a\r\nmodulepath: libs\r\n" + policy + "\r\n- A.x before B.y\r\n",
            "name:\ta\nmodulepath:\n\t- libs\t\n\t\n" + policy + "\n\t- A.x\tbefore B.y",
            "base: &base\n  modulepath: libs\n  " + policy + " [A.x before B.y]\nname: a\n<<: *base",
+           "a: &a {modulepath: libs}\nb: &b {modulepath: other, " + policy +
+               " [A.x before B.y]}\nname: a\n<<: [*a, *b]",
+           "name: a\ndescription: |\n  x\n  \ty\nmodulepath: libs\n" + policy + " [A.x before B.y]",
        }) {
     write("project.yml", text);
     ASSERT_EQ(load(), "__config__ net std") << text;
@@ -216,11 +221,41 @@ TEST_F(ProjectTest, SourcesInMemoryHideTheFiles) {
   EXPECT_EQ(load(), "main.cf:1:8 cannot find the module `net`");
 }
 
+TEST_F(ProjectTest, ParsesAFileAgainOnlyOnceItHasChanged) {
+  add_v1("libs/net", "x = 1");
+  ASSERT_EQ(load(), "__config__ net std");
+  const uint64_t parses = files_.parses();
+  ASSERT_EQ(load(), "__config__ net std");
+  EXPECT_EQ(files_.parses(), parses);
+
+  const fs::path model = root_ / "libs/net/model/_init.cf";
+  const fs::file_time_type time = fs::last_write_time(model);
+  write(model, "x = $");
+  fs::last_write_time(model, time);
+  EXPECT_EQ(load(), "libs/net/model/_init.cf:1:5 unexpected character `$`");
+  EXPECT_EQ(files_.parses(), parses + 1);
+}
+
+TEST_F(ProjectTest, TakesTheDialectFromWhatInmantaCoreHas) {
+  add_wheel("net");
+  for (const char* release : {"18.3.0", "19.0.0", "20.1.0"}) {
+    write("site/inmanta/__init__.py", std::string("__version__ = '") + release + "'");
+    write("site/inmanta/ast/entity.py", "def get_all_parent_entities(): ...");
+    ASSERT_EQ(load(), "__config__ net std");
+    EXPECT_EQ(project_.dialect.inheritance, Inheritance::kFirstParent);
+    write("site/inmanta/ast/entity.py", "def get_all_parent_entities_sorted(): ...");
+    ASSERT_EQ(load(), "__config__ net std");
+    EXPECT_EQ(project_.dialect.inheritance, Inheritance::kAncestry);
+  }
+  for (const std::string release : {"17.0.0", "21.0.0"}) {
+    write("site/inmanta/__init__.py", "__version__ = '" + release + "'");
+    EXPECT_NE(load().find("18.0 to 20.x, but here it is at " + release), std::string::npos);
+  }
+}
+
 TEST_F(ProjectTest, FindsAPythonEnvironmentInOrder) {
   const auto interpreter = [&] {
-    return find_python_environment(root_ / "own/bin/floe")
-        .value_or(PythonEnvironment{})
-        .interpreter;
+    return find_python_environment(root_ / "own/bin/floe").interpreter;
   };
   setenv("VIRTUAL_ENV", (root_ / "venv").c_str(), 1);
   setenv("CONDA_PREFIX", (root_ / "conda").c_str(), 1);
@@ -243,10 +278,9 @@ TEST_F(ProjectTest, FollowsWhatExtendsPythonsPath) {
   for (const fs::path& folder : {fs::path("listed"), fs::path("mapped"), "base" / site}) {
     write(folder / "README");
   }
-  EXPECT_EQ(
-      find_python_environment(root_ / "env/bin/floe").value_or(PythonEnvironment{}).python_path,
-      (std::vector{root_ / "env" / site, root_ / "mapped", root_ / "listed",
-                   root_ / "base" / site}));
+  EXPECT_EQ(find_python_environment(root_ / "env/bin/floe").python_path,
+            (std::vector{root_ / "env" / site, root_ / "mapped", root_ / "listed",
+                         root_ / "base" / site}));
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ namespace floe {
 class Compiled : public Compilation {
  public:
   explicit Compiled(CompilationOptions options, StdOptions std_options = {})
-      : host_(make_std_host(std::move(std_options))) {
+      : Compiled(std::move(options), make_std_host(std::move(std_options))) {}
+  Compiled(CompilationOptions options, std::unique_ptr<PluginHost> host) : host_(std::move(host)) {
     options.hosts = {host_.get()};
     run(options);
   }

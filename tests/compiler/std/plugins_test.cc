@@ -204,6 +204,30 @@ TEST(StdPlugins, AskForPythonRatherThanGuess) {
   });
 }
 
+// The native plugins, as if `std` were installed in an environment that has the wheel.
+class Installed final : public PluginHost {
+ public:
+  explicit Installed(Dialect::Std release) : release_(release) {}
+  void load(const Project& project, Plugins& plugins, Diagnostics& diagnostics) override {
+    project_ = project;
+    project_.dialect.std = release_;
+    host_->load(project_, plugins, diagnostics);
+  }
+
+ private:
+  Dialect::Std release_;
+  Project project_;
+  std::unique_ptr<PluginHost> host_ =
+      make_std_host({.environment = {}, .python = StdOptions::Python::kInstalled});
+};
+
+TEST(StdPlugins, DoNotAnswerForAnotherStd) {
+  const CompilationOptions options = with_main("result = std::count([1])");
+  EXPECT_EQ(Compiled(options, std::make_unique<Installed>(Dialect::Std::kKnown)).result(), "1");
+  EXPECT_THAT(Compiled(options, std::make_unique<Installed>(Dialect::Std::kOther)).result(),
+              testing::HasSubstr("`std::count`"));
+}
+
 // Beside a Python host, a native plugin answers only what is beyond doubt.
 TEST(StdPlugins, LeaveErrorsAndOddInputToAPythonHost) {
   for (const auto& [expression, expected] : std::initializer_list<Case>{
@@ -220,11 +244,9 @@ TEST(StdPlugins, LeaveErrorsAndOddInputToAPythonHost) {
            {"std::count(1)", "needs Python"},
        }) {
     const Compiled compiled(with_main(std::string("result = ") + expression),
-                            {.environment = {}, .defers_to_python = true});
+                            std::make_unique<Installed>(Dialect::Std::kKnown));
     EXPECT_EQ(compiled.result(), expected) << expression;
   }
-  EXPECT_THAT(exact_std_plugins(), AllOf(testing::Contains("std::validate_type"),
-                                         testing::Not(testing::Contains("std::source"))));
 }
 
 // Each would take far more than the limit, from arguments that are well within it.

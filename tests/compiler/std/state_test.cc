@@ -3,10 +3,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <array>
 #include <ctime>
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <future>
 #include <memory>
 #include <set>
 #include <sstream>
@@ -43,9 +45,9 @@ end
 class Witness final : public PluginHost {
  public:
   void load(const Project& /*project*/, Plugins& plugins, Diagnostics& /*found*/) override {
-    plugins["std::note"] = std::make_unique<Note>(notes);
+    plugins["std::note"].push_back(std::make_unique<Note>(notes));
   }
-  void begin_attempt() override {
+  void begin_attempt(Attempt& /*attempt*/) override {
     if (attempts++ > 0) {
       between_attempts();
     }
@@ -129,6 +131,26 @@ TEST_F(StdState, APasswordIsMadeOnceAndKept) {
   EXPECT_EQ(evaluate("std::password('old')"), "'se=cret'");
   EXPECT_THAT(evaluate("std::password('other')"), HasSubstr("has no password \"other\""));
   EXPECT_THAT(evaluate("std::generate_password('a=b')"), HasSubstr("must not hold `=`"));
+}
+
+TEST_F(StdState, OverlappingCompilesKeepEveryPasswordThatTheyGive) {
+  std::array<CompilationOptions, 8> options;
+  for (size_t i = 0; i < options.size(); ++i) {
+    const std::string name = "main" + std::to_string(i) + ".cf";
+    write(name, "result = [std::generate_password(id) for id in ['all', '" + name + "']]");
+    options[i].project.path = root;
+    options[i].project.main_file = name;
+  }
+  std::array<std::future<std::string>, options.size()> results;
+  for (size_t i = 0; i < options.size(); ++i) {
+    results[i] = std::async(std::launch::async, [&, i] { return Compiled(options[i]).result(); });
+  }
+  for (const auto& result : results) result.wait();
+
+  for (size_t i = 0; i < options.size(); ++i) {
+    const std::string ids = "['all', 'main" + std::to_string(i) + ".cf']";
+    EXPECT_EQ(results[i].get(), evaluate("[std::password(id) for id in " + ids + "]"));
+  }
 }
 
 TEST_F(StdState, EveryAttemptGetsTheSameAnswersAndOnlyTheLastWrites) {

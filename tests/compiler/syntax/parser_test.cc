@@ -24,7 +24,7 @@ std::string repeat(const std::string& text, size_t count) {
 
 struct Parsed {
   explicit Parsed(const std::string& text)
-      : file(parse(sources.add("", text), kNesting, diagnostics)) {}
+      : file(parse(*sources.add("", text), kNesting, diagnostics)) {}
 
   // Each diagnostic as ":LINE:COLUMN MESSAGE".
   [[nodiscard]] std::string complaints() const {
@@ -103,7 +103,7 @@ TEST(Lexer, CutsWhereInmantaCoreDoes) {
             R"(matching /a\/#/|matching|/|2|xmatching|/|2|/|)"},
        }) {
     SourceMap sources;
-    Lexer lexer(sources.add("", text));
+    Lexer lexer(*sources.add("", text));
     std::string tokens;
     for (Token token = lexer.next(); token.kind != TokenKind::kEndOfFile; token = lexer.next()) {
       tokens += std::string(sources.text(token.span)) + "|";

@@ -39,7 +39,7 @@ enum class Verdict : uint8_t {
 };
 
 struct Report {
-  std::optional<std::string> fault;  // A bug in the scheduler.
+  std::optional<std::string> fault;          // A bug in the scheduler.
   std::map<Discipline, Verdict> verdicts{};  // Empty after a fault.
 };
 

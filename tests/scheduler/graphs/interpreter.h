@@ -12,8 +12,8 @@
 
 namespace floe::graphs {
 
-// Lists that join a line take their places from the same numbers as arrivals, so a host has to leave
-// room for them between its reservations.
+// Lists that join a line take their places from the same numbers as arrivals, so a host has to
+// leave room for them between its reservations.
 inline constexpr uint64_t kReservationGap = uint64_t{1} << 32;
 
 // What one attempt did, as its host saw it.
@@ -242,7 +242,8 @@ class Interpreter final : public Host {
       add(statement.target, source.members[state.copied++]);
     }
     listen(statement.source, Demand::kNo);
-    return scheduler_.is_complete(variable_of(statement.source)) && !std::exchange(state.copied_all, true);
+    return scheduler_.is_complete(variable_of(statement.source)) &&
+           !std::exchange(state.copied_all, true);
   }
 
   void create(uint32_t index) {

@@ -172,8 +172,8 @@ std::optional<std::string> compare(FreezeOrder& order, Execute execute) {
   // Both end in the same kind of event, so neither is a prefix of the other.
   const auto [got, wanted] = std::ranges::mismatch(real, naive);
   if (got == real.end()) return std::nullopt;
-  return absl::StrCat("event ", got - real.begin(), " (", to_string(*got), "): ",
-                      difference(*got, *wanted));
+  return absl::StrCat("event ", got - real.begin(), " (", to_string(*got),
+                      "): ", difference(*got, *wanted));
 }
 
 Precedence random_precedence(Choices& choices) {

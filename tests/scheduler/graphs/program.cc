@@ -57,7 +57,7 @@ std::string to_string(const Program& program) {
     const auto [lower, upper, is_reserved] = program.relation_of(list);
     absl::StrAppend(&text, "L", list, ": R", static_cast<uint32_t>(program.lists[list]), " [",
                     lower, ":", upper == kUnbounded ? "" : absl::StrCat(upper), "]",
- is_reserved ? ", reserved\n" : "\n");
+                    is_reserved ? ", reserved\n" : "\n");
   }
   for (const auto [first, then] : program.rules) {
     absl::StrAppend(&text, "R", static_cast<uint32_t>(first), " before R",

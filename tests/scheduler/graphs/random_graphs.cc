@@ -94,7 +94,8 @@ uint64_t count_restarts(Discipline discipline, uint32_t first, uint32_t count, u
   uint64_t searched = 0;
   uint64_t missed = 0;
   for (uint64_t seed = first; seed < uint64_t{first} + count; ++seed) {
-    const Solution solution = solve(layered(seed, lists, reach, backward_percent).program, {.discipline = discipline});
+    const Solution solution =
+        solve(layered(seed, lists, reach, backward_percent).program, {.discipline = discipline});
     if (solution.failure) {
       ++missed;
     } else if (solution.stats.search_attempts > 0) {

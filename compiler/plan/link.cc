@@ -1,0 +1,43 @@
+#include "compiler/plan/link.h"
+
+#include <map>
+
+#include "compiler/plan/symbols.h"
+
+namespace floe {
+
+Linkage link_plugins(const Program& program, const Plugins& plugins, Diagnostics& diagnostics) {
+  SymbolTable of_plugins;
+  Symbols symbols(of_plugins, &program.symbols, diagnostics);
+  std::map<std::string_view, const Providers*> sorted;  // So that errors come in one order.
+  for (const auto& [name, providers] : plugins) {
+    sorted.emplace(name, &providers);
+  }
+  for (const auto& [name, providers] : sorted) {
+    symbols.define({name, {}, providers});
+  }
+
+  Linkage linkage;
+  for (const CallNode* call : program.calls) {
+    Linkage::Callee& callee = linkage.callees.emplace_back();
+    const Symbol* symbol = symbols.require(*call->scope->space, *call->function, "a plugin");
+    if (symbol == nullptr) {
+      continue;
+    }
+    const auto* providers = std::get_if<const Providers*>(&symbol->meaning);
+    if (providers == nullptr) {
+      symbols.report_wrong_kind(*symbol, *call->function, "a plugin or a cast", Fault::kValue);
+      continue;
+    }
+    callee = {symbol->full_name, *providers};
+    if (callee.providers->front()->hides_order()) {
+      for (const Node* argument : call->operands) {
+        linkage.orderless_reads.insert(
+            (argument->op == Op::kSelfOr ? argument->operands.front() : argument)->site);
+      }
+    }
+  }
+  return linkage;
+}
+
+}  // namespace floe

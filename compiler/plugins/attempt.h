@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "compiler/diagnostics/diagnostic.h"
+#include "model/instance.h"
+#include "model/schema.h"
+#include "model/value_arena.h"
+
+namespace floe {
+
+// What a host may ask of an attempt, in a call or outside one, and also once the attempt is over.
+class Attempt {
+ public:
+  [[nodiscard]] virtual ValueArena& values() = 0;
+  // All that it has made so far, by id.
+  [[nodiscard]] virtual std::span<Instance* const> instances() const = 0;
+  // A variable at the top level of a namespace. Empty if there is none, and perhaps not ready.
+  virtual std::optional<Value> global(std::string_view space, std::string_view name) = 0;
+  // As Constraints::satisfies().
+  virtual Value satisfies(const Typedef& type, Value value) = 0;
+  // At the statement that is running.
+  virtual void report(Diagnostic diagnostic) = 0;
+
+ protected:
+  ~Attempt() = default;
+};
+
+}  // namespace floe

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/status/statusor.h>
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/diagnostics/diagnostic.h"
+#include "compiler/source/source_map.h"
+#include "compiler/syntax/ast.h"
+
+namespace floe {
+
+// It never changes, so compiles can share it.
+struct ParsedFile {
+  std::shared_ptr<const SourceFile> source;
+  ast::File syntax;
+  std::vector<Diagnostic> diagnostics;
+};
+
+// Parses model files, and each again only once it has changed.
+class ParsedFiles {
+ public:
+  using File = absl::StatusOr<std::shared_ptr<const ParsedFile>>;
+
+  // Call it before each compile. The result is empty, and can include any file from here.
+  SourceMap begin_compile(uint32_t max_nesting);
+  // `path` is absolute, and `shown` is how messages name it. An error is the cause alone.
+  File open(const std::string& path, const std::string& shown);
+  File from_text(const std::string& shown, std::string text);
+
+  [[nodiscard]] uint64_t parses() const { return parses_; }
+
+ private:
+  using Stamp = std::array<int64_t, 6>;  // What stat() says of a file.
+
+  struct Entry {
+    std::shared_ptr<const ParsedFile> file;
+    // Empty if the file was so new that another edit could leave the stamp as it is.
+    std::optional<Stamp> stamp;
+  };
+
+  File update(Entry& entry, const std::string& shown, std::string text);
+
+  SourceMap offsets_;
+  uint32_t max_nesting_ = 0;
+  absl::flat_hash_map<std::string, Entry> entries_;  // By path, or by name if there is none.
+  size_t entries_after_sweep_ = 0;
+  uint64_t parses_ = 0;
+};
+
+}  // namespace floe

@@ -1,0 +1,36 @@
+"""Where floe takes the place of inmanta-core's compiler."""
+
+import warnings
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+
+def replace_compiler(home: ModuleType, do_compile: Callable[..., Any]) -> None:
+    """`home` is `inmanta.compiler`, or a module that has imported the function from there."""
+    vars(home)["do_compile"] = do_compile
+
+
+def is_in_command() -> bool:
+    """Whether a command of inmanta-core shows the warnings, and not a test or another program."""
+    from inmanta.warnings import WarningsManager
+
+    return bool(warnings.showwarning == WarningsManager._showwarning)
+
+
+def replace_loading(patch: Any, load: Callable[[Any], None]) -> None:
+    """pytest-inmanta loads a project twice a test, and inmanta-core would parse it each time.
+
+    `patch` is a pytest.MonkeyPatch.
+    """
+    from inmanta.module import Project
+
+    original = Project.load
+
+    def load_unless_installing(project: Project, install: bool = False) -> None:
+        if install:
+            original(project, install)
+        elif not project.loaded:
+            load(project)
+
+    patch.setattr(Project, "load", load_unless_installing)

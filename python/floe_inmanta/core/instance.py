@@ -1,0 +1,61 @@
+"""floe's instances, as inmanta-core's proxies and exporter expect them."""
+
+from typing import TYPE_CHECKING
+
+from inmanta.ast import Location, NotFoundException
+from inmanta.execute import runtime
+
+from floe_inmanta.core.variables import Slot, Variable, constant
+
+if TYPE_CHECKING:
+    from floe_inmanta.core.model_types import Entity
+
+
+class Instance(runtime.Instance):
+    """The extension makes one, and fills its slots, when Python first meets the instance."""
+
+    __slots__ = ("_capsule", "_id")
+    type: "Entity"
+    instance_node = dataflow_graph = None
+
+    def get_attribute(self, name: str) -> Variable:
+        if name == "self":
+            return constant(self)
+        if (attribute := self.type.get_attribute(name)) is None:
+            raise NotFoundException(None, name, f"`{self.type}` has no attribute `{name}`")
+        return Slot(self.type.session, self, attribute)
+
+    def set_attribute(self, name: str, *arguments: object, **keywords: object) -> None:
+        self.get_attribute(name).set_value(*arguments, **keywords)
+
+    @property
+    def slots(self) -> dict[str, Variable]:
+        session = self.type.session
+        attributes = self.type.get_all_attributes().items()
+        slots: dict[str, Variable] = {
+            name: Slot(session, self, attribute) for name, attribute in attributes
+        }
+        slots["self"] = constant(self)
+        return slots
+
+    @property
+    def resolver(self) -> runtime.Resolver:
+        return runtime.Resolver(self.type.namespace)
+
+    @property
+    def sid(self) -> int:
+        return id(self)
+
+    def get_location(self) -> Location:
+        return self.type.model.places.range(self.type.session.origin(self))
+
+    def get_locations(self) -> list[Location]:
+        origin = self.get_location()
+        return [Location(origin.file, origin.lnr)]
+
+    location = property(get_location)
+    locations = property(get_locations)
+
+    def __str__(self) -> str:
+        """The exporter asks for it once for each resource."""
+        return self.type.session.text_of(self, runtime.Instance.__str__)

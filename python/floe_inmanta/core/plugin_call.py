@@ -1,0 +1,152 @@
+"""Calls a Python plugin through inmanta-core's own checks and conversions.
+
+The extension does without them where it is certain of their result. Where it then meets an error or
+an unusual result, they are replayed here on what the plugin did.
+"""
+
+import copy
+import fcntl
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cached_property
+
+from inmanta.ast import MultiUnsetException, UnsetException
+from inmanta.ast.statements.call import PluginFunction
+from inmanta.execute.runtime import ResultVariable
+from inmanta.execute.util import NoneValue
+from inmanta.plugins import CheckedArgs, Context, Plugin
+
+from floe_inmanta import descriptions
+from floe_inmanta._native import Abandoned
+from floe_inmanta.core import signatures
+from floe_inmanta.core.locations import Statement
+from floe_inmanta.core.model import Model
+from floe_inmanta.core.scopes import CallScope
+
+# Given the call and what it raised.
+Report = Callable[[Statement, Exception], None]
+_MAKES_PASSWORDS = "std::generate_password"
+
+
+class PluginCaller:
+    """The extension uses all that is public here, and in a site."""
+
+    def __init__(self, model: Model, name: str, report: Report) -> None:
+        self.name = name
+        self.plugin = model.plugins[name]
+        self.model = model
+        self.report = report
+        self._kept: list[object] = []
+
+    @property
+    def is_as_installed(self) -> bool:
+        """False if another module has replaced or changed it, so that no native twin may answer."""
+        return not self.name.startswith("std::") or signatures.is_unchanged(self.plugin)
+
+    def describe(self) -> descriptions.Signature | None:
+        signature = None if self.name == _MAKES_PASSWORDS else signatures.describe(self.plugin)
+        self._kept.append(signature)
+        return signature
+
+    def add_site(self, is_in_constraint: bool) -> "Site":
+        self._kept.append(site := Site(self, is_in_constraint))
+        return site
+
+
+class Site:
+    """One call in the model's text. Each result is None once the session knows what to wait for, or
+    what failed.
+    """
+
+    def __init__(self, caller: PluginCaller, is_in_constraint: bool) -> None:
+        model = self._model = caller.model
+        space, place = model.session.caller()
+        namespace = model.namespace(space)
+        self._caller = caller
+        self._statement = Statement(caller.name, namespace, model.places.range(place))
+        self._function = PluginFunction(self._statement, caller.plugin)
+        self._scope = CallScope(model.session, namespace)
+        self._is_in_constraint = is_in_constraint
+        self._outcomes: list[tuple[object, BaseException | None]] = []
+
+    def __call__(self, arguments: list[object], keywords: dict[str, object]) -> object:
+        guard: AbstractContextManager[None] = nullcontext()
+        if self._caller.name == _MAKES_PASSWORDS:
+            guard = _locked(os.path.join("data", "std"))
+        return self._run(self._function, arguments, keywords, guard)
+
+    def context(self) -> Context:
+        return Context(
+            self._scope, self._model.queue, self._statement, self._caller.plugin, ResultVariable()
+        )
+
+    def after_result(self, result: object) -> object:
+        self._outcomes.append((result, None))
+        return self._run(self._replay, [], {})
+
+    def after_error(self, error: BaseException) -> object:
+        if isinstance(error, UnsetException | MultiUnsetException) and not self._is_in_constraint:
+            self._wait_for(error)
+            return None
+        self._outcomes.append((None, error))
+        return self._run(self._replay, [], {})
+
+    @cached_property
+    def _replay(self) -> PluginFunction:
+        def call() -> object:
+            result, error = self._outcomes.pop()
+            if error is not None:
+                raise error
+            return result
+
+        plugin: Plugin = copy.copy(self._caller.plugin)
+        plugin.call = call
+        plugin.check_args = lambda *_: CheckedArgs([], {}, False)
+        plugin._context = -1
+        return PluginFunction(self._statement, plugin)
+
+    def _run(
+        self,
+        function: PluginFunction,
+        arguments: list[object],
+        keywords: dict[str, object],
+        guard: AbstractContextManager[None] = nullcontext(),  # noqa: B008
+    ) -> object:
+        try:
+            with guard:
+                if self._is_in_constraint:
+                    return function.call_direct(arguments, keywords)
+                result: ResultVariable[object] = ResultVariable()
+                function.call_in_context(
+                    arguments, keywords, self._scope, self._model.queue, result
+                )
+                return result.value if result.hasValue else NoneValue()
+        except (UnsetException, MultiUnsetException) as error:
+            self._wait_for(error)
+        except Abandoned:
+            pass
+        except Exception as error:
+            self._caller.report(self._statement, error)
+        return None
+
+    def _wait_for(self, error: UnsetException | MultiUnsetException) -> None:
+        is_single = isinstance(error, UnsetException)
+        variables = [error.get_result_variable()] if is_single else error.result_variables
+        missing = [v.pending for v in variables if hasattr(v, "pending") and not v.is_ready()]
+        for pending in missing:
+            self._model.session.wait_for(pending)
+        if not missing:  # Another try would end in the same way.
+            self._caller.report(self._statement, error)
+
+
+@contextmanager
+def _locked(folder: str) -> Iterator[None]:
+    """As PasswordFile::lock(), for a `std` that rewrites the file itself."""
+    os.makedirs(folder, exist_ok=True)
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,58 @@
+"""Name lookup for plugins, templates and tests."""
+
+from functools import partial
+
+from inmanta.ast import Namespace, NotFoundException
+from inmanta.execute import runtime
+
+from floe_inmanta._native import Pending, Session
+from floe_inmanta.core.variables import Variable
+
+
+def _variable(session: Session, name: str, read: partial[object]) -> Variable:
+    value = read()
+    if value is None:
+        raise NotFoundException(None, name, f"there is no variable `{name}`")
+    return Variable(read, None if type(value) is Pending else value, session)
+
+
+class CallScope(runtime.Resolver):
+    """The names that are visible where the running plugin was called."""
+
+    __slots__ = ("_session",)
+
+    def __init__(self, session: Session, namespace: Namespace) -> None:
+        super().__init__(namespace)
+        self._session = session
+
+    def lookup(self, name: str, root: Namespace | None = None) -> Variable:
+        variable: Variable
+        if root is not None or "::" in name or not self._session.is_in_call():
+            variable = (root or self.namespace).lookup(name)
+        elif (owner := self._session.owner_of(name)) is not None:
+            variable = owner.get_attribute(name)
+        else:
+            variable = _variable(self._session, name, partial(self._session.lookup, name))
+        return variable
+
+
+class GlobalScope(runtime.ExecutionContext):
+    """The top-level variables of one namespace."""
+
+    def __init__(self, session: Session, namespace: Namespace, names: list[str]) -> None:
+        self._session = session
+        self._names = names
+        self.namespace = namespace
+        self.resolver = runtime.Resolver(namespace)
+
+    def direct_lookup(self, name: str) -> Variable:
+        read = partial(self._session.read_global, self.namespace.get_full_name(), name)
+        return _variable(self._session, name, read)
+
+    def lookup(self, name: str, root: Namespace | None = None) -> Variable:
+        variable: Variable = (root or self.namespace).lookup(name)
+        return variable
+
+    @property
+    def slots(self) -> dict[str, Variable]:
+        return {name: self.direct_lookup(name) for name in self._names}

@@ -1,0 +1,180 @@
+"""Puts the extension's shortcuts before the busiest methods of inmanta-core and `std`.
+
+A shortcut leaves each uncommon case to the method itself, and every case while any code has
+patched a class that it stands in for. A release whose source floe has not seen gets none.
+"""
+
+import dis
+import functools
+import sys
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from inmanta import plugins, resources
+from inmanta.ast import type as types
+from inmanta.ast.statements import call
+from inmanta.execute import proxy
+
+from floe_inmanta import _native
+from floe_inmanta._native import Area
+from floe_inmanta.core.scopes import CallScope
+
+# The CRC-32 of each module's source in inmanta-core 18.0 to 20.1.
+_KNOWN_SOURCES = {
+    "inmanta.ast.statements.call": {0x196E01E9, 0x6A9DBD3B},
+    "inmanta.ast.type": {0xAAA8B204, 0xD44BBFE1, 0xC3E0841D},
+    "inmanta.execute.proxy": {0xA023AD04, 0xE450C94D},
+    "inmanta.plugins": {0xEAB0BA24, 0x91A02F69, 0xF8ED3BF2, 0xEDB131EA, 0x93EB4F3A},
+    "inmanta.resources": {0x1CC91AE3, 0x20351971, 0x91EAE6E6},
+}
+# Python itself adds these as it goes.
+_BOOKKEEPING = {"__annotations__", "__annotations_cache__", "__slotnames__", "__warningregistry__"}
+# The module `files` patches these around each template, to let references through and to collect
+# unset values. Given here by the global names that each uses.
+_HARMLESS_PATCHES = {
+    "_return_value": {"_get_context", "nested", "DynamicProxy", "return_value"},
+    "return_value": {
+        "ProxyContext",
+        "object",
+        "__repr__",
+        "wrap",
+        "super",
+        "JinjaDynamicProxy",
+        "return_value",
+    },
+    "__getattr__": {"UnsetException"},
+}
+
+
+class _Step(proxy.ProxyContext):
+    """A context that spells its path only when asked. The extension makes it."""
+
+    __slots__ = ("form", "key", "parent")
+
+    @staticmethod
+    def spell(form: int, key: object) -> str:
+        """By Form in python/extension/shortcuts/proxies.cc."""
+        return object.__repr__(key) if form == 4 else ("", ".{}", "[{!r}]", "{}")[form].format(key)
+
+    @property
+    def path(self) -> str:
+        parts = []
+        context: Any = self
+        while type(context) is _Step:
+            parts.append(_Step.spell(context.form, context.key))
+            context = context.parent
+        return "".join([context.path if context else "", *reversed(parts)])
+
+
+def _is_known(module: ModuleType) -> bool:
+    return zlib.crc32(Path(module.__file__ or "").read_bytes()) in _KNOWN_SOURCES[module.__name__]
+
+
+@functools.cache
+def install_in_core() -> None:
+    if not _is_known(proxy):
+        return
+    _native.set_proxy_classes(proxy, _Step)
+    classes = ("DynamicProxy", "SequenceProxy", "DictProxy", "IteratorProxy", "ProxyContext")
+    _install(Area.PROXIES, proxy, [proxy, *(getattr(proxy, name) for name in classes)])
+    if _is_known(resources):
+        _native.set_exporter_classes(resources)
+        owners = [resources.Resource, resources.ReferenceSubCollector, resources.ReferenceCollector]
+        _install(Area.EXPORTER, resources, owners)
+    if all(map(_is_known, (plugins, types, call))):
+        kinds = [
+            kind
+            for kind in vars(types).values()
+            if isinstance(kind, type) and issubclass(kind, types.Type)
+        ]
+        steps = [plugins.Plugin, plugins.PluginValue, plugins.PluginArgument, plugins.PluginReturn]
+        _install(Area.CALLS, plugins, [plugins, call.PluginFunction, *steps, *kinds])
+
+
+def install_in_std() -> None:
+    if (std := sys.modules.get("inmanta_plugins.std")) is not None and _is_known_core():
+        _install_in_std(std)
+
+
+@functools.cache
+def _is_known_core() -> bool:
+    return _is_known(proxy)
+
+
+@functools.lru_cache(maxsize=1)
+def _install_in_std(std: ModuleType) -> None:
+    from jinja2.runtime import Context
+
+    _native.set_template_classes(std, Context, CallScope)
+    wrappers = [kind for name, kind in vars(std).items() if name.startswith("Jinja")]
+    _install(Area.TEMPLATES, std, [*wrappers, std.ResolverContext, std.EmptyResolver])
+
+
+def _install(area: Area, module: ModuleType, owners: list[Any]) -> None:
+    patched = [set(_patched_names(owner)) for owner in owners]
+    for number, full_name in enumerate(_native.shortened_methods(area)):
+        class_name, name = full_name.split(".")
+        owner = getattr(module, class_name)
+        original = vars(owner)[name]
+        shortcut = _native.make_shortcut(area, number, _function_of(original))
+        if name not in patched[owners.index(owner)]:
+            setattr(
+                owner,
+                name,
+                classmethod(shortcut) if isinstance(original, classmethod) else shortcut,
+            )
+    originals = [
+        (vars(owner), {name: value for name, value in vars(owner).items() if name not in names})
+        for owner, names in zip(owners, patched, strict=True)
+    ]
+    _native.guard(
+        area,
+        owners,
+        lambda: all(now == before or _is_harmless(now, before) for now, before in originals),
+    )
+
+
+def _function_of(attribute: Any) -> Any:
+    return (
+        getattr(attribute, "__func__", attribute)
+        if type(attribute).__name__ != "Shortcut"
+        else attribute
+    )
+
+
+def _patched_names(owner: Any) -> Iterable[str]:
+    """The methods that come from another module."""
+    if isinstance(owner, type):
+        for name, value in vars(owner).items():
+            home = getattr(_function_of(value), "__globals__", {}).get("__name__")
+            if (
+                callable(_function_of(value))
+                and not isinstance(value, type)
+                and home != owner.__module__
+            ):
+                yield name
+
+
+def _is_harmless(now: Any, before: dict[str, object]) -> bool:
+    for name in now.keys() | before.keys():
+        if now.get(name) is not before.get(name) and name not in _BOOKKEEPING:
+            function = _function_of(now.get(name))
+            is_restored = function is not None and function is _function_of(before.get(name))
+            if not is_restored and not _is_patch_of_files(
+                name, getattr(function, "__code__", None)
+            ):
+                return False
+    return True
+
+
+@functools.cache
+def _is_patch_of_files(name: str, code: CodeType | None) -> bool:
+    if code is None or not code.co_filename.endswith("/inmanta_plugins/files/monkeypatch.py"):
+        return False
+    computes = any(
+        step.opname.startswith(("BINARY", "COMPARE")) for step in dis.get_instructions(code)
+    )
+    return set(code.co_names) == _HARMLESS_PATCHES.get(name) and not computes

@@ -1,0 +1,105 @@
+"""Variables that read from floe, in the shape of inmanta-core's."""
+
+from collections.abc import Callable
+from typing import Any
+
+from inmanta.ast import Namespace, OptionalValueException, RuntimeException, UnsetException
+from inmanta.ast.attribute import Attribute
+from inmanta.execute import runtime
+
+from floe_inmanta._native import Pending, Session
+
+
+class Variable(runtime.ResultVariable[Any]):
+    """Asks floe for its value until there is one."""
+
+    __slots__ = ("_known", "_read", "_session", "pending")
+
+    def __init__(
+        self, read: Callable[[], object], known: object = None, session: Session | None = None
+    ) -> None:
+        self._read = read
+        self._session = session
+        self._known = known
+
+    def fetch(self) -> object:
+        return self._read()
+
+    def get_value(self) -> Any:
+        value = self._known
+        if value is None:
+            value = self.fetch()
+            if type(value) is Pending and self._session and self._session.pause_for(value):
+                value = self.fetch()
+            if type(value) is Pending:
+                self.pending = value
+                raise UnsetException("the value is not set yet", self)
+            if value is None:
+                raise self.missing()
+            self._known = value
+        return value
+
+    def missing(self) -> Exception:
+        return UnsetException("the variable has no value", self)
+
+    def set_value(self, *_arguments: object, **_keywords: object) -> None:
+        raise RuntimeException(None, "under floe, a plugin cannot assign to the model")
+
+    def is_ready(self) -> bool:
+        if self._known is None and type(value := self.fetch()) is Pending:
+            self.pending = value
+            return False
+        return True
+
+    can_get = is_ready
+    hasValue = property(is_ready)
+
+    @property
+    def value(self) -> object:
+        value = self.fetch() if self._known is None else self._known
+        return None if type(value) is Pending else value
+
+
+class Slot(Variable):
+    """An attribute or relation of one instance."""
+
+    __slots__ = ("attribute", "myself")
+    _session: Session
+
+    def __init__(self, session: Session, instance: runtime.Instance, attribute: Attribute) -> None:
+        self._known = None
+        self._session = session
+        self.myself = instance
+        self.attribute = attribute
+
+    def fetch(self) -> object:
+        return self._session.read(self.myself, self.attribute.name)
+
+    def missing(self) -> Exception:
+        return OptionalValueException(self.myself, self.attribute)
+
+    def is_multi(self) -> bool:
+        return getattr(self.attribute, "high", 1) != 1
+
+    @property
+    def type(self) -> object:
+        return self.attribute.type_internal
+
+
+def constant(value: object) -> Variable:
+    return Variable(lambda: value, value)
+
+
+class Annotation(Variable):
+    """A variable that annotates a relation. It outlives attempts, so it keeps no value."""
+
+    __slots__ = ()
+
+    def __init__(self, namespace: Namespace, name: str) -> None:
+        super().__init__(lambda: namespace.lookup(name).fetch())
+
+    def get_value(self) -> object:
+        try:
+            return super().get_value()
+        finally:
+            self._known = None

@@ -1,0 +1,3 @@
+name: vault
+modulepath: libs
+downloadpath: libs
