@@ -73,6 +73,7 @@ CompilationOptions Run::add_hosts(CompilationOptions request) {
         can_hand_over_ ? StdOptions::Python::kInstalled : StdOptions::Python::kAbsent;
     hosts_.push_back(make_std_host(std_options));
     request.project.python_path = environment.python_path;
+    request.project.stops_at_python = can_hand_over_;
   }
   for (const std::unique_ptr<PluginHost>& host : hosts_) {
     request.hosts.push_back(host.get());

@@ -103,8 +103,7 @@ bool Compilation::State::load(const CompilationOptions& options) {
     return false;
   }
   for (const Module& module : project->modules) {
-    const bool is_native = module.name == "std" && project->dialect.std != Dialect::Std::kOther;
-    if (module.has_python && !is_native && !options.runs_python) {
+    if (module.has_python && !options.runs_python) {
       require_python(
           {module.name == "std" ? "floe has no native plugins for this `std`"
                                 : fmt::format("the module `{}` has Python code", module.name),

@@ -87,6 +87,7 @@ class Loader {
     // NOLINTNEXTLINE(modernize-loop-convert): the units grow meanwhile.
     for (size_t i = 0; i < project_.units.size(); ++i) {
       for (const ast::Import& import : project_.units[i].syntax().imports) {
+        if (has_python_ && request_.stops_at_python && !diagnostics_.has_errors()) return;
         require(import.module.text, import.module.span);
       }
     }
@@ -130,8 +131,12 @@ class Loader {
     module->name = name;
     if (module->layout != Module::Layout::kBuiltIn) {
       folders_[name] = {module->root / "model", reader_.display(module->root / "model")};
-      if (name == "std") project_.dialect.std = identify_std(module->root, module->package);
+      if (name == "std") {
+        project_.dialect.std = identify_std(module->root, module->package);
+        module->has_python &= project_.dialect.std == Dialect::Std::kOther;
+      }
     }
+    has_python_ |= module->has_python;
     project_.modules.push_back(*std::move(module));
     return true;
   }
@@ -191,6 +196,7 @@ class Loader {
   SourceMap& sources_;
   Diagnostics& diagnostics_;
   FileReader reader_;
+  bool has_python_ = false;
   std::optional<ModuleFinder> finder_;
   absl::flat_hash_map<std::string_view, bool> is_found_;   // Each namespace that was looked for.
   absl::flat_hash_map<std::string, ModelFolder> folders_;  // By module.

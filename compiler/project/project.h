@@ -31,6 +31,9 @@ struct ProjectRequest {
   std::map<std::string, std::string> sources;
   // In place of that of the installed inmanta-core.
   std::optional<Inheritance> inheritance;
+  // For a caller that would hand the project over anyway: it reads no further, if all is well so
+  // far.
+  bool stops_at_python = false;
 };
 
 struct Module {
@@ -39,7 +42,7 @@ struct Module {
   Layout layout = Layout::kBuiltIn;
   std::filesystem::path root;     // Holds `model/`, `files/` and `templates/`.
   std::filesystem::path package;  // Of its plugins.
-  bool has_python = false;        // It has Python code that may define plugins.
+  bool has_python = false;        // It has Python code for which no native plugins stand in.
 };
 
 // One model file, which is one namespace.

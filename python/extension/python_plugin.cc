@@ -65,7 +65,13 @@ class PythonPlugin final : public Plugin {
     static const py::handle kCall = PyUnicode_InternFromString("call");
     absl::InlinedVector<py::object, 8> objects = {borrowed(plugin_.ptr())};
     for (const auto& [value, context] : binding) {
-      objects.push_back(proxy_for(session_.bridge().to_python(value), context));
+      const py::object object = session_.bridge().to_python(value);
+      objects.push_back(context.is_none() ? borrowed(ValueClasses::get().dataclass.in(object).ptr())
+                                          : proxy_for(object, context));
+      // inmanta-core makes the dataclass of an instance that no plugin has returned.
+      if (context.is_none() && (objects.back().is_none() || value.as_instance().is_reference)) {
+        return call_through_core(call, site);
+      }
     }
     if (const std::optional<size_t> position = signature_->context_position()) {
       const size_t at = 1 + std::min(*position, call.positional().size());

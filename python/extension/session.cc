@@ -40,6 +40,7 @@ void Session::detach() noexcept {
 void Session::begin_attempt(Attempt& attempt) {
   attempt_ = &attempt;
   ++attempts_;
+  absences_.clear();
   bridge_.clear();
 }
 
@@ -121,6 +122,39 @@ py::object Session::read_if_ready(Instance& instance, const Field& field) {
     return bridge_.to_python(slot.as_members().frozen);
   }
   return bridge_.to_python(instance.slot(field.slot), members);
+}
+
+py::object Session::read_or_raise(py::handle object, Instance& instance, const Field& field) {
+  if (py::object value = read_if_ready(instance, field); value || frame_ == nullptr) {
+    return value;
+  }
+  const Pending pending{.missing = read_relation(instance, field), .attempt = attempts_};
+  if (pause_for(pending)) {
+    return read_if_ready(instance, field);
+  }
+  static const py::handle kUnset = PyUnicode_InternFromString("unset");
+  const py::object error = object.attr(kUnset)(to_text(field.attribute->name), pending);
+  PyErr_SetObject(py::type::handle_of(error).ptr(), error.ptr());
+  return {};
+}
+
+// Its message is the same for all instances of one constructor, and costly to make.
+py::object Session::absence(py::handle object, const Instance& instance, const Field& field) {
+  static const py::handle kInstance = PyUnicode_InternFromString("instance");
+  const std::tuple key(&field, instance.site);
+  if (!absences_.contains(key)) {
+    const py::object made = object.attr("get_attribute")(field.attribute->name).attr("missing")();
+    bridge_.keep(made);
+    absences_.emplace(key, made);
+  }
+  auto* const first = reinterpret_cast<PyBaseExceptionObject*>(absences_.at(key).ptr());
+  py::object error = checked(Py_TYPE(first)->tp_new(Py_TYPE(first), first->args, nullptr));
+  const py::object fields = checked(PyDict_Copy(first->dict));
+  fields[kInstance] = object;
+  if (PyObject_GenericSetDict(error.ptr(), fields.ptr(), nullptr) != 0) {
+    throw py::error_already_set();
+  }
+  return error;
 }
 
 py::object Session::read(py::handle instance, std::string_view attribute) {

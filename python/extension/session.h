@@ -57,6 +57,10 @@ class Session {
 
   // Null if the value is not there yet, and None for an empty optional relation.
   py::object read_if_ready(Instance& instance, const Field& field);
+  // The same, but a plugin pauses for the value if it can, or else gets Python's error.
+  py::object read_or_raise(py::handle object, Instance& instance, const Field& field);
+  // The exception for reading an empty optional relation.
+  py::object absence(py::handle object, const Instance& instance, const Field& field);
   py::object read(py::handle instance, std::string_view attribute);
   py::object lookup(std::string_view name);
   // The instance whose attribute the name is in the scope of the call, or None.
@@ -98,6 +102,8 @@ class Session {
   Frame* frame_ = nullptr;  // The innermost call: a typedef that one checks may call another.
   Diagnostics* diagnostics_ = nullptr;
   absl::flat_hash_map<std::pair<const Entity*, Site>, py::object> texts_;
+  // The first of each kind, which is never raised. The bridge keeps them.
+  absl::flat_hash_map<std::tuple<const Field*, Site>, py::handle> absences_;
 };
 
 }  // namespace floe::python

@@ -54,6 +54,8 @@ class ValueBridge {
   [[nodiscard]] Instance* find_instance(py::handle object) const;
   // The same, but it throws.
   [[nodiscard]] Instance& instance(py::handle object) const;
+  // For as long as the attempt lasts.
+  void keep(py::handle object);
   // Forgets the values of an attempt that is over. The model may then drop their objects.
   void clear() noexcept;
 
@@ -69,7 +71,6 @@ class ValueBridge {
   py::object make_object(Value value);
   py::object make_list(std::span<const Value> items);
   Value make_foreign(py::handle object, ValueArena& values);
-  void keep(py::handle object);
   void pair(Value value, py::handle object);
 
   Session& session_;

@@ -134,7 +134,7 @@ class Parameter(NamedTuple):
     name: str
     type: Annotation
     has_default: bool
-    context: object  # For the proxy of its argument.
+    context: object  # For the proxy of its argument. None if it takes a dataclass.
 
 
 class Signature(NamedTuple):

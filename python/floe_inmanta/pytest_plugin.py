@@ -1,5 +1,6 @@
 """`pytest --floe`: pytest-inmanta compiles with floe."""
 
+import gc
 from typing import Any
 
 import pytest
@@ -25,6 +26,7 @@ def pytest_configure(config: pytest.Config) -> None:
     patch.setattr("inmanta.compiler.do_compile", switch.do_compile)
     hooks.replace_loading(patch, _load)
     config.add_cleanup(patch.undo)
+    gc.freeze()  # Each collection would go through all that inmanta-core has imported.
 
 
 def pytest_report_header(config: pytest.Config) -> list[str]:

@@ -53,9 +53,10 @@ void set_template_classes(py::handle module, py::handle jinja_context, py::handl
       {call_scope, "_session"}};
 }
 
-void set_exporter_classes(py::handle module) {
+void set_exporter_classes(py::handle module, py::handle after_error) {
   ExporterClasses::get() = {kept(module, "ReferenceCollector"),
-                            kept(module, "ReferenceSubCollector")};
+                            kept(module, "ReferenceSubCollector"), kept(module, "Id"),
+                            after_error.inc_ref()};
 }
 
 }  // namespace
@@ -77,8 +78,8 @@ void define_shortcuts(py::module_& module) {
   module.def("make_shortcut", [](Guard::Area area, size_t number, py::handle original) {
     return make_shortcut(paths_of(area)[number].path, original);
   });
-  module.def("guard", [](Guard::Area area, const py::list& owners, py::object review) {
-    Guard::of(area).watch(owners, std::move(review));
+  module.def("guard", [](Guard::Area area, py::dict originals, py::object is_harmless) {
+    Guard::of(area).watch(std::move(originals), std::move(is_harmless));
   });
 }
 

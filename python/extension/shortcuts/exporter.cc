@@ -76,25 +76,46 @@ py::object find_in_class(py::handle type, py::handle name) {
   return py::reinterpret_steal<py::object>(found);
 }
 
-// Only a field that has no getter, and whose value is plain.
+py::handle getter_name(py::handle field) {
+  static const py::handle kNames = PyDict_New();
+  if (PyObject* const known = PyDict_GetItem(kNames.ptr(), field.ptr())) {
+    return known;
+  }
+  PyObject* name = checked(PyUnicode_FromFormat("get_%U", field.ptr())).release().ptr();
+  PyUnicode_InternInPlace(&name);
+  kNames[field] = checked(name);
+  return name;
+}
+
+// Null, with Python's error, if the getter or the collector raises.
+py::object call_getter(py::handle getter, const Arguments& arguments) {
+  const std::array<PyObject*, 2> given = {arguments[1].ptr(), arguments[4].ptr()};
+  auto value = py::reinterpret_steal<py::object>(
+      PyObject_Vectorcall(getter.ptr(), given.data(), given.size(), nullptr));
+  if (!value || arguments.are(5)) {
+    return value;
+  }
+  if (py::object copy = plain_copy(value, false)) {
+    return copy;
+  }
+  return py::reinterpret_steal<py::object>(PyObject_CallMethod(
+      arguments[5].ptr(), "collect_references", "OO", value.ptr(), arguments[3].ptr()));
+}
+
+// A field that has a getter, or whose value is plain.
 py::object map_field(const Arguments& arguments) {
   static const py::handle kMap = PyUnicode_InternFromString("map");
-  static const py::handle kGetters = PyDict_New();  // Their names, by field.
-  if (!(arguments.are(5) || (arguments.are(6) && is_own_collector(arguments[5]))) || !holds()) {
+  if (!(arguments.are(5) || (arguments.are(6) && is_own_collector(arguments[5]))) ||
+      !PyUnicode_CheckExact(arguments[3].ptr()) || !holds()) {
     return {};
   }
   const py::handle resource_class = arguments[0];
   const py::handle field = arguments[3];
-  if (!PyUnicode_CheckExact(field.ptr())) {
-    return {};
-  }
-  if (PyDict_GetItem(kGetters.ptr(), field.ptr()) == nullptr) {
-    PyObject* getter = checked(PyUnicode_FromFormat("get_%U", field.ptr())).release().ptr();
-    PyUnicode_InternInPlace(&getter);
-    kGetters[field] = checked(getter);
-  }
-  if (find_in_class(resource_class, PyDict_GetItem(kGetters.ptr(), field.ptr()))) {
-    return {};
+  if (const py::object getter = find_in_class(resource_class, getter_name(field))) {
+    py::object value = call_getter(getter, arguments);
+    return value ? value
+                 : ExporterClasses::get().after_error(checked(PyErr_GetRaisedException()),
+                                                      arguments[2], field);
   }
   if (const py::object map = find_in_class(resource_class, kMap); map && map.contains(field)) {
     return {};
@@ -103,8 +124,72 @@ py::object map_field(const Arguments& arguments) {
   return !value || arguments.are(5) ? value : plain_copy(value, false);
 }
 
+// A resource keeps track only of unknowns.
+py::object set_attribute(const Arguments& arguments) {
+  if (!arguments.are(3) ||
+      PyObject_TypeCheck(arguments[2].ptr(),
+                         reinterpret_cast<PyTypeObject*>(ValueClasses::get().unknown.ptr()))) {
+    return {};
+  }
+  checked(PyObject_GenericGetDict(arguments[0].ptr(), nullptr))[arguments[1]] = arguments[2];
+  return py::none();
+}
+
+enum class Version : uint8_t { kWithout, kWith, kIfAny };
+
+// Null unless it is a plain id.
+py::object text_of_id(py::handle id, Version shown) {
+  static const std::array<py::handle, 5> kFields = {
+      PyUnicode_InternFromString("_entity_type"), PyUnicode_InternFromString("_agent_name"),
+      PyUnicode_InternFromString("_attribute"), PyUnicode_InternFromString("_attribute_value"),
+      PyUnicode_InternFromString("_version")};
+  constexpr std::string_view kFollowers = "[,=]";
+  if (!has_type(id, ExporterClasses::get().id) || !holds()) {
+    return {};
+  }
+  std::string text;
+  for (size_t i = 0; i < kFollowers.size(); ++i) {
+    const py::object part = id.attr(kFields[i]);
+    if (!PyUnicode_CheckExact(part.ptr())) {
+      return {};
+    }
+    py::object storage;
+    text.append(view_of(part, storage)).push_back(kFollowers[i]);
+  }
+  const py::object version = id.attr(kFields.back());
+  int overflow = PyLong_CheckExact(version.ptr()) ? 0 : 1;
+  const int64_t number = overflow == 0 ? PyLong_AsLongLongAndOverflow(version.ptr(), &overflow) : 0;
+  if (shown == Version::kWith || (shown == Version::kIfAny && number > 0)) {
+    text.append(",v=").append(std::to_string(number));
+  }
+  return overflow == 0 ? py::object(to_text(text)) : py::object();
+}
+
+template <Version kShown>
+py::object show_id(const Arguments& arguments) {
+  return arguments.are(1) ? text_of_id(arguments[0], kShown) : py::object();
+}
+
+py::object hash_id(const Arguments& arguments) {
+  const py::object text = show_id<Version::kIfAny>(arguments);
+  return text ? py::object(py::int_(py::hash(text))) : text;
+}
+
+py::object compare_ids(const Arguments& arguments) {
+  const py::object left =
+      arguments.are(2) ? text_of_id(arguments[0], Version::kIfAny) : py::object();
+  const py::object right = left ? text_of_id(arguments[1], Version::kIfAny) : left;
+  return right ? py::object(py::bool_(left.equal(right))) : right;
+}
+
 constexpr auto kPaths = std::to_array<NamedPath>({
+    {"Id.__eq__", compare_ids},
+    {"Id.__hash__", hash_id},
+    {"Id.__str__", show_id<Version::kIfAny>},
+    {"Id.resource_str", show_id<Version::kWithout>},
+    {"Id.resource_version_str", show_id<Version::kWith>},
     {"ReferenceSubCollector.collect_references", collect_references},
+    {"Resource.__setattr__", set_attribute},
     {"Resource.map_field", map_field},
 });
 

@@ -13,6 +13,9 @@ struct ExporterClasses {
 
   py::handle collector;
   py::handle sub_collector;
+  py::handle id;
+  // Does what inmanta-core does if a getter raises, given that, the entity and the field.
+  py::handle after_error;
 };
 
 std::span<const NamedPath> exporter_paths();

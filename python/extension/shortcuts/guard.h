@@ -16,19 +16,28 @@ class Guard {
   // They live as long as the process.
   static Guard& of(Area area);
 
-  // After each change to one of `owners`, `review()` says whether the shortcuts still hold.
-  void watch(const py::list& owners, py::object review);
+  // `originals` has, for each class or module, the dict that it should have. Where one differs,
+  // `is_harmless(name, now, before)` says whether the shortcuts hold all the same.
+  void watch(py::dict originals, py::object is_harmless);
 
-  [[nodiscard]] bool holds() { return is_stale_ ? review() : holds_; }
+  [[nodiscard]] bool holds() { return is_stale_ ? review() : suspects_.empty(); }
 
  private:
+  // A name that may not be as it was. Without one, the whole dict has changed.
+  struct Suspect {
+    py::handle owner;
+    py::object name;
+  };
+
   static int hear(PyDict_WatchEvent event, PyObject* dict, PyObject* key, PyObject* value);
+  void suspect(py::handle owner, py::handle name);
+  [[nodiscard]] bool is_cleared(const Suspect& suspect) const;
   bool review();
 
   bool is_stale_ = false;
-  bool holds_ = false;
-  py::handle review_;
-  std::vector<PyTypeObject*> classes_;
+  std::vector<Suspect> suspects_ = {{}};  // Nothing holds before watch().
+  py::dict originals_;
+  py::object is_harmless_;
 };
 
 }  // namespace floe::python

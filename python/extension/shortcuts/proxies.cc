@@ -54,11 +54,12 @@ py::handle proxy_class_for(py::handle value) {
   return PyDict_CheckExact(value.ptr()) ? classes.dict : py::handle();
 }
 
-py::object make_step(py::handle parent, Form form, py::handle key, bool validated) {
+py::object make_step(py::handle parent, Form form, py::handle key, bool validated,
+                     py::handle allows_references = Py_None) {
   const ProxyClasses& classes = ProxyClasses::get();
   py::object step = allocate(classes.step);
   classes.is_validated.fill(step, validated ? Py_True : Py_False);
-  classes.allows_references.fill(step, Py_None);
+  classes.allows_references.fill(step, allows_references);
   classes.parent.fill(step, parent);
   classes.form.fill(step, py::int_(static_cast<int>(form)));
   classes.key.fill(step, key);
@@ -98,30 +99,67 @@ py::object target_of(const Arguments& arguments, size_t count, py::handle type) 
   return applies ? get_field(arguments[0], ProxyField::kInstance) : py::object();
 }
 
-// Null unless it is an attribute that has its value.
-py::object attribute_of(py::handle proxy, py::handle name) {
-  const std::array<PyObject*, 1> self = {proxy.ptr()};
-  const py::object target = target_of({self, nullptr}, 1, ProxyClasses::get().plain);
-  if (!target || !has_type(target, ValueClasses::get().instance) ||
-      !PyUnicode_CheckExact(name.ptr())) {
-    return {};
+// What a read of an attribute is about. There is no instance if the read is not a plain one.
+struct Read {
+  Read(py::handle proxy, py::handle attribute) : name(attribute) {
+    const std::array<PyObject*, 1> self = {proxy.ptr()};
+    target = target_of({self, nullptr}, 1, ProxyClasses::get().plain);
+    if (target && has_type(target, ValueClasses::get().instance) &&
+        PyUnicode_CheckExact(name.ptr())) {
+      py::object storage;
+      const std::string_view text = view_of(name, storage);
+      instance = text == "self" ? nullptr : Session::of(target).bridge().find_instance(target);
+      field = instance == nullptr ? nullptr : instance->entity->find(text);
+    }
   }
-  Session& session = Session::of(target);
-  Instance* const instance = session.bridge().find_instance(target);
-  py::object storage;
-  const Field* field =
-      instance == nullptr ? nullptr : instance->entity->find(view_of(name, storage));
-  if (field == nullptr || field->attribute->is_hidden()) {
-    return {};
+
+  // None for an empty optional relation, and null if it is not there yet.
+  [[nodiscard]] py::object if_ready() const {
+    return field == nullptr ? py::object() : Session::of(target).read_if_ready(*instance, *field);
   }
-  py::object value = session.read_if_ready(*instance, *field);
-  return value && !value.is_none() ? value : py::object();
+  // The same, but with an error for a plugin that has to wait.
+  [[nodiscard]] py::object value() const {
+    return field == nullptr ? py::object()
+                            : Session::of(target).read_or_raise(target, *instance, *field);
+  }
+
+  py::handle name;
+  py::object target;
+  Instance* instance = nullptr;
+  const Field* field = nullptr;
+};
+
+py::object raise(const py::object& error) {
+  PyErr_SetObject(py::type::handle_of(error).ptr(), error.ptr());
+  return {};
 }
 
 py::object read_attribute(const Arguments& arguments) {
-  const py::object value =
-      arguments.are(2) ? attribute_of(arguments[0], arguments[1]) : py::object();
-  return value ? part_of(arguments[0], value, Form::kAttribute, arguments[1]) : value;
+  if (!arguments.are(2)) {
+    return {};
+  }
+  const Read read(arguments[0], arguments[1]);
+  if (read.instance != nullptr && read.field == nullptr) {
+    return raise(py::handle(PyExc_AttributeError)(py::none(), read.name));
+  }
+  py::object value = read.value();
+  if (value.is_none()) {
+    return raise(Session::of(read.target).absence(read.target, *read.instance, *read.field));
+  }
+  return value ? part_of(arguments[0], value, Form::kAttribute, read.name) : value;
+}
+
+py::object allow_references(const Arguments& arguments) {
+  const bool applies = arguments.are(1) && is_own_proxy(arguments[0]) &&
+                       !has_type(arguments[0], ProxyClasses::get().iterator) &&
+                       Guard::of(Guard::Area::kProxies).holds();
+  const py::object target = applies ? get_field(arguments[0], ProxyField::kInstance) : py::object();
+  const py::object context = target ? get_field(arguments[0], ProxyField::kContext) : py::object();
+  if (!is_own_context(context)) {
+    return {};
+  }
+  return make_proxy(py::type::handle_of(arguments[0]), target,
+                    make_step(context, Form::kSame, Py_None, is_validated(context), Py_True));
 }
 
 py::object get_instance(const Arguments& arguments) {
@@ -235,6 +273,7 @@ constexpr auto kPaths = std::to_array<NamedPath>({
     {"DynamicProxy.__getattr__", read_attribute},
     {"DynamicProxy.__hash__", hash},
     {"DynamicProxy.__eq__", equals},
+    {"DynamicProxy._allow_references", allow_references},
     {"DynamicProxy._get_instance", get_instance},
     {"DynamicProxy._type", get_entity},
     {"DynamicProxy.return_value", return_value},
@@ -289,12 +328,13 @@ py::object proxy_for(py::handle value, py::handle context) {
 }
 
 py::object try_attribute(py::handle proxy, py::handle name) {
-  const py::object value = attribute_of(proxy, name);
   // A method of the proxy hides an attribute of its name.
+  PyObject* const methods =
+      reinterpret_cast<PyTypeObject*>(ProxyClasses::get().plain.ptr())->tp_dict;
+  const py::object value =
+      PyDict_Contains(methods, name.ptr()) == 0 ? Read(proxy, name).if_ready() : py::object();
   const bool is_plain =
-      value && (is_scalar(value) || is_null(value) || proxy_class_for(value)) &&
-      PyDict_Contains(reinterpret_cast<PyTypeObject*>(ProxyClasses::get().plain.ptr())->tp_dict,
-                      name.ptr()) == 0;
+      value && !value.is_none() && (is_scalar(value) || is_null(value) || proxy_class_for(value));
   return is_plain ? part_of(proxy, value, Form::kAttribute, name) : py::object();
 }
 

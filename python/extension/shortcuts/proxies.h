@@ -37,8 +37,7 @@ py::object try_proxy_for(py::handle value, py::handle context);
 // The same, but it leaves the rest to that method.
 py::object proxy_for(py::handle value, py::handle context);
 
-// As `getattr(proxy, name)`, given those two. Null, with no error, for anything but a plain value
-// of an attribute.
+// As `getattr(proxy, name)`, given those two. Null for anything but a plain value of an attribute.
 py::object try_attribute(py::handle proxy, py::handle name);
 
 // A context that is not validated, and has `name` for its path.

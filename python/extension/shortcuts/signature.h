@@ -51,13 +51,14 @@ class Annotation {
 // The parameters and the result of a Python plugin.
 class Signature {
  public:
-  // The arguments in the order of the call, each with the context of its proxy.
+  // The arguments in the order of the call, each with the context of its proxy, or None for a
+  // dataclass.
   using Binding = absl::InlinedVector<std::pair<Value, py::handle>, 8>;
 
   // From a floe_inmanta.descriptions.Signature, which must outlive it.
   Signature(py::handle description, const Schema& schema);
 
-  // Empty unless inmanta-core is certain to accept the call, and to pass each argument as a proxy.
+  // Empty unless inmanta-core is certain to accept the call, and to pass each argument so.
   [[nodiscard]] std::optional<Binding> bind(const PluginCall& call, Attempt& attempt) const;
   [[nodiscard]] bool can_return(Value value, Attempt& attempt) const {
     return result_.accepts(value, attempt);

@@ -82,6 +82,29 @@ py::object read_attribute(const Arguments& arguments) {
   return value ? wrap_result(value.release().ptr()) : py::object();
 }
 
+// `a.b` in a template. It spares a dict an exception, and each read the wrapper of `files`.
+py::object read_in_template(const Arguments& arguments) {
+  if (!arguments.are(3) || !PyUnicode_CheckExact(arguments[2].ptr())) {
+    return {};
+  }
+  const py::handle proxy = arguments[1];
+  const py::handle name = arguments[2];
+  const py::object delegate = delegate_of({arguments.positional.subspan(1), nullptr}, 2);
+  const auto has_method = [&](py::handle object) {
+    return _PyType_Lookup(Py_TYPE(object.ptr()), name.ptr()) != nullptr;
+  };
+  if (!delegate || has_method(proxy)) {
+    return {};
+  }
+  const py::object target = behind_proxy(delegate);
+  if (target && PyDict_CheckExact(target.ptr())) {
+    const bool is_item = !has_method(target) && PyDict_GetItem(target.ptr(), name.ptr()) != nullptr;
+    return is_item ? wrap_result(PyObject_GetItem(delegate.ptr(), name.ptr())) : py::object();
+  }
+  py::object value = try_attribute(delegate, name);
+  return value ? wrap_result(value.release().ptr()) : value;
+}
+
 py::object read_item(const Arguments& arguments) {
   const py::object delegate = delegate_of(arguments, 2);
   return delegate ? wrap_result(PyObject_GetItem(delegate.ptr(), arguments[1].ptr()))
@@ -154,6 +177,7 @@ py::object resolve(const Arguments& arguments) {
 }
 
 constexpr auto kPaths = std::to_array<NamedPath>({
+    {"Environment.getattr", read_in_template},
     {"JinjaDynamicProxy.__getattr__", read_attribute},
     {"JinjaDynamicProxy.wrap", wrap},
     {"JinjaDynamicProxy.return_value", return_value},

@@ -24,6 +24,8 @@ _DEFERRED: dict[str, tuple[str, ...]] = {
     "asyncpg.pool": ("Pool",),
     "click": ("Group",),
     "cookiecutter.main": ("cookiecutter",),
+    "cryptography.hazmat.primitives.asymmetric.rsa": ("RSAPublicNumbers",),
+    "cryptography.hazmat.primitives.serialization": (),
     "email_validator": (),
     "inmanta.agent": (),
     "inmanta.data": ("LogLine",),
@@ -37,8 +39,11 @@ _DEFERRED: dict[str, tuple[str, ...]] = {
     "inmanta.server.services.databaseservice": ("initialize_database_connection_pool",),
     "inmanta.server.services.metricservice": ("MetricsService",),
     "jsonpath_ng": (),
+    "jwt": (),
     "ruamel.yaml": ("YAML",),
     "ruamel.yaml.comments": ("CommentedMap",),
+    "texttable": (),
+    "toml": (),
     "tornado.concurrent": (),
     "tornado.gen": (),
 }
@@ -157,7 +162,9 @@ def _may_forward(asker: FrameType, name: str) -> bool:
     owner = asker.f_globals.get("__name__", "")
     if owner.startswith("importlib._bootstrap"):  # It only tests that the name is there.
         return True
-    is_core = owner.startswith("inmanta.") and not owner.startswith("inmanta.protocol")
+    is_core = owner.startswith("inmanta.") and (
+        owner == _TOKEN_MODULE or not owner.startswith("inmanta.protocol")
+    )
     if not is_core or owner in _DEFERRED or asker.f_code.co_flags & _IS_FUNCTION:
         return False
     module = sys.modules[owner]

@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from inmanta.ast import Location, NotFoundException
+from inmanta.ast import Location, NotFoundException, UnsetException
 from inmanta.execute import runtime
 
+from floe_inmanta._native import Pending
 from floe_inmanta.core.variables import Slot, Variable, constant
 
 if TYPE_CHECKING:
@@ -24,6 +25,12 @@ class Instance(runtime.Instance):
         if (attribute := self.type.get_attribute(name)) is None:
             raise NotFoundException(None, name, f"`{self.type}` has no attribute `{name}`")
         return Slot(self.type.session, self, attribute)
+
+    def unset(self, name: str, pending: Pending) -> UnsetException:
+        """For the extension, where a plugin has read the attribute too early."""
+        slot = Slot(self.type.session, self, self.type.get_attribute(name))
+        slot.pending = pending
+        return UnsetException("the value is not set yet", slot)
 
     def set_attribute(self, name: str, *arguments: object, **keywords: object) -> None:
         self.get_attribute(name).set_value(*arguments, **keywords)

@@ -121,6 +121,13 @@ class Entity(entity.Entity):
     def implements_inherits(self) -> bool:
         return any(implement.uses_parents for implement in self.implements)
 
+    @cached_property
+    def _parent_names(self) -> list[str]:
+        return super().get_all_parent_names()
+
+    def get_all_parent_names(self) -> list[str]:
+        return self._parent_names.copy()
+
     def get_full_name(self) -> str:
         return self._full_name
 

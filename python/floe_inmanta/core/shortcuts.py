@@ -7,13 +7,14 @@ patched a class that it stands in for. A release whose source floe has not seen 
 import dis
 import functools
 import sys
+import uuid
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
-from inmanta import plugins, resources
+from inmanta import plugins, references, resources, util
 from inmanta.ast import type as types
 from inmanta.ast.statements import call
 from inmanta.execute import proxy
@@ -28,6 +29,8 @@ _KNOWN_SOURCES = {
     "inmanta.ast.type": {0xAAA8B204, 0xD44BBFE1, 0xC3E0841D},
     "inmanta.execute.proxy": {0xA023AD04, 0xE450C94D},
     "inmanta.plugins": {0xEAB0BA24, 0x91A02F69, 0xF8ED3BF2, 0xEDB131EA, 0x93EB4F3A},
+    "inmanta.references": {0x38124539, 0x22527940, 0x85660270},
+    "inmanta.util": {0x1F0323CB, 0x1BC1ABFB, 0x3227B074, 0x2264C889},
     "inmanta.resources": {0x1CC91AE3, 0x20351971, 0x91EAE6E6},
 }
 # Python itself adds these as it goes.
@@ -78,12 +81,22 @@ def install_in_core() -> None:
     if not _is_known(proxy):
         return
     _native.set_proxy_classes(proxy, _Step)
-    classes = ("DynamicProxy", "SequenceProxy", "DictProxy", "IteratorProxy", "ProxyContext")
-    _install(Area.PROXIES, proxy, [proxy, *(getattr(proxy, name) for name in classes)])
+    classes: tuple[str, ...] = (
+        "DynamicProxy",
+        "SequenceProxy",
+        "DictProxy",
+        "IteratorProxy",
+        "ProxyContext",
+    )
+    _install(Area.PROXIES, [proxy, *(getattr(proxy, name) for name in classes)])
     if _is_known(resources):
-        _native.set_exporter_classes(resources)
-        owners = [resources.Resource, resources.ReferenceSubCollector, resources.ReferenceCollector]
-        _install(Area.EXPORTER, resources, owners)
+        _native.set_exporter_classes(
+            resources, functools.partial(_after_error, resources.Resource.map_field.__func__)
+        )
+        classes = ("Id", "Resource", "ReferenceSubCollector", "ReferenceCollector")
+        _install(Area.EXPORTER, [getattr(resources, name) for name in classes])
+    if _is_known(util) and _is_known(references):
+        util._custom_json_encoder = _encoder_for_references(util._custom_json_encoder)
     if all(map(_is_known, (plugins, types, call))):
         kinds = [
             kind
@@ -91,7 +104,39 @@ def install_in_core() -> None:
             if isinstance(kind, type) and issubclass(kind, types.Type)
         ]
         steps = [plugins.Plugin, plugins.PluginValue, plugins.PluginArgument, plugins.PluginReturn]
-        _install(Area.CALLS, plugins, [plugins, call.PluginFunction, *steps, *kinds])
+        _install(Area.CALLS, [plugins, call.PluginFunction, *steps, *kinds])
+
+
+def _after_error(
+    map_field: Callable[..., object], error: BaseException, entity: str, field: str
+) -> object:
+    def getter(*_arguments: object) -> None:
+        raise error
+
+    return map_field(SimpleNamespace(**{f"get_{field}": getter}), None, entity, field, None)
+
+
+def _encoder_for_references(original: Callable[[object], object]) -> Callable[[object], object]:
+    """inmanta-core tries a dozen other kinds first, for each argument of each reference."""
+    models = {references.ReferenceModel, references.MutatorModel}
+    models.update(
+        kind
+        for kind in references.Argument.__subclasses__()
+        if kind.__module__ == references.__name__
+    )
+
+    @functools.wraps(original)
+    def encode(value: Any) -> object:
+        kind = type(value)
+        if kind is uuid.UUID:
+            return str(value)
+        return (
+            value.model_dump(by_alias=True)
+            if kind in models and "to_dict" not in vars(kind)
+            else original(value)
+        )
+
+    return encode
 
 
 def install_in_std() -> None:
@@ -106,43 +151,41 @@ def _is_known_core() -> bool:
 
 @functools.lru_cache(maxsize=1)
 def _install_in_std(std: ModuleType) -> None:
+    from jinja2 import Environment
     from jinja2.runtime import Context
 
     _native.set_template_classes(std, Context, CallScope)
     wrappers = [kind for name, kind in vars(std).items() if name.startswith("Jinja")]
-    _install(Area.TEMPLATES, std, [*wrappers, std.ResolverContext, std.EmptyResolver])
+    _install(Area.TEMPLATES, [*wrappers, std.ResolverContext, std.EmptyResolver, Environment])
 
 
-def _install(area: Area, module: ModuleType, owners: list[Any]) -> None:
+def _install(area: Area, owners: list[Any]) -> None:
     patched = [set(_patched_names(owner)) for owner in owners]
+    by_name = {owner.__name__: owner for owner in owners}
     for number, full_name in enumerate(_native.shortened_methods(area)):
         class_name, name = full_name.split(".")
-        owner = getattr(module, class_name)
+        owner = by_name[class_name]
         original = vars(owner)[name]
-        shortcut = _native.make_shortcut(area, number, _function_of(original))
-        if name not in patched[owners.index(owner)]:
+        if name not in patched[owners.index(owner)] and not _is_shortcut(original):
+            shortcut = _native.make_shortcut(area, number, _function_of(original))
             setattr(
                 owner,
                 name,
                 classmethod(shortcut) if isinstance(original, classmethod) else shortcut,
             )
-    originals = [
-        (vars(owner), {name: value for name, value in vars(owner).items() if name not in names})
+    originals = {
+        owner: {name: value for name, value in vars(owner).items() if name not in names}
         for owner, names in zip(owners, patched, strict=True)
-    ]
-    _native.guard(
-        area,
-        owners,
-        lambda: all(now == before or _is_harmless(now, before) for now, before in originals),
-    )
+    }
+    _native.guard(area, originals, _is_harmless)
+
+
+def _is_shortcut(attribute: object) -> bool:
+    return type(attribute).__name__ == "Shortcut"
 
 
 def _function_of(attribute: Any) -> Any:
-    return (
-        getattr(attribute, "__func__", attribute)
-        if type(attribute).__name__ != "Shortcut"
-        else attribute
-    )
+    return attribute if _is_shortcut(attribute) else getattr(attribute, "__func__", attribute)
 
 
 def _patched_names(owner: Any) -> Iterable[str]:
@@ -158,16 +201,14 @@ def _patched_names(owner: Any) -> Iterable[str]:
                 yield name
 
 
-def _is_harmless(now: Any, before: dict[str, object]) -> bool:
-    for name in now.keys() | before.keys():
-        if now.get(name) is not before.get(name) and name not in _BOOKKEEPING:
-            function = _function_of(now.get(name))
-            is_restored = function is not None and function is _function_of(before.get(name))
-            if not is_restored and not _is_patch_of_files(
-                name, getattr(function, "__code__", None)
-            ):
-                return False
-    return True
+def _is_harmless(name: str, now: Any, before: Any) -> bool:
+    function = _function_of(now)
+    is_restored = function is _function_of(before)
+    return (
+        is_restored
+        or name in _BOOKKEEPING
+        or _is_patch_of_files(name, getattr(function, "__code__", None))
+    )
 
 
 @functools.cache

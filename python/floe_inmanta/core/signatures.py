@@ -68,6 +68,10 @@ def describe(plugin: plugins.Plugin) -> Signature | None:
 
 def _parameter(argument: plugins.PluginArgument) -> Parameter:
     expected = argument.resolved_type
+    if type(expected) is Entity and expected.has_custom_to_python():
+        return Parameter(
+            argument.arg_name, _annotation(expected), argument.has_default_value(), None
+        )
     return Parameter(
         argument.arg_name,
         _OTHER if expected.has_custom_to_python() else _annotation(expected),

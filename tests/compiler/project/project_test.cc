@@ -135,6 +135,16 @@ TEST_F(ProjectTest, TellsWhetherAModuleNeedsPython) {
   EXPECT_TRUE(has_python_code("'''unclosed"));
 }
 
+TEST_F(ProjectTest, CanStopAtTheFirstModuleThatNeedsPython) {
+  add_v1("libs/net", "import web");
+  add_v1("libs/web");
+  request_.stops_at_python = true;
+  EXPECT_EQ(load(), "__config__ net web std");
+  write("libs/net/plugins/__init__.py", "import os");
+  EXPECT_EQ(load().find("web"), std::string::npos);
+  EXPECT_TRUE(net().has_python);
+}
+
 TEST_F(ProjectTest, OnlyWarnsOfAModuleInAFolderOfAnotherName) {
   add_v1("libs/net");
   write("libs/net/module.yml", "name: web\nversion: 1\nlicense: x\n");
