@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -27,11 +28,13 @@ end
 def make_project(tmp_path):
     """Writes a project that has the module `probe`. The model starts on line 2."""
 
-    def make(model):
+    def make(model, more_code=""):
         folder = tmp_path / "project"
         shutil.copytree(HERE / "probe", folder / "libs/probe", dirs_exist_ok=True)
         (folder / "project.yml").write_text("name: test\nmodulepath: libs\n")
         (folder / "main.cf").write_text(f"import probe\n{model}\n")
+        with (folder / "libs/probe/plugins/__init__.py").open("a") as plugins:
+            plugins.write(textwrap.dedent(more_code))
         return folder
 
     return make
@@ -42,12 +45,12 @@ def copy_project(tmp_path):
     return lambda name: shutil.copytree(HERE / "projects" / name, tmp_path / name)
 
 
-def run(program, *arguments, cwd, status=0, **environment):
+def run(program, *arguments, cwd, status=0, typed="", **environment):
     """Runs a command of this environment, which is not activated."""
     inherited = {k: v for k, v in os.environ.items() if k not in ("VIRTUAL_ENV", "CONDA_PREFIX")}
     command = [Path(sys.executable).with_name(program), *map(str, arguments)]
     done = subprocess.run(
-        command, cwd=cwd, env=inherited | environment, capture_output=True, text=True, timeout=600
+        command, cwd=cwd, env=inherited | environment, input=typed, capture_output=True, text=True, timeout=600
     )
     assert done.returncode == status, done.stdout + done.stderr
     return done

@@ -45,6 +45,33 @@ assert type(ruamel.yaml.YAML().load("a: 1")) is CommentedMap
 assert isinstance(asyncpg.Connection, type) and isinstance(click.Group, type)
 assert jsonpath_ng.parse("a").find({"a": 1})[0].value == 1
 """,
+    "real classes": """
+import inmanta.agent.handler, inmanta.module, inmanta.protocol
+from inmanta.protocol import Client, Result, SyncClient
+for kind in (Client, Result, SyncClient, inmanta.agent.handler.Result, inmanta.module.CommentedMap):
+    assert isinstance(kind, type) and not isinstance(1, kind | None)
+match SyncClient("compiler"):
+    case SyncClient(name=name): pass
+assert name == "compiler" and "encode_token" in dir(inmanta.protocol)
+""",
+    "threads": """
+import concurrent.futures, importlib
+names = [("data", "Environment"), ("protocol", "Client"), ("protocol.methods_v2", "health")] * 4
+def find(name): return getattr(importlib.import_module("inmanta." + name[0]), name[1]).__name__
+found = concurrent.futures.ThreadPoolExecutor(12).map(find, names)
+assert list(found) == [name for _, name in names]
+""",
+    "tokens": """
+from inmanta.config import Config
+for key, value in dict(algorithm="HS256", sign="true", client_types="api", key="a" * 43).items():
+    Config.set("auth_jwt_default", key, value)
+from inmanta.protocol import decode_token, encode_token
+assert decode_token(encode_token(["api"]))[0]["urn:inmanta:ct"] == ["api"]
+""",
+    "every method of the client": """
+from inmanta.protocol.common import MethodProperties
+assert {"get_file", "put_partial"} <= MethodProperties.methods.keys()
+""",
     "everything": "import inmanta.app, inmanta.agent; assert inmanta.agent.Agent",
 }
 
