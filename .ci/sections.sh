@@ -58,8 +58,8 @@ fuzz() {
 
 # beside_inmanta SCRIPT ARGUMENT...: runs a script that compares the default build with inmanta-core.
 beside_inmanta() {
-  prepare tools/install.sh reference && prepare ./bazelw build //:floe &&
-    check "$cache/floe-reference/bin/python" -B "$1" bazel-bin/floe "${@:2}"
+  prepare tools/install.sh "${release:-reference}" && prepare ./bazelw build //:floe &&
+    check "$cache/floe-${release:-reference}/bin/python" -B "$1" bazel-bin/floe "${@:2}"
 }
 
 # run_sections "ALL NAMES" [NAME...]: calls section_NAME for each name given, or for all.

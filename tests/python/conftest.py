@@ -50,7 +50,13 @@ def run(program, *arguments, cwd, status=0, typed="", **environment):
     inherited = {k: v for k, v in os.environ.items() if k not in ("VIRTUAL_ENV", "CONDA_PREFIX")}
     command = [Path(sys.executable).with_name(program), *map(str, arguments)]
     done = subprocess.run(
-        command, cwd=cwd, env=inherited | environment, input=typed, capture_output=True, text=True, timeout=600
+        command,
+        cwd=cwd,
+        env=inherited | environment,
+        input=typed,
+        capture_output=True,
+        text=True,
+        timeout=600,
     )
     assert done.returncode == status, done.stdout + done.stderr
     return done

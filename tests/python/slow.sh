@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
 # The slow checks of the release wheel, installed from the last commit through git+file://.
 # Usage: tests/python/slow.sh [STEP...]
-#   tests      every test, on the oldest and the newest inmanta-core
+#   tests      every test, on the oldest inmanta-core, on release 19 and on the newest
 #   published  the compile tests in the source distributions of std and files, on both compilers
-#   speed      time and memory beside inmanta-core, and what floe's time is spent on
 #   soak       five minutes of compiles in one Python process
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
-source tests/python/environment.sh
-(($#)) || set -- tests published speed soak
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+(($#)) || set -- tests published soak
 
 # published MODULE TEST_FILE...: the same tests must pass on both compilers.
 published() {
@@ -27,20 +27,21 @@ published() {
   [[ -s $work/passed ]] && diff "$work/passed" "$work/passed--floe"
 }
 
-install() { make_environment "$1" "git+file://$PWD" tests/python/requirements.txt; }
+install() { bin=$(tools/wheel_environment.sh "$1" "git+file://$PWD" tests/python/requirements.txt); }
 
-install reference
+install newest
 for step; do
   case $step in
     tests)
-      "$bin/pytest" -q -p no:cacheprovider tests/python
-      (install newest && "$bin/pytest" -q -p no:cacheprovider tests/python)
+      SHORTCUT_CASES=3000 "$bin/pytest" -q -p no:cacheprovider tests/python
+      for release in oldest reference; do
+        (install $release && "$bin/pytest" -q -p no:cacheprovider tests/python)
+      done
       ;;
     published)
       published std {agent,agentconfig,get_attribute,mutables,plugins,template,types,unknown,warnings}.py
       published files {basics,jinja,json_serialized_entity}.py
       ;;
-    speed) "$bin/python" tests/python/measure.py ;;
     soak) "$bin/python" tests/python/soak.py ;;
     *) echo "slow.sh: there is no step named $step" >&2 && exit 2 ;;
   esac

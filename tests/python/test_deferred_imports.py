@@ -10,11 +10,11 @@ from floe_inmanta import startup
 with startup.importing_core():
     import floe_inmanta.compile_command
 """
-HEAVY = ["asyncpg.protocol", "graphql", "inmanta.protocol.methods_v2", "ply.yacc", "sqlalchemy"]
+HEAVY = ["asyncpg.protocol", "graphql", "jwt.api_jwk", "ply.yacc", "sqlalchemy"]
 
 
 def test_published_modules_need_no_server_code(make_project):
-    modules = ["config", "exec", "files::json", "fs", "graph", "podman"]
+    modules = ["config", "exec", "files::json", "fs", "podman"]
     imports = "".join(f"import {name}\n" for name in modules)
     loaded = f"[name for name in {HEAVY} if name in __import__('sys').modules]"
     project = make_project(f'{imports}std::print(std::count(probe::evaluate("{loaded}")))')

@@ -97,7 +97,11 @@ def test_each_kind_of_warning_is_given_once(make_project, command):
 
 @pytest.mark.parametrize(
     "fault",
-    ["x = y", "probe::Item(name='twice')\n" * 2, "probe::execute('import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9))')\nprobe::Item(name='b')"],
+    [
+        "x = y",
+        "probe::Item(name='twice')\n" * 2,
+        "probe::execute('import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9))')\nprobe::Item(name='b')",
+    ],
     ids=["compile", "export", "write"],
 )
 def test_a_failed_export_leaves_the_last_one_whole(make_project, fault):
@@ -105,5 +109,7 @@ def test_a_failed_export_leaves_the_last_one_whole(make_project, fault):
     run("floe", "export", "-j", "out.json", cwd=project)
     before = sorted(project.iterdir())
     run("floe", "export", "-j", "out.json", cwd=make_project(fault, CODE), status=1)
-    assert [resource["name"] for resource in json.loads((project / "out.json").read_text())] == ["kept"]
+    assert [resource["name"] for resource in json.loads((project / "out.json").read_text())] == [
+        "kept"
+    ]
     assert sorted(project.iterdir()) == before

@@ -98,7 +98,9 @@ def test_an_unsupported_release_is_refused(plain, tmp_path, command, switch):
 
 def test_a_wrong_switch_fails_only_a_compile(plain):
     project = plain("")
-    assert run("python", "-c", "import inmanta.compiler", cwd=project, FLOE_COMPILER="ja").stderr == ""
+    assert (
+        run("python", "-c", "import inmanta.compiler", cwd=project, FLOE_COMPILER="ja").stderr == ""
+    )
     done = run("inmanta", "compile", cwd=project, status=1, FLOE_COMPILER="ja")
     assert "FLOE_COMPILER is `ja`" in done.stderr
 
@@ -118,7 +120,9 @@ def test_a_servers_report_says_that_floe_ran(make_project):
 def test_statistics_and_profile_come_with_an_export(make_project):
     project = make_project("probe::old()")
     by_flag = run("floe", "export", "--stats", "-j", "out.json", "--profile", cwd=project)
-    by_variable = run("inmanta", "compile", cwd=project, FLOE_COMPILER="1", FLOE_FLAGS="--stats --profile")
+    by_variable = run(
+        "inmanta", "compile", cwd=project, FLOE_COMPILER="1", FLOE_FLAGS="--stats --profile"
+    )
     for done in (by_flag, by_variable):
         assert "restarts" in done.stderr
         assert re.search(r"\d +probe::old", done.stderr)

@@ -5,6 +5,7 @@ A patch of a class switches them off, so each model is compiled with and without
 
 import collections
 import contextlib
+import os
 import random
 import re
 import sys
@@ -20,6 +21,7 @@ from floe_inmanta import environment, seam
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
+CASES = int(os.environ.get("SHORTCUT_CASES", "150"))
 CODE = """
 import enum, typing
 from inmanta.execute.proxy import DictProxy, DynamicProxy, SequenceProxy
@@ -83,16 +85,94 @@ secret = std::create_environment_reference("SECRET")
 node = probe::Node(name="n", tags=["t"], extra={"a": [1, null], "b": {"a": secret}})
 leaf = probe::Leaf(name="l", parent=node, note=secret)
 """
-TYPES = ["int", "float", "bool", "str", "None", "object", "list", "dict", "Node", "Leaf", "Even", "Point", "Reference[str]"]
-IN_MODEL = ["0", "3", "2 ** 70", "1.5", "true", '"a"', "null", "node", "leaf", "secret", "probe::unknown()", "probe::marked('m')", "probe::Point(x=1)", "probe::line(1)", "probe::mirror(probe::Point(x=1))", "probe::vault('p')"]
-IN_PYTHON = ["0", "3", "2**70", "1.5", "True", "'a'", "None", "node", "node.children", "node.extra", "node.tags", "(1,)", "Unknown(None)", "Marked('m')", "Level.LOW", "Point(1, None, [])", "Vault('p')", "{1: 2}", "throw(KeyError(1))", "throw(PluginException('no'))", "throw(IgnoreResourceException())", "node.parent"]
-STEPS = [".name", ".note", ".tags", ".extra", ".a", ".b", ".parent", ".children", ".absent", ".items", "['a']", "[0]", "|length", "|list", "|first"]
+TYPES = [
+    "int",
+    "float",
+    "bool",
+    "str",
+    "None",
+    "object",
+    "list",
+    "dict",
+    "Node",
+    "Leaf",
+    "Even",
+    "Point",
+    "Reference[str]",
+]
+IN_MODEL = [
+    "0",
+    "3",
+    "2 ** 70",
+    "1.5",
+    "true",
+    '"a"',
+    "null",
+    "node",
+    "leaf",
+    "secret",
+    "probe::unknown()",
+    "probe::marked('m')",
+    "probe::Point(x=1)",
+    "probe::line(1)",
+    "probe::mirror(probe::Point(x=1))",
+    "probe::vault('p')",
+]
+IN_PYTHON = [
+    "0",
+    "3",
+    "2**70",
+    "1.5",
+    "True",
+    "'a'",
+    "None",
+    "node",
+    "node.children",
+    "node.extra",
+    "node.tags",
+    "(1,)",
+    "Unknown(None)",
+    "Marked('m')",
+    "Level.LOW",
+    "Point(1, None, [])",
+    "Vault('p')",
+    "{1: 2}",
+    "throw(KeyError(1))",
+    "throw(PluginException('no'))",
+    "throw(IgnoreResourceException())",
+    "node.parent",
+]
+STEPS = [
+    ".name",
+    ".note",
+    ".tags",
+    ".extra",
+    ".a",
+    ".b",
+    ".parent",
+    ".children",
+    ".absent",
+    ".items",
+    "['a']",
+    "[0]",
+    "|length",
+    "|list",
+    "|first",
+]
 
 
 def annotation(rng, depth=2):
     if depth == 0 or rng.random() < 0.5:
         return rng.choice(TYPES)
-    shape = rng.choice(["Sequence[{}]", "list[{}]", "Mapping[str, {}]", "typing.Union[{}, {}]", "typing.Optional[{}]"])
+    shape = rng.choice(
+        [
+            "Sequence[{}]",
+            "list[{}]",
+            "Mapping[str, {}]",
+            "typing.Union[{}, {}]",
+            "typing.Optional[{}]",
+        ]
+    )
     return shape.format(annotation(rng, depth - 1), annotation(rng, depth - 1))
 
 
@@ -149,15 +229,19 @@ def patched():
 def test_arguments_and_proxies(bench):
     rng = random.Random(1)
     shapes = ["value: {}", "value: {} = None, other: int = 1", "*value: {}", "**value: {}"]
-    parameters = [rng.choice(shapes).format(annotation(rng)) for _ in range(60)] + ["value: object"] * 15
+    parameters = [rng.choice(shapes).format(annotation(rng)) for _ in range(60)] + [
+        "value: object"
+    ] * 15
     code = "".join(
         f"\n@plugin\ndef take{n}({text}) -> str:\n    return repr(observe(value))\n"
         for n, text in enumerate(parameters)
     )
-    bench(code).compare([
-        f"out = probe::take{rng.randrange(75)}({rng.choice(['', '', 'value='])}{value(rng, IN_MODEL)})"
-        for _ in range(500)
-    ])
+    bench(code).compare(
+        [
+            f"out = probe::take{rng.randrange(75)}({rng.choice(['', '', 'value='])}{value(rng, IN_MODEL)})"
+            for _ in range(CASES)
+        ]
+    )
 
 
 def test_results(bench):
@@ -167,34 +251,51 @@ def test_results(bench):
         f"\n@plugin\ndef give{n}(code: str, node: Node) -> {result}:\n    return eval(code)\n"
         for n, result in enumerate(results)
     )
-    bench(code).compare([f'out = probe::give{rng.randrange(75)}("{value(rng, IN_PYTHON)}", node)' for _ in range(500)])
+    bench(code).compare(
+        [
+            f'out = probe::give{rng.randrange(75)}("{value(rng, IN_PYTHON)}", node)'
+            for _ in range(CASES)
+        ]
+    )
 
 
 def test_templates(bench):
     rng, compiles = random.Random(3), bench()
     (compiles.folder / "templates").mkdir()
-    for n in range(300):
-        path = rng.choice(["node", "leaf", "node.extra"]) + "".join(sorted(rng.choices(STEPS, k=rng.randrange(4)), key=lambda step: step[0] == "|"))
+    for n in range(CASES):
+        path = rng.choice(["node", "leaf", "node.extra"]) + "".join(
+            sorted(rng.choices(STEPS, k=rng.randrange(4)), key=lambda step: step[0] == "|")
+        )
         shape = rng.choice(["{{ X }}", "{{ X is defined }}", "{% for a in X %}{{ a }}{% endfor %}"])
         (compiles.folder / f"templates/{n}").write_text(shape.replace("X", path))
-    compiles.compare([f'out = std::template("/{n}")' for n in range(300)])
+    compiles.compare([f'out = std::template("/{n}")' for n in range(CASES)])
 
 
 def test_exports(bench):
     rng = random.Random(4)
     data = ["0", "1.5", "true", '"a"', "null", "secret", "probe::unknown()", "probe::marked('m')"]
-    bench().compare([
-        f'out = 0\nThing(name="é", node=node, plain={{"a": {value(rng, data)}}}, code="{value(rng, IN_PYTHON, 1)}")'
-        for _ in range(250)
-    ])
+    bench().compare(
+        [
+            f'out = 0\nThing(name="é", node=node, plain={{"a": {value(rng, data)}}}, code="{value(rng, IN_PYTHON, 1)}")'
+            for _ in range(CASES)
+        ]
+    )
 
 
 def test_ids(bench):
     bench().outcome("out = 0")
-    ids = [Id("a::B", "c", "d", text, version) for text in ("é", "\udc80") for version in (-1, 0, 7, 2**70)]
+    ids = [
+        Id("a::B", "c", "d", text, version)
+        for text in ("é", "\udc80")
+        for version in (-1, 0, 7, 2**70)
+    ]
 
     def observe():
-        return [(str(a), hash(a), a.resource_str(), a.resource_version_str(), a == b, a == str(b)) for a in ids for b in ids]
+        return [
+            (str(a), hash(a), a.resource_str(), a.resource_version_str(), a == b, a == str(b))
+            for a in ids
+            for b in ids
+        ]
 
     fast = observe()
     with patched():
@@ -213,7 +314,10 @@ def test_common_work_runs_none_of_inmanta_cores_checks_unless_patched(bench):
             compiles.outcome(model)
         finally:
             sys.setprofile(None)
-        return [calls[name] for name in ("DynamicProxy.__getattr__", "Id.__hash__", "SequenceProxy.__iter__")]
+        return [
+            calls[name]
+            for name in ("DynamicProxy.__getattr__", "Id.__hash__", "SequenceProxy.__iter__")
+        ]
 
     fast = count()
     with patched():
@@ -229,7 +333,9 @@ def test_a_patched_method_is_called(bench, monkeypatch):
     original = DynamicProxy._return_value
 
     def doubled(proxy, found, *, relative_path):
-        return original(proxy, found * 2 if isinstance(found, int) else found, relative_path=relative_path)
+        return original(
+            proxy, found * 2 if isinstance(found, int) else found, relative_path=relative_path
+        )
 
     monkeypatch.setattr(DynamicProxy, "_return_value", doubled)
     assert compiles.outcome("out = probe::weigh(node)").startswith("ok 4")
