@@ -14,8 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from floe_inmanta import __main__ as command
-from floe_inmanta import _native, startup
+from floe_inmanta import _native, commands, startup
 
 seconds: collections.defaultdict[str, float] = collections.defaultdict(float)
 _stack = ["start-up"]
@@ -78,7 +77,7 @@ def main(result: Path, program: str, *arguments: str) -> int:
         return int(pytest.main(list(arguments)))
     with startup.importing_core():
         _watch_core()
-    return command.main(arguments)
+    return commands.main(arguments)
 
 
 if __name__ == "__main__":

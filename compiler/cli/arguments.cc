@@ -188,6 +188,7 @@ void apply_flags_variable(Options& options, const std::string& more = "") try {
 void add_compile(CLI::App& app, Options& options) {
   CLI::App& command = add_compiling_command(app, "compile", "Compile a project", options);
   add_shuffle_flag(command, options.compilation);
+  command.add_flag("--watch", options.watches, "Compile again each time that a file is saved");
 
   Outputs& outputs = options.outputs;
   command.option_defaults()->group("Output (a FILE of - is standard output)");
@@ -247,6 +248,27 @@ void add_crosscheck(CLI::App& app, Options& options) {
   command.callback([&] { options.command = Command::kCrosscheck; });
 }
 
+void add_daemon(CLI::App& app, Options& options) {
+  CLI::App& command = *app.add_subcommand("daemon", "Keep a project warm (needs floe-inmanta)");
+  const std::map<std::string, Command> actions = {{"start", Command::kStartDaemon},
+                                                  {"status", Command::kShowDaemon},
+                                                  {"stop", Command::kStopDaemon}};
+  command
+      .add_option_function<std::string>(
+          "ACTION",
+          [&options, actions](const std::string& name) { options.command = actions.at(name); },
+          "Start the project's daemon, say whether it runs, or stop it")
+      ->required()
+      ->check(CLI::IsMember(actions))
+      ->option_text("{start,status,stop}");
+  add_path(command, options, "A project folder (default: the one that holds the current folder)");
+  add_number(command, "--idle-timeout", options.idle_seconds, 1, kAny32,
+             "For start: seconds without a compile after which it ends");
+  command.footer(
+      "Exit status: 0 if it is as you asked, or for status if it runs; 1 if not; 2 for a wrong "
+      "call.");
+}
+
 // They configure inmanta-core, which gets the whole line.
 void add_flags_before_export(CLI::App& app) {
   app.option_defaults()->group(kExportGroup);
@@ -289,6 +311,7 @@ void describe(CLI::App& app, const std::vector<std::string>& arguments, Options&
   add_check_order(app, options);
   add_export(app, arguments, options);
   add_crosscheck(app, options);
+  add_daemon(app, options);
   add_flags_before_export(app);
   app.footer(
       "Run `floe COMMAND --help` for the flags of a command.\n"

@@ -14,35 +14,63 @@
 #include "compiler/cli/run.h"
 #include "compiler/cli/stack.h"
 #include "compiler/cli/terminal.h"
+#include "compiler/cli/warm.h"
+#include "compiler/cli/watch_command.h"
 #include "compiler/diagnostics/render.h"
 
 namespace floe {
 namespace {
 
-int run_command(Options options, const Process& process) {
-  Limits& limits = options.compilation.limits;
-  limits.nesting = reserve_stack(limits.nesting);
-  if (options.command == Command::kExport || options.command == Command::kCrosscheck) {
-    if (!process.python) {
-      throw NeedsPython{fmt::format("`floe {}` needs Python", options.command_name)};
-    }
-    return process.python->run_command(options);
+int run_here(const Options& options, const Process& process) {
+  switch (options.command) {
+    case Command::kCompile:
+      return compile_command(options, process);
+    case Command::kCheckOrder:
+      return check_order_command(options, process);
+    case Command::kExport:
+    case Command::kCrosscheck:
+      if (!process.python) {
+        throw NeedsPython{fmt::format("`floe {}` needs Python", options.command_name)};
+      }
+      return process.python->run_command(options);
+    case Command::kStartDaemon:
+    case Command::kShowDaemon:
+    case Command::kStopDaemon:
+      break;
   }
-  return options.command == Command::kCompile ? compile_command(options, process)
-                                              : check_order_command(options, process);
+  return daemon_command(options);
+}
+
+int run_somewhere(const Options& options, const std::vector<std::string>& arguments,
+                  const Process& process) {
+  if (process.python || process.callers_path) {
+    return run_here(options, process);
+  }
+  try_warm(options, arguments);
+  try {
+    return run_here(options, process);
+  } catch (const NeedsPython& python) {
+    hand_over_to_python(arguments, python.need);
+  }
 }
 
 int parse_and_run(const std::vector<std::string>& arguments, const Process& process) {
-  const std::variant<Options, Reply> parsed = parse_arguments(arguments);
+  std::variant<Options, Reply> parsed = parse_arguments(arguments);
   if (const auto* reply = std::get_if<Reply>(&parsed)) {
     (reply->status == kExitSuccess ? print_output : print_message)(reply->text);
     return reply->status;
   }
-  try {
-    return run_command(std::get<Options>(parsed), process);
-  } catch (const NeedsPython& python) {
-    hand_over_to_python(arguments, python.need);
+  auto& options = std::get<Options>(parsed);
+  Limits& limits = options.compilation.limits;
+  limits.nesting = reserve_stack(limits.nesting);
+  // A process that has been handed the command is one of the compiles.
+  if (!options.watches || process.python || process.callers_path) {
+    return run_somewhere(options, arguments, process);
   }
+  watch_command(options, [&](Workspace& workspace) {
+    const Process child{.python = std::nullopt, .exits_afterwards = true, .workspace = &workspace};
+    return report_errors([&] { return run_somewhere(options, arguments, child); });
+  });
 }
 
 void report(const std::string& message, const std::string& help) {
@@ -53,8 +81,12 @@ void report(const std::string& message, const std::string& help) {
 }  // namespace
 
 int run_command_line(const std::vector<std::string>& arguments, const Process& process) {
+  return report_errors([&] { return parse_and_run(arguments, process); });
+}
+
+int report_errors(const std::function<int()>& command) {
   try {
-    return parse_and_run(arguments, process);
+    return command();
   } catch (const CommandError& error) {
     report(error.what(), error.help);
   } catch (const std::filesystem::filesystem_error& error) {

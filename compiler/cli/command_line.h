@@ -33,7 +33,13 @@ struct Process {
   bool exits_afterwards = false;
   bool shows_progress = true;
   Workspace* workspace = nullptr;  // For all its compiles, if set.
+  // In a daemon's child: where the binary that called would look for modules. In place of a
+  // hand-over, NeedsPython then passes through.
+  std::optional<std::vector<std::filesystem::path>> callers_path{};
 };
+
+// Gives the command's exit status, or shows the error that has ended it.
+int report_errors(const std::function<int()>& command);
 
 // Runs `floe ARGUMENTS...` on file descriptors 1 and 2, and returns its exit status. What a host or
 // `poll` throws passes through. Only signals that have their default action get a handler.

@@ -43,7 +43,7 @@ PythonEnvironment own_python_environment() {
   return find_python_environment(fs::read_symlink("/proc/self/exe", error));
 }
 
-void hand_over_to_python(const std::vector<std::string>& arguments, const std::string& need) {
+fs::path require_wheel(const std::string& need) {
   const PythonEnvironment environment = own_python_environment();
   if (environment.interpreter.empty()) {
     throw CommandError(need + ", but no Python environment is active",
@@ -57,6 +57,11 @@ void hand_over_to_python(const std::vector<std::string>& arguments, const std::s
         fmt::format("run `{} -m pip install .` in a checkout of floe", shell_word(interpreter)));
   }
 
+  return interpreter;
+}
+
+void hand_over_to_python(const std::vector<std::string>& arguments, const std::string& need) {
+  const std::string interpreter = require_wheel(need);
   // -P keeps the project's folder off sys.path, where its files could stand in for modules.
   std::vector<std::string> words = {interpreter, "-P", "-m", kPackage};
   words.insert(words.end(), arguments.begin(), arguments.end());

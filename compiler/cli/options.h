@@ -13,7 +13,15 @@ namespace floe {
 
 inline constexpr const char* kVersion = "0.2.0";
 
-enum class Command : uint8_t { kCompile, kCheckOrder, kExport, kCrosscheck };
+enum class Command : uint8_t {
+  kCompile,
+  kCheckOrder,
+  kExport,
+  kCrosscheck,
+  kStartDaemon,
+  kShowDaemon,
+  kStopDaemon
+};
 
 // What `floe compile` writes. An empty path asks for nothing, and "-" is standard output.
 struct Outputs {
@@ -33,6 +41,8 @@ struct Options {
   CompilationOptions compilation;  // Without hosts and callbacks.
   HostSettings settings;
   Outputs outputs;
+  bool watches = false;
+  uint32_t idle_seconds = 3600;             // After which a daemon ends.
   uint32_t seeds = 8;                       // For `check-order`.
   std::vector<std::string> core_arguments;  // For `export`: the line without floe's own flags.
 };

@@ -67,8 +67,10 @@ CompilationOptions Run::add_hosts(CompilationOptions request) {
     request.runs_python = true;
     request.project.python_path = python->python_path;
   } else {
-    const PythonEnvironment environment = own_python_environment();
-    can_hand_over_ = has_wheel(environment);
+    const PythonEnvironment environment = process_.callers_path
+                                              ? PythonEnvironment{{}, *process_.callers_path}
+                                              : own_python_environment();
+    can_hand_over_ = process_.callers_path || has_wheel(environment);
     std_options.python =
         can_hand_over_ ? StdOptions::Python::kInstalled : StdOptions::Python::kAbsent;
     hosts_.push_back(make_std_host(std_options));

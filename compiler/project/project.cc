@@ -233,6 +233,18 @@ bool find_entrance(const ProjectRequest& request, Project& project, Diagnostics&
 
 }  // namespace
 
+absl::StatusOr<fs::path> find_project_root(const ProjectRequest& request) {
+  Project project;
+  Diagnostics diagnostics;
+  if (!find_entrance(request, project, diagnostics)) {
+    return absl::NotFoundError(diagnostics.all().front().message);
+  }
+  if (!is_present(project.root / kProjectFile)) {
+    return absl::NotFoundError("`" + request.path.string() + "` is in no project's folder");
+  }
+  return project.root;
+}
+
 std::optional<Project> load_project(const ProjectRequest& request, ParsedFiles& files,
                                     SourceMap& sources, Diagnostics& diagnostics) {
   const absl::StatusOr<Inheritance> inheritance =

@@ -83,4 +83,7 @@ struct Project {
 std::optional<Project> load_project(const ProjectRequest& request, ParsedFiles& files,
                                     SourceMap& sources, Diagnostics& diagnostics);
 
+// The canonical folder of its project.yml.
+absl::StatusOr<std::filesystem::path> find_project_root(const ProjectRequest& request);
+
 }  // namespace floe

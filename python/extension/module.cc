@@ -11,6 +11,7 @@
 #include "compiler/project/dialect.h"
 #include "python/extension/catalogue.h"
 #include "python/extension/compiles.h"
+#include "python/extension/daemon.h"
 #include "python/extension/exposure.h"
 #include "python/extension/reports.h"
 #include "python/extension/session.h"
@@ -20,14 +21,6 @@ namespace floe::python {
 namespace {
 
 using Words = std::vector<std::string>;
-
-py::list as_bytes(const Words& words) {
-  py::list result;
-  for (const std::string& word : words) {
-    result.append(py::bytes(word));
-  }
-  return result;
-}
 
 void define_values(py::module_& module) {
   py::register_local_exception<Abandoned>(module, "Abandoned", PyExc_BaseException);
@@ -163,5 +156,6 @@ PYBIND11_MODULE(_native, module) {
   floe::python::define_types(module);
   floe::python::define_options(module);
   floe::python::define_compiles(module);
+  floe::python::define_daemon(module);
   floe::python::define_shortcuts(module);
 }

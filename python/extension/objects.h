@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 // Small helpers for the Python C API, where pybind11's would cost too much.
 namespace floe::python {
@@ -49,6 +50,14 @@ inline std::string_view view_of(py::handle text, py::object& storage) {
 inline std::string to_utf8(const py::str& text) {
   py::object storage;
   return std::string(view_of(text, storage));
+}
+
+inline py::list as_bytes(const std::vector<std::string>& words) {
+  py::list result;
+  for (const std::string& word : words) {
+    result.append(py::bytes(word));
+  }
+  return result;
 }
 
 // One of the `__slots__` of a class, in its instances and those of its subclasses.

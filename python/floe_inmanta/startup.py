@@ -1,8 +1,13 @@
 """Makes a process that runs one command start quickly."""
 
+import functools
 import gc
+import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.machinery import SourceFileLoader
+from typing import Any
 
 from floe_inmanta.core import deferred_imports, fit
 
@@ -18,9 +23,22 @@ def importing_core() -> Iterator[None]:
     try:
         with deferred_imports.models_built_on_use():
             deferred_imports.install()
+            _keep_no_bytecode_of_new_files()
             fit.check_names()
             yield
     finally:
         gc.freeze()
         gc.set_threshold(YOUNG_OBJECTS)
         gc.enable()
+
+
+@functools.cache
+def _keep_no_bytecode_of_new_files() -> None:
+    """Python would miss another edit of the same size in the same second, and floe is that quick."""
+    write = SourceFileLoader.set_data
+
+    def write_if_settled(loader: SourceFileLoader, *arguments: Any, **keywords: Any) -> None:
+        if not 0 <= time.time() - os.path.getmtime(loader.path) < 2:
+            write(loader, *arguments, **keywords)
+
+    SourceFileLoader.set_data = write_if_settled  # type: ignore[method-assign,assignment]

@@ -4,6 +4,7 @@ import importlib.machinery
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
@@ -47,18 +48,62 @@ class _Loader(importlib.machinery.SourceFileLoader):
         hooks.replace_compiler(module, do_compile)
 
 
+def replace_compilers() -> None:
+    """For a process that has imported inmanta-core before the switch was on."""
+    from floe_inmanta.core import hooks
+
+    for name in ("inmanta.compiler", "inmanta.app"):
+        hooks.replace_compiler(sys.modules[name], do_compile)
+
+
+def _command_line() -> list[str] | None:
+    """That of inmanta-core's own command, if this interpreter runs it with no flags."""
+    words = sys.orig_argv[1:]
+    if words[:2] == ["-m", "inmanta.app"]:
+        return words[1:]
+    return words if words and os.path.basename(words[0]) == "inmanta" else None
+
+
 class _Finder:
+    def __init__(self) -> None:
+        self._is_to_compile = False
+
     def find_spec(
         self, name: str, path: Sequence[str] | None, _target: ModuleType | None = None
     ) -> importlib.machinery.ModuleSpec | None:
-        if name != "inmanta.compiler":
-            return None
-        spec = importlib.machinery.PathFinder.find_spec(name, path)
-        if spec is not None and spec.origin is not None:
-            spec.loader = _Loader(name, spec.origin)
-        return spec
+        if name == "inmanta" and not self._is_to_compile:
+            self._try_warm()
+        elif name == "inmanta.app" and self._is_to_compile:
+            self._start_quickly()
+        elif name == "inmanta.compiler":
+            spec = importlib.machinery.PathFinder.find_spec(name, path)
+            if spec is not None and spec.origin is not None:
+                spec.loader = _Loader(name, spec.origin)
+            return spec
+        return None
+
+    def _try_warm(self) -> None:
+        if is_on() and (words := _command_line()):
+            from floe_inmanta import _native
+
+            self._is_to_compile = _native.try_warm(
+                os.fsencode(sys.executable),
+                [*map(os.fsencode, words)],
+                [*map(os.fsencode, sys.path)],
+            )
+
+    def _start_quickly(self) -> None:
+        from floe_inmanta import startup
+        from floe_inmanta.core import fit
+
+        self._is_to_compile = False
+        # do_compile() says so, where the command reports it.
+        with suppress(fit.UnsupportedReleaseError), startup.importing_core():
+            importlib.import_module("floe_inmanta.seam")
 
 
 def install() -> None:
     """Replaces `do_compile` if this process ever imports it. Until then nothing else is loaded."""
-    sys.meta_path.insert(0, _Finder())
+    # A nested environment has Python read the .pth file twice.
+    if not any(isinstance(finder, _Finder) for finder in sys.meta_path):
+        sys.meta_path.insert(0, _Finder())

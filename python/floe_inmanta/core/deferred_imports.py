@@ -5,6 +5,7 @@ takes longer than most compiles. Here such a module runs when anything is first 
 inmanta-core's own modules get stand-ins, as they are imported, and they never hand one out.
 """
 
+import functools
 import importlib.machinery
 import sys
 import threading
@@ -159,7 +160,7 @@ def _needs_no_package(name: str) -> bool:
 
 def _may_forward(asker: FrameType, name: str) -> bool:
     """Whether the code that asks can do with a stand-in. If so, its module will hide that."""
-    owner = asker.f_globals.get("__name__", "")
+    owner = getattr(asker.f_globals.get("__spec__"), "name", "")  # Also under `python -m`.
     if owner.startswith("importlib._bootstrap"):  # It only tests that the name is there.
         return True
     is_core = owner.startswith("inmanta.") and (
@@ -167,7 +168,7 @@ def _may_forward(asker: FrameType, name: str) -> bool:
     )
     if not is_core or owner in _DEFERRED or asker.f_code.co_flags & _IS_FUNCTION:
         return False
-    module = sys.modules[owner]
+    module = sys.modules[asker.f_globals["__name__"]]
     module.__class__ = type("module", (type(module),), {name: _RealOutside(name)})
     return True
 
@@ -275,6 +276,7 @@ class _DeferringFinder:
         return spec
 
 
+@functools.cache
 def install() -> None:
     """Call it before inmanta-core is imported."""
     sys.meta_path.insert(0, _DeferringFinder())

@@ -1,0 +1,100 @@
+#include "compiler/cli/saved_files.h"
+
+#include <poll.h>
+#include <sys/inotify.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <string_view>
+
+#include "compiler/cli/exit_status.h"
+#include "compiler/project/file_reader.h"
+
+namespace floe {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kQuietMilliseconds = 50;
+
+// What editors and tools keep for themselves. Vim tries a folder with a file named 4913.
+bool is_scratch(std::string_view name) {
+  return (name.starts_with('.') && !name.starts_with(".inmanta")) || name.starts_with('#') ||
+         name.ends_with('~') || name == "__pycache__" || name == "4913";
+}
+
+bool is_source(const fs::path& file) {
+  constexpr auto kKinds = std::to_array<std::string_view>({".cf", ".j2", ".py", ".tmpl"});
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"module.yml", "project.yml", "setup.cfg"});
+  const fs::path folder = file.parent_path().filename();
+  return std::ranges::count(kKinds, file.extension().native()) != 0 ||
+         std::ranges::count(kNames, file.filename().native()) != 0 || folder == "templates" ||
+         folder == "files";
+}
+
+[[noreturn]] void refuse(const char* limit) {
+  throw CommandError("the system cannot watch any more folders",
+                     std::string("raise fs.inotify.") + limit + " with sysctl");
+}
+
+}  // namespace
+
+SavedFiles::SavedFiles() : events_(inotify_init1(IN_CLOEXEC | IN_NONBLOCK)) {
+  if (!events_) refuse("max_user_instances");
+}
+
+bool SavedFiles::watch_one(const fs::path& folder) {
+  const int watch = inotify_add_watch(
+      events_.get(), folder.c_str(), IN_CLOSE_WRITE | IN_CREATE | IN_DELETE | IN_MOVE | IN_ONLYDIR);
+  if (watch < 0 && errno == ENOSPC) refuse("max_user_watches");
+  return watch >= 0 && folders_.insert_or_assign(watch, folder).second;
+}
+
+void SavedFiles::watch(const fs::path& folder) {
+  // A folder that is known is not entered again, which also ends a cycle of links.
+  for (std::vector<fs::path> pending = {folder}; !pending.empty();) {
+    const fs::path next = std::move(pending.back());
+    pending.pop_back();
+    if (!watch_one(next)) continue;
+    std::error_code error;
+    for (fs::directory_iterator entry(next, error); entry != fs::directory_iterator();
+         entry.increment(error)) {
+      if (entry->is_directory(error) && !is_scratch(entry->path().filename().native()) &&
+          !is_present(entry->path() / "pyvenv.cfg")) {
+        pending.push_back(entry->path());
+      }
+    }
+  }
+}
+
+bool SavedFiles::read_events(bool only_sources) {
+  bool has_changed = false;
+  alignas(inotify_event) std::array<char, 65536> buffer{};
+  for (ssize_t size = 0; (size = read(events_.get(), buffer.data(), buffer.size())) > 0;) {
+    for (const char* at = buffer.data(); at < buffer.data() + size;) {
+      const auto& event = *reinterpret_cast<const inotify_event*>(at);
+      at += sizeof event + event.len;
+      has_changed |= (event.mask & IN_Q_OVERFLOW) != 0;
+      if ((event.mask & IN_IGNORED) != 0) folders_.erase(event.wd);
+      if (event.len == 0 || is_scratch(event.name) || !folders_.contains(event.wd)) continue;
+      const fs::path file = folders_[event.wd] / event.name;
+      if (is_folder(file) && !is_present(file / "pyvenv.cfg")) watch(file);
+      has_changed |= !only_sources || is_source(file);
+    }
+  }
+  return has_changed;
+}
+
+void SavedFiles::wait() {
+  pollfd source{events_.get(), POLLIN, 0};
+  for (bool has_changed = read_events(true); !has_changed; has_changed = read_events(false)) {
+    poll(&source, 1, -1);
+  }
+  // A file that is written without pause must not put off the compile for ever.
+  for (int rounds = 0; rounds < 100 && poll(&source, 1, kQuietMilliseconds) > 0; ++rounds)
+    read_events(false);
+}
+
+}  // namespace floe

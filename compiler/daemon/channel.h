@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compiler/daemon/descriptor.h"
+
+namespace floe::daemon {
+
+// Words hold no null byte, as they come from a command line or an environment.
+using Words = std::vector<std::string>;
+
+// A connection between two processes of one user. Each message is a list of words.
+class Channel {
+ public:
+  // Empty if `socket` is not connected to a process of this user.
+  static std::optional<Channel> over(Descriptor socket);
+
+  // How long each later call may wait. Zero is for ever.
+  void set_patience(std::chrono::milliseconds patience) const;
+
+  // These fail if the other end has gone, or if it takes too long.
+  bool send(const Words& words,
+            std::span<const int> descriptors = {}) const;  // NOLINT(modernize-use-nodiscard)
+  std::optional<Words> receive(std::vector<Descriptor>* descriptors = nullptr) const;
+
+  [[nodiscard]] int descriptor() const { return socket_.get(); }
+  // Renumbers it, to make room for other descriptors.
+  void move_above(int number);
+
+  static constexpr size_t kMostDescriptors = 250;
+
+ private:
+  explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
+
+  Descriptor socket_;
+};
+
+}  // namespace floe::daemon

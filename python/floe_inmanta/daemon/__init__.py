@@ -1,0 +1,1 @@
+"""The process that stays warm, and forks a child for each compile."""
