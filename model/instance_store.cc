@@ -229,9 +229,11 @@ InstanceStore::Outcome InstanceStore::add_member(Instance& instance, const Field
   }
   const VariableId variable = list.variable;
   const bool is_open = variable != kUntracked && !scheduler_.is_complete(variable);
-  if (variable != kUntracked && !is_open &&
-      scheduler_.add_member(variable, site) == Write::kRefused) {
-    return Outcome::kClosed;
+  if (variable != kUntracked && !is_open) [[unlikely]] {
+    if (scheduler_.add_member(variable, site) == Write::kRefused) {
+      return Outcome::kClosed;
+    }
+    late_members_.try_emplace(relation.relation, LateMember{&instance, member, site});
   }
   append(list, member, values_.arena());
   open_fields_ -= list.size == relation.lower ? 1 : 0;

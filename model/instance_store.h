@@ -1,5 +1,6 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <cstdint>
@@ -32,6 +33,13 @@ struct Rejection {
   const Field* field;
   Value value;
   Mismatch mismatch = {};  // For kWrongType.
+};
+
+// A member that came to a list after it was frozen.
+struct LateMember {
+  Instance* instance = nullptr;
+  Value member;
+  Site site{};
 };
 
 // Hears of each new member of a list that has listeners, before the other end is set.
@@ -81,6 +89,11 @@ class InstanceStore {
   [[nodiscard]] const std::vector<Instance*>& instances() const { return instances_; }
   // Whether every attribute is set, and every relation has reached its lower bound.
   [[nodiscard]] bool is_complete() const { return open_fields_ == 0; }
+  // The first one of a relation. It has no instance if none came late.
+  [[nodiscard]] LateMember late_member(RelationId relation) const {
+    const auto found = late_members_.find(relation);
+    return found == late_members_.end() ? LateMember() : found->second;
+  }
   // What it holds outside the arena.
   [[nodiscard]] size_t memory_bytes() const;
 
@@ -119,6 +132,7 @@ class InstanceStore {
   std::vector<IndexTable> indexes_;
   absl::flat_hash_set<std::pair<const Members*, uint64_t>> long_list_members_;
   absl::flat_hash_set<std::pair<const Attribute*, uint64_t>> checked_;  // Long values that fit.
+  absl::flat_hash_map<RelationId, LateMember> late_members_;
   // By relation: where its other end lay in the entity that it last linked to.
   std::vector<std::pair<const Entity*, const Field*>> last_inverse_;
 };

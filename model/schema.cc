@@ -50,7 +50,9 @@ void inherit_fields(Entity& entity, Inheritance rule) {
         continue;  // A later parent brought it, or what overrides it.
       }
       Field& field = place(inherited.attribute);
-      if (rule == Inheritance::kAncestry || inherited.default_value.is_ready()) {
+      // A relation hides an attribute, but not its default.
+      if ((rule == Inheritance::kAncestry && !inherited.attribute->is_relation()) ||
+          inherited.default_value.is_ready()) {
         field.default_value = inherited.default_value;
       }
     }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <filesystem>
 #include <memory>
 #include <tuple>
 
@@ -57,9 +58,10 @@ std::string compile_and_watch(Run& run, const Outputs& outputs) {
   return outputs.profile ? profiler.render(sources) : "";
 }
 
-void write_errors_if_asked(const Run& run, const Outputs& outputs) {
+void write_errors_if_asked(const Run& run, const Outputs& outputs,
+                           const std::filesystem::path& folder) {
   write_if_asked(outputs.compile_data, [&](const Sink& sink) {
-    write_compile_data(run.diagnostics(), run.compilation().sources(), sink);
+    write_compile_data(run.diagnostics(), run.compilation().sources(), folder, sink);
   });
 }
 
@@ -96,7 +98,7 @@ void write_stats(RunStats stats, const Options& options) {
 void compile_for_core(Run& run, const Options& options) {
   const Clock::time_point start = Clock::now();
   print_message(compile_and_watch(run, options.outputs));
-  write_errors_if_asked(run, options.outputs);
+  write_errors_if_asked(run, options.outputs, options.compilation.project.path);
   write_stats({.compilation = run.compilation().stats(), .total_seconds = seconds_since(start)},
               options);
 }
@@ -106,7 +108,7 @@ int compile_command(const Options& options, const Process& process) {
   auto run = std::make_unique<Run>(options, process);
   const std::string profile = compile_and_watch(*run, options.outputs);
   write_results(*run, options.outputs);
-  write_errors_if_asked(*run, options.outputs);
+  write_errors_if_asked(*run, options.outputs, ".");
   print_message(profile);
 
   const Snapshot* model = run->model();

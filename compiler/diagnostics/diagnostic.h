@@ -30,6 +30,12 @@ struct Particulars {
   struct Write {
     Value instance;
     std::string attribute;
+    Span statement;           // The assignment or constructor.
+    bool is_inverse = false;  // That names the other end of the relation.
+  };
+  struct Match {
+    std::vector<std::string_view> index;
+    Value instance;
   };
   // An exception that Python code raised.
   struct Raised {
@@ -45,6 +51,9 @@ struct Particulars {
   Value value;                     // The one that was refused.
   std::vector<std::string> types;  // The entities of a cycle, or those that a name may mean.
   std::vector<Write> writes;       // Those that it ended, the innermost first.
+  std::vector<Match> matches;      // What each index holds under the keys of one constructor.
+  Span location;                   // If inmanta-core blames another place than floe does.
+  bool ends_call = false;          // It is a fault of a dataclass that a plugin returned.
   std::optional<Raised> raised;
 };
 

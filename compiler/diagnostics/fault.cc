@@ -14,6 +14,7 @@ std::string_view core_class(Fault fault) {
     case Fault::kModuleNotFound:
       return "inmanta.module.ModuleNotFoundException";
     case Fault::kInvalidModule:
+    case Fault::kPluginsFolder:
       return "inmanta.module.InvalidModuleException";
     case Fault::kV2ModuleInV1Path:
       return "inmanta.module.ModuleV2InV1PathException";

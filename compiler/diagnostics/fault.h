@@ -14,6 +14,7 @@ enum class Fault : uint8_t {
   kModuleNotFound,
   kInvalidModule,
   kV2ModuleInV1Path,
+  kPluginsFolder,
   kPrecedenceRule,
   kPrecedenceCycle,
 

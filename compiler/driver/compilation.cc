@@ -187,7 +187,7 @@ void Compilation::State::judge(bool had_late_write) {
   const std::span<const Diagnostic> errors = damage.errors().entries();
   diagnostics.add_all(damage.warnings().entries());
   if (const std::optional<OrderFailure>& failure = order->failure()) {
-    diagnostics.add(order_failure_error(*failure, order->stats(), *program, sources));
+    diagnostics.add(order_failure_error(*failure, order->stats(), *attempt, sources));
   } else if (had_late_write || damage.limit()) {
     // A wrong freeze may be behind any later error.
     diagnostics.add_all(had_late_write ? errors.first(damage.errors_before_first_freeze())

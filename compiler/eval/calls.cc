@@ -127,7 +127,13 @@ class Calls::Try final : public PluginCall {
     return found ? std::optional(found->explain(type)) : std::nullopt;
   }
   Value construct(const Entity& entity, std::span<const Keyword> attributes) override {
-    return machine_.construction.construct(entity, attributes, node_, frame_);
+    ErrorLog& errors = machine_.damage.errors();
+    const size_t earlier_errors = errors.size();
+    const Value made = machine_.construction.construct(entity, attributes, node_, frame_);
+    if (errors.size() != earlier_errors) {
+      errors.last().details().ends_call = true;
+    }
+    return made;
   }
 
   void print(std::string_view text) override {

@@ -58,14 +58,13 @@ Value require_condition(Machine& machine, const Node& node, const Node& operand,
   if (!value.is_ready()) {
     return machine.damage.abandon(node);
   }
-  return machine.fail(
-      node, frame,
-      machine.damage.error_at(operand,
-                              value.foreign() != nullptr && value.foreign()->is_reference
-                                  ? Fault::kReference
-                                  : Fault::kValue,
+  const bool blames_reference =
+      value.foreign() != nullptr && value.foreign()->is_reference && node.op != Op::kConditional;
+  Diagnostic error =
+      machine.damage.error_at(operand, blames_reference ? Fault::kReference : Fault::kValue,
                               fmt::format("{} must be a bool, found {}", condition_role(node.op),
-                                          describe_with_type(value))));
+                                          describe_with_type(value)));
+  return machine.fail(node, frame, error.about("", {}, value));
 }
 
 void prepare_logic(Machine& machine, const Node& node, Frame& frame, Draft& user) {

@@ -26,6 +26,11 @@ const auto* find_argument(const Arguments& arguments, const Field& field) {
   return found == arguments.end() ? nullptr : &*found;
 }
 
+void note_match(Diagnostic& error, Instance& match, const Program& program) {
+  error.with_note(fmt::format("it matches `{}`", describe(Value::of(&match))),
+                  program.span(match.site));
+}
+
 }  // namespace
 
 Value Construction::construct(const ConstructNode& node, Frame& frame) {
@@ -141,6 +146,7 @@ bool Construction::add_owner(const ConstructNode& node, Frame& frame, Value owne
 Construction::Found Construction::find_or_create(const Entity& entity, const Node& node,
                                                  Frame& frame, const Arguments& arguments) {
   Instance* existing = nullptr;
+  const Index* split = nullptr;  // The first that gives another instance than those before it.
   absl::InlinedVector<IndexTable::Entry*, 2> entries;
   Identity identity = derive_identity(frame.identity, static_cast<uint32_t>(node.site));
   for (const Entity::IndexUse& use : entity.indexes) {
@@ -164,11 +170,18 @@ Construction::Found Construction::find_or_create(const Entity& entity, const Nod
       continue;
     }
     Instance& match = entries.back()->instance.as_instance();
-    if (match.entity != &entity || (existing != nullptr && existing != &match)) {
-      report_clash(entity, node, frame, *use.index, existing, match);
+    if (match.entity != &entity) {
+      report_other_entity(entity, node, frame, *use.index, match);
       return {};
     }
+    if (existing != nullptr && existing != &match && split == nullptr) {
+      split = use.index;
+    }
     existing = &match;
+  }
+  if (split != nullptr) {
+    report_collision(entity, node, frame, *split, entries);
+    return {};
   }
 
   Instance& instance = existing != nullptr ? *existing : create(entity, node, frame, identity);
@@ -181,22 +194,33 @@ Construction::Found Construction::find_or_create(const Entity& entity, const Nod
   return {&instance, existing == nullptr};
 }
 
-void Construction::report_clash(const Entity& entity, const Node& node, Frame& frame,
-                                const Index& index, Instance* earlier, Instance& match) {
+void Construction::report_other_entity(const Entity& entity, const Node& node, Frame& frame,
+                                       const Index& index, Instance& match) {
   const Program& program = machine_.program;
   Diagnostic error = machine_.damage.error_at(
-      node, match.entity != &entity ? Fault::kDuplicate : Fault::kIndexCollision,
-      match.entity != &entity
-          ? fmt::format("this `{}` has the same key as a `{}`", entity.name, match.entity->name)
-          : "the keys of this constructor belong to two different instances");
-  error.about(entity.name, Value::of(&match), earlier == nullptr ? Value() : Value::of(earlier));
-  for (Instance* other : {earlier, &match}) {
-    if (other != nullptr) {
-      error.with_note(fmt::format("it matches `{}`", describe(Value::of(other))),
-                      program.span(other->site));
+      node, Fault::kDuplicate,
+      fmt::format("this `{}` has the same key as a `{}`", entity.name, match.entity->name));
+  note_match(error.about(entity.name, Value::of(&match)), match, program);
+  machine_.fail(node, frame, error.with_note("in this index", program.span(index.site)));
+}
+
+void Construction::report_collision(const Entity& entity, const Node& node, Frame& frame,
+                                    const Index& index,
+                                    std::span<IndexTable::Entry* const> entries) {
+  const Program& program = machine_.program;
+  Diagnostic error = machine_.damage.error_at(
+      node, Fault::kIndexCollision, "the keys of this constructor belong to different instances");
+  absl::flat_hash_set<const Instance*> shown;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    if (const Value match = entries[i]->instance; match.is_ready()) {
+      error.details().matches.push_back({entity.indexes[i].index->attributes, match});
+      if (shown.insert(&match.as_instance()).second) {
+        note_match(error, match.as_instance(), program);
+      }
     }
   }
-  machine_.fail(node, frame, error.with_note("in this index", program.span(index.site)));
+  error.about(entity.name).with_note("in this index", program.span(index.site));
+  machine_.fail(node, frame, std::move(error));
 }
 
 Instance& Construction::create(const Entity& entity, const Node& node, Frame& frame,

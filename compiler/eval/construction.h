@@ -12,6 +12,7 @@
 #include "compiler/eval/step.h"
 #include "compiler/plan/node.h"
 #include "compiler/plugins/plugin.h"
+#include "model/index_table.h"
 #include "model/instance.h"
 
 namespace floe::eval {
@@ -60,8 +61,11 @@ class Construction {
   bool add_owner(const ConstructNode& node, Frame& frame, Value owner, Arguments& arguments);
   Found find_or_create(const Entity& entity, const Node& node, Frame& frame,
                        const Arguments& arguments);
-  void report_clash(const Entity& entity, const Node& node, Frame& frame, const Index& index,
-                    Instance* earlier, Instance& match);
+  void report_other_entity(const Entity& entity, const Node& node, Frame& frame, const Index& index,
+                           Instance& match);
+  // `entries` has one for each index of the entity.
+  void report_collision(const Entity& entity, const Node& node, Frame& frame, const Index& index,
+                        std::span<IndexTable::Entry* const> entries);
   Instance& create(const Entity& entity, const Node& node, Frame& frame, Identity identity);
   void start_arguments(const ConstructNode& node, Frame& frame, Instance& instance,
                        const Arguments& done);

@@ -3,6 +3,7 @@
 #include <limits>
 #include <utility>
 
+#include "compiler/eval/rejection.h"
 #include "compiler/plan/errors.h"
 
 namespace floe {
@@ -24,8 +25,14 @@ void Damage::log(Diagnostic error, const Instance* subject) {
 }
 
 // The value came from whatever runs, which need not be what made the subject.
-void Damage::log_rejection(Diagnostic error, const Instance& subject, const Attribute& attribute) {
+void Damage::log_rejection(Diagnostic error, Instance& subject, const Attribute& attribute,
+                           Site site) {
   add(std::move(error), {&subject, self_ == &subject ? subject.creator : self_}, &attribute);
+  if (has_new_error_) {
+    Particulars& about = errors_.last().details();
+    about.writes.push_back(write_at(site, subject, attribute, program_));
+    about.location = about.location.is_located() ? about.location : about.writes.back().statement;
+  }
 }
 
 void Damage::report(Diagnostic diagnostic) {
@@ -60,10 +67,20 @@ Value Damage::abandon(const Node& node) {
   return Value::failed();
 }
 
-void Damage::abandon(Instance& instance, const Attribute& written) {
-  abandoned_writes_.insert(&written);
-  if (std::exchange(has_new_error_, false)) {
-    errors_.last().details().writes.push_back({Value::of(&instance), written.name});
+void Damage::abandon(Instance& instance, const Field& written, Site site) {
+  abandoned_writes_.insert(written.attribute);
+  if (!std::exchange(has_new_error_, false)) {
+    return;
+  }
+  Diagnostic& error = errors_.last();
+  Particulars& about = error.details();
+  // inmanta-core names only the innermost write, unless the constructor itself does the outer one.
+  if (about.writes.empty() ||
+      (about.writes.back().is_inverse && instance.entity->is_key(written))) {
+    about.writes.push_back(write_at(site, instance, *written.attribute, program_));
+  }
+  if (error.fault == Fault::kEmpty) {
+    about.location = about.writes.front().statement;
   }
 }
 

@@ -30,16 +30,18 @@ class Damage {
   [[nodiscard]] Diagnostic error_at(const Node& node, Fault fault, std::string message) const;
   // As ErrorLog::add().
   void log(Diagnostic error, const Instance* subject);
-  // For a write to `subject` that the running step was refused.
-  void log_rejection(Diagnostic error, const Instance& subject, const Attribute& attribute);
+  // For the value at `site`, which the running step could not write to `subject`.
+  void log_rejection(Diagnostic error, Instance& subject, const Attribute& attribute, Site site);
   // At what is running, unless it has a span.
   void report(Diagnostic diagnostic);
   // Logs the error and abandons the node.
   Value fail(const Node& node, const Instance* subject, Diagnostic error);
   // Notes that an error kept the node from acting. Gives the failed value.
   Value abandon(const Node& node);
-  // The same for a write. The running step's errors are then those of that write.
-  void abandon(Instance& instance, const Attribute& written);
+  // The same for a write of the value at `site`. The running step's error is then that write's.
+  void abandon(Instance& instance, const Field& written, Site site);
+  // Keeps the running step's error from becoming that of a write.
+  void close_error() { has_new_error_ = false; }
   void warn(Diagnostic warning) { warnings_.add(std::move(warning)); }
   void cut_short(const LimitExceeded& limit);
 

@@ -211,6 +211,10 @@ bool Evaluator::is_complete() const {
 
 WaitRecord Evaluator::waits() const { return eval::record_waits(*machine_); }
 
+LateMember Evaluator::late_member(RelationId relation) const {
+  return machine_->store.late_member(relation);
+}
+
 size_t Evaluator::memory_bytes() const { return machine_->memory_bytes(); }
 
 }  // namespace floe

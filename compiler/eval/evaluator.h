@@ -11,6 +11,7 @@
 #include "compiler/plan/program.h"
 #include "compiler/plugins/attempt.h"
 #include "model/instance.h"
+#include "model/instance_store.h"
 #include "model/snapshot.h"
 #include "scheduler/scheduler.h"
 
@@ -47,6 +48,7 @@ class Evaluator final : public Attempt, Host, Observer {
   [[nodiscard]] bool is_complete() const;
   // What never ran. Empty if all did.
   [[nodiscard]] WaitRecord waits() const;
+  [[nodiscard]] LateMember late_member(RelationId relation) const;
   [[nodiscard]] size_t memory_bytes() const;
 
  private:

@@ -104,7 +104,7 @@ Search Lookups::find_entry(const LookupNode& node, Frame& frame) {
   }
   const Entity* entity = node.entity;
   if (node.op == Op::kRelationLookup) {
-    const Field* field = require_field(machine_, *node.relation, frame, operands[0]);
+    const Field* field = require_field(machine_, *node.relation, frame, operands[0], Fault::kType);
     if (field == nullptr) {
       return {};
     }
@@ -120,6 +120,11 @@ Search Lookups::find_entry(const LookupNode& node, Frame& frame) {
   }
 
   std::ranges::sort(keywords, {}, &Keyword::name);
+  if (const auto twice = std::ranges::adjacent_find(keywords, {}, &Keyword::name);
+      twice != keywords.end()) {
+    machine_.fail(node, frame, Fault::kValue, fmt::format("`{}` is given twice", twice->name));
+    return {};
+  }
   const Entity::IndexUse* use = find_index(*entity, keywords);
   if (use == nullptr) {
     machine_.fail(node, frame, no_index_error(*entity, keywords, machine_.program, node.site));

@@ -25,12 +25,12 @@ static_assert(static_cast<int>(Operator::kAdd) == static_cast<int>(Arithmetic::k
 // As a model spells them, in the order of ast::Operator.
 constexpr std::array kSpellings = {"+", "-", "*", "/", "%", "**", "==", "!=", "<", "<=", ">", ">="};
 
+}  // namespace
+
 bool is_reference(Value value) {
   return value.is(Tag::kInstance) ? value.as_instance().is_reference
                                   : value.is(Tag::kOpaque) && value.as_opaque().is_reference;
 }
-
-}  // namespace
 
 std::string describe_with_type(Value value) {
   return value.is(Tag::kNull) || is_unknown(value)
@@ -148,7 +148,8 @@ Value Operators::negate(const Node& node, Value operand) {
   }
   fail(is_reference(operand) ? Fault::kReference : Fault::kValue, node.site,
        fmt::format("`not` needs a bool, found {}", describe_with_type(operand)));
-  error_.with_help("`not a == b` means `(not a) == b`: write `not (a == b)`");
+  error_.about("", {}, operand)
+      .with_help("`not a == b` means `(not a) == b`: write `not (a == b)`");
   return Value::failed();
 }
 

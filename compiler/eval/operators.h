@@ -56,5 +56,7 @@ class Operators {
 
 // Such as `a string: "web"`.
 std::string describe_with_type(Value value);
+// Also true of an instance that stands for a reference to a dataclass.
+bool is_reference(Value value);
 
 }  // namespace floe

@@ -133,13 +133,14 @@ void note_order(Machine& machine, const Field& field, Value value, Site read) {
   }
 }
 
-const Field* require_field(Machine& machine, const AttributeNode& node, Frame& frame,
-                           Value object) {
+const Field* require_field(Machine& machine, const AttributeNode& node, Frame& frame, Value object,
+                           std::optional<Fault> fault) {
   if (!object.is(Tag::kInstance)) [[unlikely]] {
     machine.fail(
         node, frame,
         machine.damage
-            .error_at(node, node.op == Op::kAttribute ? Fault::kValue : Fault::kType,
+            .error_at(node,
+                      fault.value_or(node.op == Op::kAttribute ? Fault::kValue : Fault::kType),
                       fmt::format("only an instance has attributes, and `{}` is asked of {}",
                                   node.name, describe_with_type(object)))
             .with_help(object.is(Tag::kList) ? "go through the list with `for`" : ""));
@@ -149,7 +150,8 @@ const Field* require_field(Machine& machine, const AttributeNode& node, Frame& f
   const Field* field = node.find_in(entity);
   if (field == nullptr) [[unlikely]] {
     machine.fail(node, frame,
-                 no_attribute_error(entity, node.name, machine.program.span(node.site)));
+                 no_attribute_error(entity, node.name, machine.program.span(node.site),
+                                    fault.value_or(Fault::kNotFound)));
   }
   return field;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "compiler/eval/frame.h"
 #include "compiler/eval/steps.h"
 #include "compiler/plan/node.h"
@@ -20,7 +22,8 @@ Value read_field(Machine& machine, Instance& instance, const Field& field);
 // Notes the read if `value`, which read_field() gave, has an order.
 void note_order(Machine& machine, const Field& field, Value value, Site read);
 // Null after an error.
-const Field* require_field(Machine& machine, const AttributeNode& node, Frame& frame, Value object);
+const Field* require_field(Machine& machine, const AttributeNode& node, Frame& frame, Value object,
+                           std::optional<Fault> fault = {});
 
 // The value of a name or path, or the first slot that it lacks. It fails without an error.
 Value peek(Machine& machine, const Node& path, Frame& frame);

@@ -2,23 +2,34 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string>
 
+#include "compiler/eval/operators.h"
 #include "model/operations/text.h"
 
 namespace floe {
 
 Fault fault_of(const Type& type, const Mismatch& mismatch) {
-  const Opaque* object = mismatch.offender.foreign();
   const bool is_container =
       mismatch.offender.is(Value::Tag::kList) || mismatch.offender.is(Value::Tag::kDict);
   const bool needs_list = type.base == Type::Base::kList || (type.is_list && !mismatch.is_item);
-  if ((object != nullptr && object->is_reference && type.entity == nullptr) || needs_list ||
+  if ((is_reference(mismatch.offender) && type.entity == nullptr) || needs_list ||
       (type.base == Type::Base::kDict && is_container &&
        !mismatch.offender.is(Value::Tag::kList))) {
     return Fault::kType;
   }
   return Fault::kValue;
+}
+
+Particulars::Write write_at(Site site, Instance& instance, const Attribute& attribute,
+                            const Program& program) {
+  const auto writer = std::ranges::find(program.writers, site, &Program::Writer::value);
+  if (writer == program.writers.end()) {
+    return {Value::of(&instance), attribute.name, program.span(site)};
+  }
+  return {Value::of(&instance), attribute.name, writer->statement,
+          !writer->attribute.empty() && writer->attribute != attribute.name};
 }
 
 Diagnostic explain(const Rejection& rejection, const Attribute& written, const Program& program,
@@ -42,6 +53,7 @@ Diagnostic explain(const Rejection& rejection, const Attribute& written, const P
                                   rejection.mismatch.explain(attribute.type));
       if (const Typedef* violated = rejection.mismatch.violated) {
         error.with_note("the constraint", program.span(violated->site));
+        error.details().location = program.span(violated->site);
       } else if (attribute.is_relation() && rejection.value.is(Value::Tag::kList)) {
         error.with_note("this end of the relation holds one instance, never a list",
                         program.span(attribute.site));
@@ -71,18 +83,18 @@ Diagnostic explain(const Rejection& rejection, const Attribute& written, const P
           .with_note("its bounds", program.span(attribute.site));
       break;
     case Rejection::Reason::kClosed:
-      error.fault = attribute.shape == Attribute::Shape::kMany ? Fault::kFreezeOrder : error.fault;
+      error.fault = Fault::kFreezeOrder;
       error.message = fmt::format("{} is set to null, and also given a member", subject);
       error.with_label(fmt::format("this adds {}", describe(rejection.value)))
           .with_note("it is set to null here", earlier);
       break;
     case Rejection::Reason::kNotEmpty:
+      error.fault = attribute.shape == Attribute::Shape::kMany ? Fault::kValue : error.fault;
       error.message = fmt::format("{} is set to null, and also given a member", subject);
       error.with_note(fmt::format("it holds {}", describe(instance.members(slot).back())), earlier);
       break;
   }
   if (&attribute != &written) {
-    error.details().writes.push_back({Value::of(&instance), attribute.name});
     error.with_note(
         fmt::format("`{}` is the other end of `{}`", attribute.full_name(), written.full_name()));
   }

@@ -13,4 +13,9 @@ Fault fault_of(const Type& type, const Mismatch& mismatch);
 Diagnostic explain(const Rejection& rejection, const Attribute& written, const Program& program,
                    Site site);
 
+// The statement that gave the value at `site` to the attribute, or to its other end. It searches
+// the program, so it is not for errors that only repeat another.
+Particulars::Write write_at(Site site, Instance& instance, const Attribute& attribute,
+                            const Program& program);
+
 }  // namespace floe

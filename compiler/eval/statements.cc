@@ -27,10 +27,14 @@ void assign_variable(Machine& machine, const AssignNode& node, Frame& frame, Val
   if (slot.is_ready() && value.is_ready() && !equal(slot, value, machine.values)) {
     Diagnostic error =
         machine.damage.error_at(node, Fault::kSetTwice, "this variable is set to two values");
+    Site rival = node.rival;
+    if (const auto& sites = machine.program.qualified_assignments;
+        rival == Site{} && node.target->op == Op::kGlobal && sites.contains(node.target->slot)) {
+      rival = sites.at(node.target->slot);
+    }
     error.about("", slot, value)
         .with_label(fmt::format("to {} here", describe(value)))
-        .with_note(fmt::format("it is already {}", describe(slot)),
-                   machine.program.span(node.rival));
+        .with_note(fmt::format("it is already {}", describe(slot)), machine.program.span(rival));
     machine.damage.log(std::move(error), frame.self);
   }
 }

@@ -113,7 +113,7 @@ void Streams::finish(Sink& sink) {
 
 void Streams::abandon(Sink& sink) {
   if (sink.kind == Sink::Kind::kRelation) {
-    abandon_write(machine_, *sink.instance(), sink.field());
+    abandon_write(machine_, *sink.instance(), sink.field(), sink.node->site);
     return;
   }
   machine_.damage.abandon(*sink.node);
@@ -204,6 +204,9 @@ bool Streams::tell(Listener& listener, const Members& list, Value member) {
 void Streams::feed_value(const Node& source, Frame& frame, Value value, Sink& sink,
                          Portion portion) {
   if (!value.is_ready()) {
+    if (portion == Portion::kItem) {
+      machine_.damage.close_error();  // To inmanta-core, an item is no part of the write.
+    }
     abandon(sink);
   } else if (sink.kind == Sink::Kind::kRelation) {
     if (portion == Portion::kWhole && value.is(Tag::kNull)) {

@@ -24,9 +24,9 @@ void keep_promise(Machine& machine, const Step& step, Instance& instance, const 
   // A constraint that could not be evaluated has said so itself.
   if (!rejection.mismatch.offender.is(Value::Tag::kFailed)) {
     machine.damage.log_rejection(explain(rejection, *written.attribute, machine.program, site),
-                                 *rejection.instance, *rejection.field->attribute);
+                                 *rejection.instance, *rejection.field->attribute, site);
   }
-  abandon_write(machine, instance, written);
+  abandon_write(machine, instance, written, site);
 }
 
 }  // namespace
@@ -81,7 +81,7 @@ void run_fill(Machine& machine, Step& step) {
 
 void store(Machine& machine, Instance& instance, const Field& field, Value value, Site site) {
   if (!value.is_ready()) {
-    abandon_write(machine, instance, field);
+    abandon_write(machine, instance, field, site);
   } else if (const auto rejection = machine.store.assign(instance, field, value, site)) {
     report(machine, *rejection, instance, field, site);
   }
@@ -93,8 +93,8 @@ void link(Machine& machine, Instance& instance, const Field& field, Value member
   }
 }
 
-void abandon_write(Machine& machine, Instance& instance, const Field& field) {
-  machine.damage.abandon(instance, *field.attribute);
+void abandon_write(Machine& machine, Instance& instance, const Field& field, Site site) {
+  machine.damage.abandon(instance, field, site);
   Value& slot = instance.slot(field.slot);
   if (!field.attribute->is_delayed() && slot.is_unset()) {
     fill_slot(machine.scheduler, slot, Value::failed());

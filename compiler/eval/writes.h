@@ -23,6 +23,6 @@ void run_fill(Machine& machine, Step& step);
 void store(Machine& machine, Instance& instance, const Field& field, Value value, Site site);
 void link(Machine& machine, Instance& instance, const Field& field, Value member, Site site);
 // Marks the field as failed, so that it does not look forgotten.
-void abandon_write(Machine& machine, Instance& instance, const Field& field);
+void abandon_write(Machine& machine, Instance& instance, const Field& field, Site site);
 
 }  // namespace floe::eval

@@ -117,11 +117,17 @@ void add_likely_cause(Diagnostic& error, const Gap& gap, const Program& program)
     if (program.refinements[entity.id].choices.empty() && !unused.empty()) {
       const auto own = std::ranges::find(unused, &entity, &Body::entity);
       const Body& body = own == unused.end() ? *unused.front() : **own;
+      const bool can_inherit =
+          own == unused.end() &&
+          std::ranges::any_of(program.definitions.implements, [&](const auto& implement) {
+            return std::ranges::count(entity.parents, implement.entity) != 0 &&
+                   std::ranges::count(implement.implementations, &body) != 0;
+          });
       error
           .with_note(fmt::format("no `implement` statement uses `{}` for it", body.name),
                      program.span(body.site))
           .with_help(fmt::format("add `implement {} using {}`", without_qualifier(entity.name),
-                                 without_qualifier(body.name)));
+                                 can_inherit ? "parents" : without_qualifier(body.name)));
     }
     return;
   }
@@ -144,12 +150,17 @@ Diagnostic unmatched_lookup_error(const Search& lookup, Site site, const Program
   const std::vector<std::string_view>& names = lookup.index->attributes;
   const std::span key(trailing<const Value>(lookup.entry), names.size());
   std::string spelled;
+  std::string in_python;
   for (size_t i = 0; i < key.size(); ++i) {
     spelled += fmt::format("{}{}={}", i == 0 ? "" : ", ", names[i], describe(key[i]));
+    in_python +=
+        fmt::format("{}{}={}", i == 0 ? "" : ", ", names[i],
+                    key[i].is(Value::Tag::kString) ? fmt::format("'{}'", key[i].as_string())
+                                                   : describe(key[i]));
   }
   return Diagnostic::error(Fault::kNotFound, program.span(site),
                            fmt::format("no `{}` has the key [{}]", lookup.entity->name, spelled))
-      .about(spelled)
+      .about(in_python)
       .with_help(suggest_key(lookup, key, instances));
 }
 

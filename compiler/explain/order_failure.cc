@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "compiler/eval/rejection.h"
+
 namespace floe {
 namespace {
 
@@ -111,10 +113,22 @@ class Teller {
 }  // namespace
 
 Diagnostic order_failure_error(const OrderFailure& failure, const SchedulerStats& stats,
-                               const Program& program, const SourceMap& sources) {
+                               const Evaluator& last_attempt, const SourceMap& sources) {
+  const Program& program = last_attempt.program();
   Teller teller(program, sources);
-  return failure.reason == OrderFailure::Reason::kCycle ? teller.tell_cycle(failure)
-                                                        : teller.tell_giving_up(failure, stats);
+  Diagnostic error = failure.reason == OrderFailure::Reason::kCycle
+                         ? teller.tell_cycle(failure)
+                         : teller.tell_giving_up(failure, stats);
+  if (const LateMember late = last_attempt.late_member(failure.late_relation);
+      late.instance != nullptr) {
+    const Attribute& relation =
+        *program.schema.relations[static_cast<uint32_t>(failure.late_relation)];
+    Particulars& about =
+        error.about(relation.name, Value::of(late.instance), late.member).details();
+    about.writes.push_back(write_at(late.site, *late.instance, relation, program));
+    about.location = program.span(late.site);
+  }
+  return error;
 }
 
 }  // namespace floe

@@ -152,7 +152,9 @@ class TypeDefiner {
       diagnostics_
           .error(Fault::kDuplicate, name.span,
                  fmt::format("`{}` is defined twice", attribute.full_name()))
-          .with_note("its first definition", span(first->site));
+          .with_note("its first definition", span(first->site))
+          .details()
+          .location = span(first->site);
     }
     return attribute;
   }
@@ -241,9 +243,7 @@ class TypeDefiner {
                                            fmt::format("`{}` extends itself", entity.name));
     const auto start = std::ranges::find(path, &entity, &std::pair<Entity*, size_t>::first);
     error.about(entity.name).details().types.push_back(entity.name);
-    if (start + 1 == path.end()) {
-      error.fault = Fault::kType;
-    }
+    error.details().location = span(path.back().first->site);
     for (auto step = start + 1; step != path.end(); ++step) {
       error.details().types.push_back(step->first->name);
       error.with_note(fmt::format("through `{}`", step->first->name), span(step->first->site));

@@ -57,7 +57,8 @@ const Node* Lowering::lower(const ast::Construct& construct, const Context& cont
     }
     given.push_back(field);
     is_given[field->slot] = true;
-    if (entity->is_key(*field)) {
+    const bool is_key = entity->is_key(*field);
+    if (is_key) {
       keys.push_back({field, lower(*argument.value, scope)});
     } else {
       const Destination destination{.attribute = argument.name.text,
@@ -66,6 +67,8 @@ const Node* Lowering::lower(const ast::Construct& construct, const Context& cont
                                     .constructor_scope = &scope};
       others.push_back({field, lower(*argument.value, scope, &destination)});
     }
+    program_.writers.push_back(
+        {(is_key ? keys : others).back().value->site, context.span, argument.name.text});
   }
 
   std::vector<const Field*> default_keys;
@@ -87,6 +90,7 @@ const Node* Lowering::lower(const ast::Construct& construct, const Context& cont
   node->keys = keep(split(keys, operands));
   for (const ast::ExpressionPtr spread : construct.arguments.spreads) {
     operands.push_back(lower(*spread, scope));
+    program_.writers.push_back({operands.back()->site, context.span, {}});
   }
   node->spreads = construct.arguments.spreads.size();
   // A `**` argument may bring any key, and the owner can bring one.

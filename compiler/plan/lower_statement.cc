@@ -213,6 +213,7 @@ const Node* Lowering::lower(const ast::Assign& assign, Span span, Scope& scope, 
         make_attribute(assign.extends ? Op::kExtend : Op::kAssignAttribute, name, span,
                        {lower(*target->object, scope), lower(*assign.value, scope, &destination)});
     node->strict = 1;
+    program_.writers.push_back({node->operand(1).site, span, name});
     return node;
   }
 
@@ -228,6 +229,9 @@ const Node* Lowering::lower(const ast::Assign& assign, Span span, Scope& scope, 
   const std::vector<Site>& sites = place.variable->assignments;
   const Site rival = program_.span(sites.front()) == span ? sites.back() : sites.front();
   node->rival = program_.span(rival) == span ? Site{} : rival;
+  if (is_qualified(name.text)) {
+    program_.qualified_assignments.emplace(place.variable->slot, node->site);
+  }
   return node;
 }
 

@@ -101,6 +101,15 @@ struct Program {
   Definitions definitions;
   uint32_t global_count = 0;
 
+  // These serve only to explain errors.
+  struct Writer {
+    Site value;
+    Span statement;              // The assignment or constructor.
+    std::string_view attribute;  // Empty for a `**` argument.
+  };
+  std::vector<Writer> writers;
+  absl::flat_hash_map<uint32_t, Site> qualified_assignments;  // By global slot, as `m::x = 1`.
+
   // What the above point into.
   ValueArena constants;                // The nodes too.
   std::vector<Span> spans = {Span{}};  // By site.

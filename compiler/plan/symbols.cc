@@ -46,6 +46,7 @@ void Symbols::define(const Symbol& symbol) {
   const Symbol& second = symbol.span.is_located() ? symbol : *std::exchange(first, &symbol);
   diagnostics_
       .error(Fault::kDuplicate, second.span, fmt::format("`{}` is defined twice", symbol.full_name))
+      .about(symbol.full_name)
       .with_note(fmt::format("it is already {}", kind_of(*first)), first->span);
 }
 

@@ -88,7 +88,8 @@ std::optional<Module> ModuleFinder::open_v1(const std::string& name, const fs::p
   const fs::path plugins = root / "plugins";
   if (is_present(plugins) && !find_init(plugins)) {
     diagnostics_
-        .error(Fault::kProject, import, "`" + reader_.display(plugins) + "` has no `__init__.py`")
+        .error(Fault::kPluginsFolder, import,
+               "`" + reader_.display(plugins) + "` has no `__init__.py`")
         .with_help("add an empty one, or remove the folder");
     return std::nullopt;
   }

@@ -83,13 +83,17 @@ class Loader {
   };
 
   void follow_imports() {
-    require("std", {});
+    if (request_.imports_std) require("std", {});
     // NOLINTNEXTLINE(modernize-loop-convert): the units grow meanwhile.
     for (size_t i = 0; i < project_.units.size(); ++i) {
       for (const ast::Import& import : project_.units[i].syntax().imports) {
         if (has_python_ && request_.stops_at_python && !diagnostics_.has_errors()) return;
         require(import.module.text, import.module.span);
       }
+    }
+    if (!is_found_.contains("std")) {
+      project_.dialect.std = Dialect::Std::kOther;
+      add_text("std", "<std>", "");
     }
   }
 

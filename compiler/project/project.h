@@ -29,6 +29,8 @@ struct ProjectRequest {
   std::vector<std::filesystem::path> python_path;
   // Model text by namespace, with "__config__" for the main file. If there is any, no file is read.
   std::map<std::string, std::string> sources;
+  // Whether every file imports `std` unasked. If none does, `std` has only `Entity`.
+  bool imports_std = true;
   // In place of that of the installed inmanta-core.
   std::optional<Inheritance> inheritance;
   // For a caller that would hand the project over anyway: it reads no further, if all is well so

@@ -13,7 +13,9 @@ Particulars::Raised as_raised(const Diagnostic& error) {
     return *error.particulars->raised;
   }
   std::string_view type = core_class(error.fault);
-  if (error.particulars != nullptr && !error.particulars->writes.empty()) {
+  if (error.particulars != nullptr && error.particulars->ends_call) {
+    type = "inmanta.ast.WrappingRuntimeException";
+  } else if (error.particulars != nullptr && !error.particulars->writes.empty()) {
     type = "inmanta.ast.AttributeException";
   } else if (is_module_fault(error.fault)) {
     type = "inmanta.module.ModuleLoadingException";
@@ -30,13 +32,14 @@ void write_position(const Position& position, JsonWriter& json) {
   json.end_object();
 }
 
-void write_location(Span span, const SourceMap& sources, JsonWriter& json) {
+void write_location(Span span, const SourceMap& sources, const std::filesystem::path& folder,
+                    JsonWriter& json) {
   if (!span.is_located()) {
     return json.null();
   }
   const Position start = sources.position(span.begin);
   json.begin_object();
-  json.key("uri").string((std::filesystem::path(".") / start.file->path).native());
+  json.key("uri").string((folder / start.file->path).native());
   json.key("range").begin_object();
   write_position(start, json.key("start"));
   write_position(sources.position(span.end), json.key("end"));
@@ -47,7 +50,7 @@ void write_location(Span span, const SourceMap& sources, JsonWriter& json) {
 }  // namespace
 
 void write_compile_data(std::span<const Diagnostic> diagnostics, const SourceMap& sources,
-                        const Sink& sink) {
+                        const std::filesystem::path& folder, const Sink& sink) {
   JsonWriter json(sink);
   json.begin_object();
   json.key("errors").begin_array();
@@ -60,7 +63,7 @@ void write_compile_data(std::span<const Diagnostic> diagnostics, const SourceMap
     json.key("category").string(raised.category);
     json.key("type").string(raised.type);
     json.key("message").string(raised.message);
-    write_location(diagnostic.span, sources, json.key("location"));
+    write_location(diagnostic.span, sources, folder, json.key("location"));
     json.end_object();
   }
   json.end_array();

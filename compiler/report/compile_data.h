@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <span>
 
 #include "compiler/diagnostics/diagnostic.h"
@@ -9,8 +10,8 @@
 namespace floe {
 
 // Writes the errors among `diagnostics` in the JSON of `inmanta compile --export-compile-data`.
-// As there, a path that starts with "./" is in the project.
+// As there, the paths in the project start with `folder`, which is "." in a command.
 void write_compile_data(std::span<const Diagnostic> diagnostics, const SourceMap& sources,
-                        const Sink& sink);
+                        const std::filesystem::path& folder, const Sink& sink);
 
 }  // namespace floe

@@ -171,11 +171,22 @@ py::list Catalogue::implements(uint32_t entity) {
       implementations.append(body->id);
     }
     const ast::Implement& syntax = *implement->syntax;
-    result.append(tuple_class("Implement")(place(syntax.span), docstring(syntax.docstring),
+    result.append(tuple_class("Implement")(place(syntax.entity.span), docstring(syntax.docstring),
                                            implementations, syntax.uses_parents,
                                            source(syntax.span)));
   }
   return result;
+}
+
+py::object Catalogue::assigned_at(std::string_view space, std::string_view name) const {
+  const Scope::Variable* variable = program().namespace_by_name.at(space)->scope.find_here(name);
+  return variable == nullptr ? py::none() : place(variable->assignments.front());
+}
+
+py::object Catalogue::written_at(py::handle instance, std::string_view attribute) const {
+  Instance& owner = session_.bridge().instance(instance);
+  const Field* field = owner.entity->find(attribute);
+  return field == nullptr ? py::none() : place(owner.written_at(field->slot));
 }
 
 std::vector<uint32_t> Catalogue::dataclasses() const {

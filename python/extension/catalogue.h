@@ -40,6 +40,9 @@ class Catalogue {
   std::vector<uint32_t> subtypes(uint32_t entity) { return uses_of(entity).subtypes; }
   std::vector<uint32_t> implementations(uint32_t entity) { return uses_of(entity).implementations; }
   py::list implements(uint32_t entity);
+  // Where a top-level variable is first assigned, and where a field was last written. May be None.
+  [[nodiscard]] py::object assigned_at(std::string_view space, std::string_view name) const;
+  [[nodiscard]] py::object written_at(py::handle instance, std::string_view attribute) const;
   [[nodiscard]] std::vector<uint32_t> dataclasses() const;
   // Of the finished model: the places of Snapshot::ordered_reads, by the relation's full name.
   [[nodiscard]] py::dict ordered_reads() const;

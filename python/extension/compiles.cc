@@ -63,7 +63,9 @@ Options options_from_variable(const std::string& more) {
   return std::get<Options>(std::move(parsed));
 }
 
-void aim(Options& options, const std::string& path, const std::string& main_file) {
+void aim(Options& options, const std::string& path, const std::string& main_file,
+         bool imports_std) {
+  options.compilation.project.imports_std = imports_std;
   options.compilation.project.path = path;
   options.compilation.project.main_file = main_file;
   options.compilation.project.works_here = true;
@@ -77,13 +79,11 @@ py::tuple load(const Options& options, const std::vector<std::string>& python_pa
   Diagnostics diagnostics;
   const std::optional<Project> project =
       workspace.load(request, options.compilation.limits, sources, diagnostics);
-  py::list errors;
+  py::list described;
   for (const Diagnostic& diagnostic : diagnostics.all()) {
-    if (diagnostic.severity == Severity::kError) {
-      errors.append(describe_diagnostic(diagnostic, sources, nullptr));
-    }
+    described.append(describe_diagnostic(diagnostic, sources, nullptr));
   }
-  return py::make_tuple(project ? describe_project(*project) : py::none(), errors);
+  return py::make_tuple(project ? describe_project(*project) : py::none(), described);
 }
 
 CoreCompile::CoreCompile(py::handle host, Options options,

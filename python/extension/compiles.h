@@ -25,7 +25,7 @@ int run_command(const std::vector<std::string>& arguments,
 Options options_from_variable(const std::string& more);
 
 // Sets the options to the project that inmanta-core has opened.
-void aim(Options& options, const std::string& path, const std::string& main_file);
+void aim(Options& options, const std::string& path, const std::string& main_file, bool imports_std);
 
 // Only parses. Gives the project's description or None, and the diagnostics.
 py::tuple load(const Options& options, const std::vector<std::string>& python_path,

@@ -63,9 +63,19 @@ py::object describe_diagnostic(const Diagnostic& diagnostic, const SourceMap& so
     return bridge != nullptr && value.is_ready() ? bridge->to_python(value) : py::none();
   };
   py::list writes;
-  for (const auto& [instance, attribute] : about.writes) {
-    writes.append(py::make_tuple(object(instance), attribute));
+  for (const auto& [instance, attribute, statement, is_inverse] : about.writes) {
+    writes.append(tuple_class("Write")(object(instance), attribute,
+                                       describe_place(statement, sources), is_inverse));
   }
+  py::dict matches;
+  for (const auto& [index, instance] : about.matches) {
+    matches[py::tuple(py::cast(index))] = object(instance);
+  }
+  const bool is_of_token =
+      diagnostic.fault == Fault::kSyntax || diagnostic.fault == Fault::kUnknownEscape;
+  const std::string name = is_of_token && diagnostic.span.is_located()
+                               ? std::string(sources.text(diagnostic.span))
+                               : about.name;
   const auto other = std::ranges::find_if(diagnostic.notes, [](const Note& note) {
     return note.span.is_located() && !note.message.starts_with("in this ");
   });
@@ -75,8 +85,9 @@ py::object describe_diagnostic(const Diagnostic& diagnostic, const SourceMap& so
       describe_place(diagnostic.span, sources),
       describe_place(other == diagnostic.notes.end() ? Span{} : other->span, sources),
       message_text(render(diagnostic, sources, Colour::kOff)), diagnostic.repeats,
-      message_text(about.name), about.space, object(about.subject), object(about.value),
-      about.types, writes, about.raised ? std::optional(about.raised->number) : std::nullopt);
+      message_text(name), about.space, object(about.subject), object(about.value), about.types,
+      writes, matches, describe_place(about.location, sources), about.ends_call,
+      about.raised ? std::optional(about.raised->number) : std::nullopt);
 }
 
 }  // namespace floe::python

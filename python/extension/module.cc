@@ -78,6 +78,8 @@ void define_types(py::module_& module) {
       .def("subtypes", &Catalogue::subtypes)
       .def("implementations", &Catalogue::implementations)
       .def("implements", &Catalogue::implements)
+      .def("assigned_at", &Catalogue::assigned_at)
+      .def("written_at", &Catalogue::written_at)
       .def("dataclasses", &Catalogue::dataclasses)
       .def("ordered_reads", &Catalogue::ordered_reads);
 }

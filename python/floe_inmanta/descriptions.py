@@ -72,6 +72,13 @@ class Relation(NamedTuple):
     is_left: bool
 
 
+class Write(NamedTuple):
+    instance: Any
+    attribute: str
+    statement: Place
+    is_inverse: bool
+
+
 class Diagnostic(NamedTuple):
     is_error: bool
     core_class: str  # Empty for what inmanta-core only logs.
@@ -87,7 +94,10 @@ class Diagnostic(NamedTuple):
     subject: Any
     value: Any
     types: list[str]
-    writes: list[tuple[Any, str]]
+    writes: list[Write]
+    matches: dict[tuple[str, ...], Any]
+    location: Place
+    ends_call: bool
     raised: int | None
 
 

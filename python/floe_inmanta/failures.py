@@ -1,14 +1,18 @@
 """Turns Python exceptions into floe's diagnostics."""
 
+import linecache
 import os
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from types import FrameType
 
 from inmanta.ast import (
     CompilerException,
     ExternalException,
+    Location,
     MultiException,
     PluginException,
+    PluginTypeException,
     RuntimeException,
     WrappingRuntimeException,
 )
@@ -35,22 +39,34 @@ class Failures:
         wraps = isinstance(error, ExternalException) or type(error) is WrappingRuntimeException
         cause = error.__cause__ if wraps and error.__cause__ is not None else error
         verb = "failed:" if isinstance(cause, CompilerException | PluginException) else "raised"
-        self._report(f"`{call.name}` {verb} {_summary(cause)}", None, error, cause)
+        notes = []
+        if isinstance(error, PluginTypeException):
+            plugin = self._session.model.plugins[call.name]
+            notes.append(("the plugin's annotations", _line_of_def(plugin.location)))
+        self._report(f"`{call.name}` {verb} {_summary(cause)}", None, error, cause, notes)
 
     def report(self, error: Exception, context: str = "", where: Where = None) -> None:
         """For a fault outside any call: in loading code, pairing dataclasses or a finalizer."""
         location = error.get_location() if isinstance(error, CompilerException) else None
         self._report(context + _summary(error), locations.where(location) or where, error, error)
 
-    def _report(self, message: str, where: Where, error: Exception, cause: BaseException) -> None:
+    def _report(
+        self,
+        message: str,
+        where: Where,
+        error: Exception,
+        cause: BaseException,
+        last_notes: Sequence[tuple[str, Where]] = (),
+    ) -> None:
         notes: list[tuple[str, Where]] = []
         advice = ""
         for link in _chain(cause):
-            if link is not cause:
+            if link is not cause and not _repeats(link, message):
                 notes.append((f"caused by {_summary(link)}", None))
             notes += self._trace(link)
             if isinstance(link, ModuleNotFoundError):
                 advice = _install_advice(link.name or "")
+        notes += last_notes
         if isinstance(error, CompilerException):
             exported = error.export()
             data = (exported.category.value, exported.type, exported.message)
@@ -73,14 +89,29 @@ class Failures:
                     "in this template",
                     (os.fsencode(os.path.abspath(frame.f_code.co_filename)), line),
                 )
-            elif (
-                self._shows_all_frames
-                or str(frame.f_globals.get("__name__")).partition(".")[0] not in _MACHINERY
-            ):
+            elif self._shows_all_frames or not _is_machinery(frame):
                 frames.append((frame, line))
         if frames:
             text = "".join(traceback.StackSummary.extract(iter(frames)).format()).rstrip()
             yield "Python traceback, most recent call last:\n" + text, None
+
+
+def _is_machinery(frame: FrameType) -> bool:
+    home = str(frame.f_globals.get("__name__"))
+    is_renderer = home == "inmanta_plugins.std" and frame.f_code.co_name == "template"
+    return is_renderer or home.partition(".")[0] in _MACHINERY
+
+
+def _repeats(cause: BaseException, message: str) -> bool:
+    """`std::template` raises Jinja's error again, in the same words."""
+    return type(cause).__module__ == "jinja2.exceptions" and message.endswith(str(cause))
+
+
+def _line_of_def(plugin: Location) -> Where:
+    """A function's first line is that of its first decorator."""
+    lines = enumerate(linecache.getlines(plugin.file)[plugin.lnr - 1 :], plugin.lnr)
+    line = next((number for number, text in lines if text.lstrip().startswith("def ")), plugin.lnr)
+    return os.fsencode(os.path.abspath(plugin.file)), line
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:

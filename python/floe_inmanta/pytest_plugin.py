@@ -25,6 +25,7 @@ def pytest_configure(config: pytest.Config) -> None:
     patch = pytest.MonkeyPatch()
     patch.setattr("inmanta.compiler.do_compile", switch.do_compile)
     hooks.replace_loading(patch, _load)
+    patch.setattr(hooks, "is_in_command", lambda: False)  # A test may set warnings up as one does.
     config.add_cleanup(patch.undo)
     gc.freeze()  # Each collection would go through all that inmanta-core has imported.
 

@@ -15,7 +15,7 @@ from inmanta.compiler import config as compiler_config
 from inmanta.config import Config
 
 from floe_inmanta import _native, environment
-from floe_inmanta.core import exporter, hooks, loading
+from floe_inmanta.core import exporter, hooks, loading, warning
 from floe_inmanta.core.errors import Translator
 from floe_inmanta.core.locations import Places
 from floe_inmanta.host import Host
@@ -44,6 +44,7 @@ def compile_with(
         options.write_compile_data_to(os.fsencode(compiler_config.export_compile_data_file.get()))
 
     exporter.write_whole_files(has_compiled=False)
+    given = warning.already_given(project)
     host = Host(lambda _described: project, refs)
     model = host.model
     model.places = _places_before_loading(project)
@@ -59,9 +60,9 @@ def compile_with(
     )
 
     translator = Translator(model.places, model, host.failures.raised)
-    for diagnostic in diagnostics:
-        if not diagnostic.is_error:
-            translator.warn(diagnostic)
+    warning.warn_of(
+        (d for d in diagnostics if not d.is_error and d.core_class not in given), translator
+    )
     if errors := [diagnostic for diagnostic in diagnostics if diagnostic.is_error]:
         raise translator.exception(errors, run.symptoms())
     exporter.write_whole_files(has_compiled=True)
@@ -72,9 +73,12 @@ def load(project: module.Project) -> None:
     """As `project.load()`, but floe parses."""
     options = _options(())
     _aim(options, project)
-    described, errors = _native.load(options, environment.python_path(), environment.WORKSPACE)
+    described, found = _native.load(options, environment.python_path(), environment.WORKSPACE)
+    translator = Translator(_places_before_loading(project))
+    if not warning.already_given(project):
+        warning.warn_of((d for d in found if not d.is_error and d.core_class), translator)
     if described is None:
-        raise Translator(_places_before_loading(project)).exception(errors)
+        raise translator.exception([d for d in found if d.is_error])
     loading.load_modules(project, described)
 
 
@@ -88,7 +92,7 @@ def _options(flags: Sequence[str]) -> _native.Options:
 def _aim(options: _native.Options, project: module.Project) -> None:
     if not project.is_using_virtual_env():
         project.use_virtual_env()
-    options.aim(os.fsencode(project.project_path), os.fsencode(project.main_file))
+    options.aim(os.fsencode(project.project_path), os.fsencode(project.main_file), project.autostd)
 
 
 def _places_before_loading(project: module.Project) -> Places:

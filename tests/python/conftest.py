@@ -60,3 +60,27 @@ def run(program, *arguments, cwd, status=0, typed="", **environment):
     )
     assert done.returncode == status, done.stdout + done.stderr
     return done
+
+
+@pytest.fixture
+def compile_twice(make_project, monkeypatch, tmp_path):
+    """Gives what inmanta-core and then floe make of a model, each as `pytest --floe` loads it."""
+    from inmanta import compiler
+
+    from floe_inmanta import seam
+    from floe_inmanta.core import hooks
+    from observe import compile_in
+
+    monkeypatch.chdir(tmp_path)
+
+    def compile_model(model, files=(), **project):
+        folder = make_project(model)
+        for name, text in dict(files).items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text)
+        yield compile_in(folder, compiler.do_compile, **project)
+        with pytest.MonkeyPatch.context() as patch:
+            hooks.replace_loading(patch, seam.load)
+            yield compile_in(folder, seam.do_compile, **project)
+
+    return compile_model

@@ -1,27 +1,25 @@
-"""floe's diagnostics as the exceptions and warnings of inmanta-core, with their fields and causes.
+"""floe's errors as the exceptions of inmanta-core, with their fields and causes.
 
 Their constructors want inmanta-core's statements and would put its words in, so they do not run.
 """
 
 import importlib
-import logging
 import warnings
 from collections.abc import Sequence
-from types import SimpleNamespace
 from typing import Any
 
 from inmanta import ast, module
-from inmanta.warnings import InmantaWarning
 
+from floe_inmanta.core import hooks
 from floe_inmanta.core.locations import Places, Statement
 from floe_inmanta.core.model import Model
 from floe_inmanta.core.variables import constant
-from floe_inmanta.descriptions import Diagnostic
+from floe_inmanta.descriptions import Diagnostic, Place, Write
 
 _MOST_SHOWN = 20
 
 
-def _class_named(full_name: str) -> Any:
+def class_named(full_name: str) -> Any:
     home, _, name = full_name.rpartition(".")
     return getattr(importlib.import_module(home), name)
 
@@ -31,7 +29,7 @@ class Translator:
         self, places: Places, model: Model | None = None, raised: Sequence[Exception] = ()
     ) -> None:
         """There is no model if the project could not be loaded."""
-        self._places = places
+        self.places = places
         self._model = model
         self._raised = raised
 
@@ -53,54 +51,54 @@ class Translator:
             vars(first).update(
                 format_trace=lambda *_, **__: trace, root_ns=self._model and self._model.root
             )
-        if any(error.raised is None for error in errors[:1]):
-            _skip_explainers(first)
+        if errors[0].raised is None and hooks.is_in_command():
+            hooks.skip_explainers(first)
         return first
 
-    def warn(self, diagnostic: Diagnostic) -> None:
-        location = self._places.range(diagnostic.place)
-        if not diagnostic.core_class:
-            logging.getLogger("inmanta.compiler").warning("%s", _in_a_line(diagnostic, location))
-            return
-        category = _class_named(diagnostic.core_class)
-        if issubclass(category, ast.CompilerException):
-            warning = self._make(category, diagnostic)
-            warning.format = lambda: _in_a_line(diagnostic, location)
-        else:
-            warning = category(_in_a_line(diagnostic, location))
-        assert isinstance(warning, InmantaWarning)
-        # `--warnings` applies to inmanta-core's modules.
-        warnings.warn_explicit(
-            warning, type(warning), location.file, location.lnr, "inmanta.compiler"
-        )
-
-    def _translate(self, error: Diagnostic) -> Exception:
-        if error.raised is not None:
-            exception = self._raised[error.raised]
-        else:
-            exception = self._make(_class_named(error.core_class), error)
-        if error.is_module_fault:
-            exception = self._make(
-                module.ModuleLoadingException, error, name=error.name, __cause__=exception
-            )
-        for instance, attribute in error.writes:
-            exception = self._make(
-                ast.AttributeException,
-                error,
-                instance=instance,
-                attribute=attribute,
-                __cause__=exception,
-            )
+    def bare(self, error: Diagnostic) -> Any:
+        """With no exception around it."""
+        exception = self._make(class_named(error.core_class), error, error.location or error.place)
+        for name, value in self._fields(exception, error).items():
+            setattr(exception, name, value)
         return exception
 
-    def _make(self, kind: Any, error: Diagnostic, **fields: object) -> Any:
+    def _translate(self, error: Diagnostic) -> Exception:
+        exception: Exception
+        if error.is_module_fault:
+            if (cause := _why_not_loaded(error.name)) is None:
+                cause = self.bare(error)
+                cause.__cause__ = FileNotFoundError(error.message)
+            the_import = error.other_place or error.place
+            return self._make(
+                module.ModuleLoadingException, error, the_import, name=error.name, __cause__=cause
+            )
+        exception = self.bare(error) if error.raised is None else self._raised[error.raised]
+        for write in error.writes:
+            exception = self._around_write(write, error, exception)
+        if error.ends_call:
+            return self._make(ast.WrappingRuntimeException, error, error.place, __cause__=exception)
+        return exception
+
+    def _around_write(self, write: Write, error: Diagnostic, cause: Exception) -> Any:
+        instance = write.instance
+        place = instance.type.session.origin(instance) if write.is_inverse else write.statement
+        return self._make(
+            ast.AttributeException,
+            error,
+            place,
+            instance=instance,
+            attribute=write.attribute,
+            __cause__=cause,
+        )
+
+    def _make(self, kind: Any, error: Diagnostic, place: Place, **fields: object) -> Any:
         exception = kind.__new__(kind)
         ast.CompilerException.__init__(exception, error.message)
-        exception.location = self._places.range(error.place) if error.place else None
-        exception.stmt = error.place and Statement(error.name, None, exception.location)
+        exception.location = self.places.range(place) if place else None
+        exception.stmt = place and Statement(error.name, None, exception.location)
         exception.format = error.rendered.rstrip
         exception.get_message = lambda: exception.msg
-        for name, value in (fields or self._fields(exception, error)).items():
+        for name, value in fields.items():
             setattr(exception, name, value)
         return exception
 
@@ -117,28 +115,22 @@ class Translator:
                 space = model.namespace(error.space)
                 candidates = [model.types[name] for name in sorted(error.types)]
                 return {
-                    "type": self._places.name(error.name, space, error.place),
+                    "type": self.places.name(error.name, space, error.place),
                     "ns": space,
                     "candidates": candidates,
                 }
-            case "CycleException":
-                return {
-                    "final_name": error.name,
-                    "complete": True,
-                    "types": [
-                        SimpleNamespace(fullName=name, get_full_name=name.__str__)
-                        for name in error.types
-                    ],
-                }
+            case "CycleException" if model:
+                types = [model.types[name] for name in reversed(error.types)]
+                return {"final_name": error.name, "complete": True, "types": types}
             case "DuplicateException":
-                return {"other": Statement(error.name, None, self._places.range(error.other_place))}
+                return self._of_duplicate(error)
             case "DoubleSetException":
                 variable = instance.get_attribute(error.name) if attribute else constant(instance)
-                variable.location = self._places.range(error.other_place)
+                variable.location = self.places.range(error.other_place)
                 return {
                     "variable": variable,
                     "newvalue": error.value,
-                    "newlocation": exception.location,
+                    "newlocation": self.places.range(error.place),
                 }
             case "OptionalValueException" | "UnsetException":
                 return {"instance": instance, "attribute": attribute}
@@ -147,17 +139,11 @@ class Translator:
                     "instance": instance,
                     "attribute": attribute,
                     "value": error.value,
-                    "reverse": False,
+                    "reverse": any(write.is_inverse for write in error.writes),
                     "resultvariable": attribute and instance.get_attribute(error.name),
                 }
             case "IndexCollisionException":
-                matches = [match for match in (error.value, instance) if match is not None]
-                return {
-                    "constructor": exception.stmt,
-                    "collisions": dict(
-                        zip(map(tuple, instance.type.get_indices()), matches, strict=False)
-                    ),
-                }
+                return {"constructor": exception.stmt, "collisions": error.matches}
             case "UnexpectedReference":
                 value = error.value
                 return {
@@ -175,7 +161,7 @@ class Translator:
             case "InvalidNamespaceAccess":
                 return {
                     "value": error.name,
-                    "invalid": self._places.name(error.name, None, error.place),
+                    "invalid": self.places.name(error.name, None, error.place),
                 }
             case "ParserException" | "ParserWarning":
                 return {"value": error.name or None}
@@ -183,19 +169,23 @@ class Translator:
                 return {"__cause__": ast.RuntimeException(None, error.message)}
         return {}
 
+    def _of_duplicate(self, error: Diagnostic) -> dict[str, object]:
+        if error.subject is not None:
+            return {"other": error.subject}
+        if self._model and (plugin := self._model.plugins.get(error.name)):
+            other = Statement(error.name, None, self.places.range(error.place))
+            return {"stmt": plugin, "location": plugin.location, "other": other}
+        place = error.place if error.location else error.other_place
+        return {"other": Statement(error.name, None, self.places.range(place))}
 
-def _in_a_line(warning: Diagnostic, location: ast.Location) -> str:
-    others = f", and {warning.repeats} more like it" if warning.repeats else ""
-    return f"{warning.message} ({location}{others})" if warning.place else warning.message
 
-
-def _skip_explainers(exception: Exception) -> None:
-    """inmanta-core's command would add advice on its own compiler, from its own statements."""
-    from inmanta.compiler.help.explainer import ExplainerFactory
-
-    vars(exception)["is_explained"] = True
-    explain = ExplainerFactory.explain
-    if explain.__module__ != __name__:
-        ExplainerFactory.explain = lambda self, problem: (
-            [] if hasattr(problem, "is_explained") else explain(self, problem)
-        )
+def _why_not_loaded(namespace: str) -> Exception | None:
+    """inmanta-core's own exception, with its fields and causes. None if only a file is missing."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            module.Project.get().get_module(namespace, allow_v1=True)
+    except (module.InvalidModuleException, module.ModuleNotFoundException) as error:
+        return error
+    except ValueError:  # No package can have such a name.
+        pass
+    return None

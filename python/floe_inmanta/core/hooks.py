@@ -18,6 +18,18 @@ def is_in_command() -> bool:
     return bool(warnings.showwarning == WarningsManager._showwarning)
 
 
+def skip_explainers(exception: Exception) -> None:
+    """inmanta-core's command would add advice on its own compiler, from its own statements."""
+    from inmanta.compiler.help.explainer import ExplainerFactory
+
+    vars(exception)["is_explained"] = True
+    explain = ExplainerFactory.explain
+    if explain.__module__ != __name__:
+        ExplainerFactory.explain = lambda self, problem: (
+            [] if hasattr(problem, "is_explained") else explain(self, problem)
+        )
+
+
 def replace_loading(patch: Any, load: Callable[[Any], None]) -> None:
     """pytest-inmanta loads a project twice a test, and inmanta-core would parse it each time.
 

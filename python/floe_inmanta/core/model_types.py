@@ -87,10 +87,18 @@ class Entity(entity.Entity):
 
     def _get_own_defaults(self) -> dict[str, ExpressionStatement | None]:
         return {
-            declared.name: None if declared.default is None else Literal(declared.default)
+            declared.name: self._make_default(declared)
             for declared in self._declared
             if not isinstance(declared, int)
         }
+
+    def _make_default(self, declared: descriptions.Attribute) -> ExpressionStatement | None:
+        if declared.default is None:
+            return None
+        default = Literal(declared.default)
+        default.location = self.model.places.range(declared.place)
+        default.namespace = self.namespace
+        return default
 
     @cached_property
     def _index_places(self) -> dict[tuple[str, ...], descriptions.Place]:

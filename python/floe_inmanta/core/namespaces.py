@@ -24,13 +24,17 @@ class Namespace(ast.Namespace):
         self.primitives = TYPES
 
     def add_child(self, child_ns: ast.Namespace) -> None:
-        if not isinstance(child_ns, Namespace):
+        """inmanta-core makes `__config__` anew if it is asked for its syntax tree."""
+        if not isinstance(child_ns, Namespace) and self.get_child(child_ns.name) is None:
             super().add_child(child_ns)
 
     def get_location(self) -> ast.Location:
         return ast.Location(self._model.places.range(self._described.place).file, 1)
 
-    location = property(get_location)
+    def set_location(self, _location: ast.Location) -> None:
+        """inmanta-core's parser sets what this is already."""
+
+    location = property(get_location, set_location)
 
     @cached_property
     def _described(self) -> descriptions.Namespace:
@@ -69,8 +73,4 @@ class Namespace(ast.Namespace):
 
     @cached_property
     def scope(self) -> GlobalScope | None:
-        return (
-            GlobalScope(self._model.session, self, self._described.variables)
-            if self._prefix
-            else None
-        )
+        return GlobalScope(self._model, self, self._described.variables) if self._prefix else None

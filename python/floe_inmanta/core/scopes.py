@@ -1,12 +1,16 @@
 """Name lookup for plugins, templates and tests."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from inmanta.ast import Namespace, NotFoundException
 from inmanta.execute import runtime
 
 from floe_inmanta._native import Pending, Session
 from floe_inmanta.core.variables import Variable
+
+if TYPE_CHECKING:
+    from floe_inmanta.core.model import Model
 
 
 def _variable(session: Session, name: str, read: partial[object]) -> Variable:
@@ -39,15 +43,17 @@ class CallScope(runtime.Resolver):
 class GlobalScope(runtime.ExecutionContext):
     """The top-level variables of one namespace."""
 
-    def __init__(self, session: Session, namespace: Namespace, names: list[str]) -> None:
-        self._session = session
+    def __init__(self, model: "Model", namespace: Namespace, names: list[str]) -> None:
+        self._model = model
         self._names = names
         self.namespace = namespace
         self.resolver = runtime.Resolver(namespace)
 
     def direct_lookup(self, name: str) -> Variable:
-        read = partial(self._session.read_global, self.namespace.get_full_name(), name)
-        return _variable(self._session, name, read)
+        model, space = self._model, self.namespace.get_full_name()
+        variable = _variable(model.session, name, partial(model.session.read_global, space, name))
+        variable.location = model.places.range(model.catalogue.assigned_at(space, name))
+        return variable
 
     def lookup(self, name: str, root: Namespace | None = None) -> Variable:
         variable: Variable = (root or self.namespace).lookup(name)

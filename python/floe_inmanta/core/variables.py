@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from inmanta.ast import Namespace, OptionalValueException, RuntimeException, UnsetException
-from inmanta.ast.attribute import Attribute
+from inmanta.ast.attribute import Attribute, RelationAttribute
 from inmanta.execute import runtime
 
 from floe_inmanta._native import Pending, Session
@@ -55,6 +55,10 @@ class Variable(runtime.ResultVariable[Any]):
     hasValue = property(is_ready)
 
     @property
+    def type(self) -> object:
+        return None
+
+    @property
     def value(self) -> object:
         value = self.fetch() if self._known is None else self._known
         return None if type(value) is Pending else value
@@ -84,6 +88,33 @@ class Slot(Variable):
     @property
     def type(self) -> object:
         return self.attribute.type_internal
+
+    def __getattr__(self, name: str) -> object:
+        """Supplies `location`, unless that was set."""
+        if name != "location":
+            raise AttributeError(name)
+        model = self.myself.type.model
+        place = model.catalogue.written_at(self.myself, self.attribute.name)
+        return place and model.places.range(place)
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> Any:
+        """inmanta-core has a class for each shape, and their layouts rule out inheriting them."""
+        if not isinstance(self.attribute, RelationAttribute):
+            return runtime.ResultVariable
+        if self.is_multi():
+            return runtime.ListVariable
+        return runtime.AttributeVariable if self.attribute.low else runtime.OptionVariable
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Slot)
+            and other.myself is self.myself
+            and other.attribute is self.attribute
+        )
+
+    def __hash__(self) -> int:
+        return hash((id(self.myself), self.attribute.name))
 
 
 def constant(value: object) -> Variable:

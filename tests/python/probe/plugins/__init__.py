@@ -212,6 +212,11 @@ def mirror(point: Point) -> Point:
 
 
 @plugin
+def misplace() -> Point:
+    return Point("nowhere", None, [])
+
+
+@plugin
 def line(length: int) -> list[Point]:
     return [Point(x, None, []) for x in range(length)]
 
