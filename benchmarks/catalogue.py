@@ -14,6 +14,8 @@ from benchmarks.sections import (
     ratios,
     scaling,
     soak,
+    warm,
+    warm_soak,
 )
 
 SECTIONS: dict[str, ModuleType] = {
@@ -21,6 +23,8 @@ SECTIONS: dict[str, ModuleType] = {
     for section in (
         production,
         production_growth,
+        warm,
+        warm_soak,
         ratios,
         curves,
         scaling,

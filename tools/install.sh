@@ -6,6 +6,7 @@
 #   reference   inmanta-core 19.x, in ~/.cache/floe-reference
 #   newest      the newest inmanta-core, in ~/.cache/floe-newest
 #   cmake       CMake, with which the release archive is tried
+#   postgresql  the database of the orchestrator that the slow checks start
 #   time        GNU time, with which the benchmarks measure memory
 #   plot        matplotlib, in ~/.cache/floe/plot
 set -euo pipefail
@@ -60,6 +61,7 @@ for set in "${@:?name a set; the top of this script lists them}"; do
     reference) inmanta "$cache/floe-reference" 3.13 'inmanta-core~=19.0' ;;
     newest) inmanta "$cache/floe-newest" 3.14 inmanta-core ;;
     cmake) debian cmake ;;
+    postgresql) debian postgresql ;;
     time) debian time ;;
     plot) conda "$cache/floe/plot" matplotlib-base ;;
     *) echo "install.sh: there is no set named $set" >&2 && exit 2 ;;

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <filesystem>
+#include <fstream>
 #include <memory>
 #include <tuple>
 
@@ -58,13 +58,6 @@ std::string compile_and_watch(Run& run, const Outputs& outputs) {
   return outputs.profile ? profiler.render(sources) : "";
 }
 
-void write_errors_if_asked(const Run& run, const Outputs& outputs,
-                           const std::filesystem::path& folder) {
-  write_if_asked(outputs.compile_data, [&](const Sink& sink) {
-    write_compile_data(run.diagnostics(), run.compilation().sources(), folder, sink);
-  });
-}
-
 void write_results(const Run& run, const Outputs& outputs) {
   const Compilation& compilation = run.compilation();
   const Sink print = text_sink(outputs);
@@ -98,7 +91,16 @@ void write_stats(RunStats stats, const Options& options) {
 void compile_for_core(Run& run, const Options& options) {
   const Clock::time_point start = Clock::now();
   print_message(compile_and_watch(run, options.outputs));
-  write_errors_if_asked(run, options.outputs, options.compilation.project.path);
+  if (const std::string& path = options.outputs.compile_data; !path.empty()) {
+    std::string text;
+    write_compile_data(run.diagnostics(), run.compilation().sources(),
+                       options.compilation.project.path,
+                       [&](std::string_view part) { text += part; });
+    // An orchestrator has the file open already, and would not see one that took its place.
+    if (!(std::ofstream(path) << text << std::flush)) {
+      throw CommandError("cannot write `" + path + "`");
+    }
+  }
   write_stats({.compilation = run.compilation().stats(), .total_seconds = seconds_since(start)},
               options);
 }
@@ -108,7 +110,9 @@ int compile_command(const Options& options, const Process& process) {
   auto run = std::make_unique<Run>(options, process);
   const std::string profile = compile_and_watch(*run, options.outputs);
   write_results(*run, options.outputs);
-  write_errors_if_asked(*run, options.outputs, ".");
+  write_if_asked(options.outputs.compile_data, [&](const Sink& sink) {
+    write_compile_data(run->diagnostics(), run->compilation().sources(), ".", sink);
+  });
   print_message(profile);
 
   const Snapshot* model = run->model();

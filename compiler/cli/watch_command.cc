@@ -28,6 +28,18 @@ bool succeeds_in_child(absl::FunctionRef<int()> compile) {
   return child > 0 && TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child && status == 0;
 }
 
+// Gives whether one of them has Python code.
+bool watch_modules(Workspace& workspace, const ProjectRequest& request, const Limits& limits,
+                   SavedFiles& saved) {
+  SourceMap sources;
+  Diagnostics left_to_the_child;
+  const std::shared_ptr<const Project> project =
+      workspace.load(request, limits, sources, left_to_the_child);
+  if (project == nullptr) return false;
+  for (const Module& module : project->modules) saved.watch(module.root);
+  return std::ranges::any_of(project->modules, &Module::has_python);
+}
+
 }  // namespace
 
 void watch_command(const Options& options, absl::FunctionRef<int(Workspace&)> compile) {
@@ -43,13 +55,7 @@ void watch_command(const Options& options, absl::FunctionRef<int(Workspace&)> co
   while (true) {
     const auto start = std::chrono::steady_clock::now();
     request.python_path = own_python_environment().python_path;
-    SourceMap sources;
-    Diagnostics left_to_the_child;
-    const Project project =
-        workspace.load(request, options.compilation.limits, sources, left_to_the_child)
-            .value_or(Project{});
-    for (const Module& module : project.modules) saved.watch(module.root);
-    if (std::ranges::any_of(project.modules, &Module::has_python)) keep_warm(options);
+    if (watch_modules(workspace, request, options.compilation.limits, saved)) keep_warm(options);
 
     const bool has_compiled = succeeds_in_child([&] { return compile(workspace); });
     const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;

@@ -35,16 +35,18 @@ std::optional<absl::StatusOr<int>> run_in_child(const Address& address,
                                                 const std::string& fingerprint,
                                                 const std::string& main_file, const Job& job) {
   const std::optional<Channel> channel = address.connect();
-  if (!channel || !channel->send({kCompile, fingerprint, main_file}) ||
-      !send_caller(*channel, job)) {
+  if (!channel || !channel->send({kCompile, fingerprint, main_file})) return std::nullopt;
+  // Descriptors that wait in the socket of a stuck daemon would keep the caller's pipes open. A
+  // child that is stuck goes when this end of the channel does.
+  const std::optional<pid_t> child = receive_number(*channel, kHere);
+  if (!child || *child <= 1 || !send_caller(*channel, job) || channel->receive() != Words{kReady}) {
     return std::nullopt;
   }
-  const std::optional<pid_t> child = receive_number(*channel, kReady);
   sigset_t all;
   sigfillset(&all);
   sigdelset(&all, SIGCHLD);
   const Descriptor signals(signalfd(-1, &all, SFD_CLOEXEC));
-  if (!child || *child <= 1 || !signals) return std::nullopt;
+  if (!signals) return std::nullopt;
 
   sigprocmask(SIG_BLOCK, &all, nullptr);
   channel->send({kGo});

@@ -3,8 +3,9 @@
 // What a client and a daemon say, one message a line. To refuse, the daemon hangs up.
 //
 //   client  kCompile, fingerprint, main file      or  kStatus, fingerprint
-//   client  the Caller, with its descriptors          daemon  kStatus, compiles, kSame or kOther
-//   child   kReady, its process id
+//   child   kHere, its process id                     daemon  kStatus, compiles, kSame or kOther
+//   client  the Caller, with its descriptors
+//   child   kReady
 //   client  kGo
 //   watcher kEnded, the child's wait status
 //
@@ -19,6 +20,7 @@ inline constexpr const char* kCompile = "compile";
 inline constexpr const char* kStatus = "status";
 inline constexpr const char* kSame = "same";
 inline constexpr const char* kOther = "other";
+inline constexpr const char* kHere = "here";
 inline constexpr const char* kReady = "ready";
 inline constexpr const char* kGo = "go";
 inline constexpr const char* kEnded = "ended";

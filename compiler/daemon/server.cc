@@ -50,7 +50,8 @@ Offer fork_watched_child(Channel channel, Host& host) {
 
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   setpgid(0, 0);
-  std::optional<Caller> caller = getppid() == watcher ? become_caller(channel) : std::nullopt;
+  if (getppid() != watcher || !channel.send({kHere, std::to_string(getpid())})) _exit(1);
+  std::optional<Caller> caller = become_caller(channel);
   if (!caller) _exit(1);
   host.after_fork_in_child();
   return {.caller = *std::move(caller), .channel = std::move(channel)};
@@ -73,8 +74,7 @@ std::optional<Channel> accept_before(int listener, Clock::time_point deadline) {
 bool Offer::accept() {
   // The caller may be stopped for any time. If it goes, the watcher ends this process.
   channel->set_patience({});
-  const bool is_wanted =
-      channel->send({kReady, std::to_string(getpid())}) && channel->receive() == Words{kGo};
+  const bool is_wanted = channel->send({kReady}) && channel->receive() == Words{kGo};
   channel.reset();
   return is_wanted;
 }

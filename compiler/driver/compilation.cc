@@ -82,7 +82,7 @@ struct Compilation::State {
   Workspace own_workspace;
   SourceMap sources;
   Diagnostics diagnostics;
-  std::optional<Project> project;
+  std::shared_ptr<const Project> project;
   Plugins plugins;
   std::shared_ptr<const Program> program;
   std::optional<FreezeOrder> order;
@@ -284,9 +284,7 @@ SuggestedPolicy Compilation::suggest_policy() const {
 
 Transcript& Compilation::transcript() { return state_->campaign.output; }
 SourceMap& Compilation::sources() { return state_->sources; }
-const Project* Compilation::project() const {
-  return state_->project ? &*state_->project : nullptr;
-}
+const Project* Compilation::project() const { return state_->project.get(); }
 const Program& Compilation::program() const { return *state_->program; }
 const SourceMap& Compilation::sources() const { return state_->sources; }
 

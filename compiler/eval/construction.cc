@@ -7,6 +7,7 @@
 #include "compiler/eval/arguments.h"
 #include "compiler/eval/choices.h"
 #include "compiler/eval/expressions.h"
+#include "compiler/eval/item_identity.h"
 #include "compiler/eval/machine.h"
 #include "compiler/eval/paths.h"
 #include "compiler/eval/statements.h"
@@ -148,7 +149,7 @@ Construction::Found Construction::find_or_create(const Entity& entity, const Nod
   Instance* existing = nullptr;
   const Index* split = nullptr;  // The first that gives another instance than those before it.
   absl::InlinedVector<IndexTable::Entry*, 2> entries;
-  Identity identity = derive_identity(frame.identity, static_cast<uint32_t>(node.site));
+  Identity identity = origin_of(node, frame);
   for (const Entity::IndexUse& use : entity.indexes) {
     Values key;
     for (const uint32_t slot : use.slots) {
@@ -335,7 +336,7 @@ void Construction::run_implement(Step& step) {
 }
 
 Frame& Construction::open_frame(const Body& body, Instance& instance) {
-  const Identity identity = derive_identity(instance.identity, static_cast<uint32_t>(body.site));
+  const Identity identity = derive_identity(instance.identity, body.id);
   return machine_.frames.open({nullptr, &instance, &body, identity, body.frame_size});
 }
 

@@ -18,8 +18,11 @@
 // between them, so it is known by its value, and by how many equal ones came before it.
 namespace floe::eval {
 
+// It stays the same if another body is planned again.
 inline Identity origin_of(const Node& source, const Frame& frame) {
-  return derive_identity(frame.identity, static_cast<uint32_t>(source.site));
+  const uint32_t place =
+      static_cast<uint32_t>(source.site) - static_cast<uint32_t>(frame.body->first_site);
+  return derive_identity(frame.identity, uint64_t{frame.body->id} << 32 | place);
 }
 
 // A large item is known by its size alone, so that each turn of a loop costs the same.

@@ -5,11 +5,15 @@
 namespace floe {
 namespace {
 
-// A hash set's order differs from run to run, and would show in the order of the messages.
+// A hash set's order differs from run to run, and would show in the order of the messages. So would
+// that of sites in different bodies, if a file was planned again.
 template <typename T>
-std::vector<const T*> by_site(const absl::flat_hash_set<const T*>& set) {
+std::vector<const T*> by_site(const absl::flat_hash_set<const T*>& set, const Program& program) {
   std::vector<const T*> sorted(set.begin(), set.end());
-  std::ranges::sort(sorted, {}, &T::site);
+  std::ranges::sort(sorted, {}, [&](const T* item) {
+    const Body* body = program.body_around(item->site);
+    return std::pair(body == nullptr ? 0 : body->id, item->site);
+  });
   return sorted;
 }
 
@@ -30,10 +34,10 @@ WaitGraph::WaitGraph(const Program& program, const Damage& damage, const WaitRec
     add_wait(wait, record);
   }
   const Id error = vertex(Kind::kError, nullptr);
-  for (const Node* node : by_site(damage.abandoned_nodes())) {
+  for (const Node* node : by_site(damage.abandoned_nodes(), program)) {
     add_plan(Kind::kRest, *node, error);
   }
-  for (const Attribute* attribute : by_site(damage.abandoned_writes())) {
+  for (const Attribute* attribute : by_site(damage.abandoned_writes(), program)) {
     add_write(*attribute, error);
   }
   for (Id id = 0; id < vertices_.size(); ++id) {

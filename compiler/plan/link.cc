@@ -1,5 +1,6 @@
 #include "compiler/plan/link.h"
 
+#include <algorithm>
 #include <map>
 
 #include "compiler/plan/symbols.h"
@@ -18,8 +19,13 @@ Linkage link_plugins(const Program& program, const Plugins& plugins, Diagnostics
   }
 
   Linkage linkage;
-  for (const CallNode* call : program.calls) {
-    Linkage::Callee& callee = linkage.callees.emplace_back();
+  linkage.callees.resize(program.calls.size());
+  std::vector<const CallNode*> calls = program.calls;
+  std::erase(calls, nullptr);
+  std::ranges::stable_sort(calls, {},
+                           [](const CallNode* call) { return call->scope->space->number; });
+  for (const CallNode* call : calls) {
+    Linkage::Callee& callee = linkage.callees[call->number];
     const Symbol* symbol = symbols.require(*call->scope->space, *call->function, "a plugin");
     if (symbol == nullptr) {
       continue;

@@ -135,12 +135,16 @@ const Entity* Lowering::infer_entity(const ast::Name& name, const Context& conte
     return entity;
   }
 
-  std::vector<const Entity*> candidates;
-  for (const Entity& entity : program_.schema.entities) {
-    if (without_qualifier(entity.name) == name.text && entity.descends_from(*wanted->entity)) {
-      candidates.push_back(&entity);
+  if (entities_by_bare_name_.empty()) {
+    entities_by_bare_name_.reserve(program_.schema.entities.size());
+    for (const Entity& entity : program_.schema.entities) {
+      entities_by_bare_name_[without_qualifier(entity.name)].push_back(&entity);
     }
   }
+  absl::InlinedVector<const Entity*, 1> candidates;
+  std::ranges::copy_if(
+      entities_by_bare_name_[name.text], std::back_inserter(candidates),
+      [&](const Entity* entity) { return entity->descends_from(*wanted->entity); });
   if (candidates.empty()) {
     symbols_.report_missing(space, name, "an entity");
     return nullptr;

@@ -110,7 +110,7 @@ const Node* Lowering::lower_name(std::string_view path, Span span, const Scope& 
             .about(path));
   }
   const auto own_attribute = [&] {
-    read_names_.insert(path);
+    read_names_.push_back(path);
     return make_attribute(Op::kOwn, path, span, {});
   };
   if (scope.entity != nullptr && path == "self") {
@@ -140,7 +140,7 @@ const Node* Lowering::lower_name(std::string_view path, Span span, const Scope& 
 
 const Node* Lowering::lower(const ast::Attribute& attribute, const Context& context) {
   const Node* object = lower(*attribute.object, context.scope);
-  read_names_.insert(attribute.name.text);
+  read_names_.emplace_back(attribute.name.text);
   // Every instance is its own attribute `self`.
   return attribute.name.text == "self"
              ? make(Op::kItself, context.span, {object})

@@ -41,13 +41,33 @@ Lowering::Lowering(Program& program, Symbols& symbols, Diagnostics& diagnostics,
   }
 }
 
-void Lowering::lay_out_remaining(std::span<Entity* const> parents_first) {
+void note_read_relations(Program& program) {
+  absl::flat_hash_set<std::string_view> names;
+  for (const Namespace& space : program.namespaces) {
+    names.insert(space.reads.begin(), space.reads.end());
+  }
+  program.is_read.clear();
+  for (const Attribute* relation : program.schema.relations) {
+    program.is_read.push_back(names.contains(relation->name));
+  }
+}
+
+void Lowering::move_reads_to(Namespace& space) {
+  space.reads.insert(space.reads.end(), read_names_.begin(), read_names_.end());
+  read_names_.clear();
+}
+
+void Lowering::lay_out_searched() {
   Schema& schema = program_.schema;
   for (const Attribute* relation : schema.relations) {
     if (searched_relations_.contains(relation->name)) {
       schema.lay_out(*relation->type.entity);
     }
   }
+}
+
+void Lowering::lay_out_remaining(std::span<Entity* const> parents_first) {
+  lay_out_searched();
   // A plugin can return any dataclass.
   std::vector<bool> is_dataclass(parents_first.size());
   for (const Entity* entity : parents_first) {
@@ -57,7 +77,7 @@ void Lowering::lay_out_remaining(std::span<Entity* const> parents_first) {
     if (std::ranges::any_of(entity->parents, is_base)) {
       is_dataclass[entity->id] = true;
       program_.dataclasses.push_back(entity);
-      schema.lay_out(*entity);
+      program_.schema.lay_out(*entity);
     }
   }
 }
@@ -71,7 +91,7 @@ void Lowering::declare_file(Namespace& space) {
 
 // A file starts from its first statement, and a relation's annotations are statements too.
 void Lowering::lower_file(Namespace& space, Body& body) {
-  program_.first_sites.push_back({program_.add_site({}), &body});
+  program_.begin(body);
   space.scope.results = &body.frame_size;
   Writes writes;
   Nodes statements = lower_statements(space.unit.syntax().statements, space.scope, writes);
@@ -130,7 +150,7 @@ Scope& Lowering::open_scope(Scope::Kind kind, const Scope& around, uint32_t* fra
 }
 
 Scope& Lowering::open_body(Scope::Kind kind, const Namespace& space, Body& body) {
-  program_.first_sites.push_back({program_.add_site({}), &body});
+  program_.begin(body);
   Scope& scope = program_.scopes.emplace_back();
   scope.kind = kind;
   scope.space = &space;

@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
+#include <absl/container/inlined_vector.h>
 
 #include <cstdint>
 #include <optional>
@@ -37,8 +38,11 @@ class Lowering {
   // Once all is lowered: the entities that no constructor names, but that evaluation can come to.
   void lay_out_remaining(std::span<Entity* const> parents_first);
 
-  // Whether a body lowered so far reads an attribute of this name.
-  [[nodiscard]] bool reads(std::string_view name) const { return read_names_.contains(name); }
+  // Those of them that a lookup on a relation may find.
+  void lay_out_searched();
+
+  // What the bodies since the last call read, which must all be of that file.
+  void move_reads_to(Namespace& space);
 
  private:
   using Nodes = std::vector<const Node*>;
@@ -145,9 +149,14 @@ class Lowering {
   Diagnostics& diagnostics_;
   std::optional<std::mt19937_64> shuffler_;
   absl::flat_hash_set<std::string_view> searched_relations_;
-  absl::flat_hash_set<std::string_view> read_names_;
+  std::vector<std::string_view> read_names_;
   absl::flat_hash_set<std::string_view> constraint_reads_;
   absl::flat_hash_map<const Field*, const Node*> defaults_;
+  absl::flat_hash_map<std::string_view, absl::InlinedVector<const Entity*, 1>>
+      entities_by_bare_name_;
 };
+
+// Sets Program::is_read from what the namespaces read.
+void note_read_relations(Program& program);
 
 }  // namespace floe

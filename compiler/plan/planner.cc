@@ -70,14 +70,13 @@ class Planner {
     lower_bodies(lowering);
     own_choices_.resize(entities.size());
     uses_parents_.resize(entities.size());
-    for (const Namespace& space : program_.namespaces) {
+    for (Namespace& space : program_.namespaces) {
       for (const ast::Implement& implement : space.unit.syntax().implements) {
         add_choice(space, implement, lowering);
       }
+      lowering.move_reads_to(space);
     }
-    for (const Attribute* relation : program_.schema.relations) {
-      program_.is_read.push_back(lowering.reads(relation->name));
-    }
+    note_read_relations(program_);
     if (!diagnostics_.has_errors()) {
       lowering.lay_out_remaining(entities);
       refine_entities(entities);
@@ -96,6 +95,7 @@ class Planner {
     for (const Unit& unit : project_.units) {
       Namespace& space = program_.namespaces.emplace_back();
       space.unit = unit;
+      space.number = program_.namespaces.size() - 1;
       by_name[space.name()] = &space;
     }
     for (Namespace& space : program_.namespaces) {
@@ -144,6 +144,7 @@ class Planner {
       Body& body = add_body(space.name(), {});
       lowering.lower_file(space, body);
       program_.files.push_back(&body);
+      lowering.move_reads_to(space);
     }
   }
 
@@ -170,7 +171,7 @@ class Planner {
       Body& selection = add_body(entity->name, implement.span);
       selection.entity = entity;
       lowering.lower_selection(space, *implement.condition, choice.implementations, selection);
-      choice.selection = &selection;
+      choice.selection = program_.definitions.implements.back().selection = &selection;
     }
   }
 

@@ -30,6 +30,7 @@ struct Body {
   const Entity* entity = nullptr;  // Of `self`.
   const Node* root = nullptr;
   uint32_t frame_size = 0;
+  Site first_site{};  // Those of its nodes follow.
 };
 
 // What happens to an instance of an entity each time that a constructor gives it.
@@ -56,6 +57,7 @@ struct Definitions {
     const ast::Implement* syntax;
     const Entity* entity;
     std::vector<const Body*> implementations;
+    const Body* selection = nullptr;  // Null if it has no condition.
   };
   struct Relation {
     const ast::RelationDefinition* syntax;
@@ -80,6 +82,11 @@ struct Program {
   }
   [[nodiscard]] Span span(Site site) const { return spans[static_cast<uint32_t>(site)]; }
 
+  // The sites that are added from now on are in it.
+  void begin(Body& body) {
+    body.first_site = add_site({});
+    first_sites.push_back({body.first_site, &body});
+  }
   // Null if the site is in no body. O(log bodies).
   [[nodiscard]] const Body* body_around(Site site) const {
     const auto next = std::ranges::upper_bound(first_sites, site, {}, &BodyStart::site);
@@ -94,7 +101,7 @@ struct Program {
   std::vector<Refinement> refinements;      // By entity, if it is laid out.
   std::vector<bool> is_read;                // By relation: whether any text reads its name.
   std::vector<const Entity*> dataclasses;   // Parents first, without `std::Dataclass` itself.
-  std::vector<const CallNode*> calls;       // By number.
+  std::vector<const CallNode*> calls;       // By number. Null if its file was replaced.
   absl::flat_hash_set<Site> default_sites;  // Constructors that leave an attribute to its default.
   absl::flat_hash_map<std::string_view, const Namespace*> namespace_by_name;
   SymbolTable symbols;
@@ -119,6 +126,7 @@ struct Program {
     const Body* body;
   };
   std::vector<BodyStart> first_sites;  // Bodies are lowered one after another.
+  std::vector<std::shared_ptr<const ParsedFile>> replaced_files;
   std::deque<Scope> scopes;
   std::deque<Diagnostic> latent_errors;
   std::vector<std::unique_ptr<Regex>> regexes;

@@ -60,6 +60,8 @@ struct Place {
 // One file's names.
 struct Namespace {
   Unit unit;
+  uint32_t number = 0;                  // Its place among the files.
+  std::vector<std::string_view> reads;  // The names of the attributes that its text reads.
   Scope scope;
   absl::flat_hash_map<std::string_view, const Namespace*> visible;
 

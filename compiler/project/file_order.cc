@@ -19,7 +19,7 @@ void push_imports(const Unit& unit, std::vector<std::string_view>& stack) {
 
 }  // namespace
 
-void sort_files(Project& project) {
+std::vector<uint32_t> sort_files(Project& project) {
   absl::flat_hash_map<std::string_view, Unit*> unmet;
   for (Unit& unit : project.units) unmet[unit.name] = &unit;
   std::vector<std::pair<size_t, Unit*>> met;  // Each with the place of its module.
@@ -43,8 +43,13 @@ void sort_files(Project& project) {
   std::ranges::sort(project.modules, {}, [&](const Module& module) { return place(module.name); });
   std::vector<Unit> units;
   units.reserve(met.size());
-  for (const auto& [module, unit] : met) units.push_back(std::move(*unit));
+  std::vector<uint32_t> places(project.units.size());
+  for (const auto& [module, unit] : met) {
+    places[unit - project.units.data()] = units.size();
+    units.push_back(std::move(*unit));
+  }
   project.units = std::move(units);
+  return places;
 }
 
 }  // namespace floe

@@ -7,6 +7,7 @@ namespace floe {
 // Puts the files and modules of a complete project in the order in which inmanta-core starts them,
 // which shows in the order of members. The main file stays first. Modules follow as a stack of
 // imports meets them, each with all its files.
-void sort_files(Project& project);
+// Gives the new place of each unit.
+std::vector<uint32_t> sort_files(Project& project);
 
 }  // namespace floe

@@ -22,6 +22,7 @@ SourceMap ParsedFiles::begin_compile(uint32_t max_nesting) {
     max_nesting_ = max_nesting;
     offsets_ = {};
     entries_.clear();
+    ++generation_;
   }
   if (entries_after_sweep_ == 0) {
     entries_after_sweep_ = entries_.size();
@@ -32,17 +33,28 @@ SourceMap ParsedFiles::begin_compile(uint32_t max_nesting) {
   return offsets_;
 }
 
-ParsedFiles::File ParsedFiles::open(const std::string& path, const std::string& shown) {
-  std::optional<Stamp> stamp;
-  if (struct stat status{}; stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
-                            status.st_ctim.tv_sec + kSecondsToSettle <= std::time(nullptr)) {
-    stamp = {static_cast<int64_t>(status.st_dev),
-             static_cast<int64_t>(status.st_ino),
-             status.st_size,
-             status.st_mtim.tv_sec,
-             status.st_ctim.tv_sec,
-             status.st_ctim.tv_nsec};
+std::optional<ParsedFiles::Stamp> ParsedFiles::settled_stamp(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode) ||
+      status.st_ctim.tv_sec + kSecondsToSettle > std::time(nullptr)) {
+    return std::nullopt;
   }
+  return Stamp{static_cast<int64_t>(status.st_dev),
+               static_cast<int64_t>(status.st_ino),
+               status.st_size,
+               status.st_mtim.tv_sec,
+               status.st_ctim.tv_sec,
+               status.st_ctim.tv_nsec};
+}
+
+bool ParsedFiles::is_unchanged(const std::string& path, const ParsedFile& file) const {
+  const auto found = entries_.find(path);
+  return found != entries_.end() && found->second.file.get() == &file && found->second.stamp &&
+         found->second.stamp == settled_stamp(path);
+}
+
+ParsedFiles::File ParsedFiles::open(const std::string& path, const std::string& shown) {
+  const std::optional<Stamp> stamp = settled_stamp(path);
   Entry& entry = entries_[path];
   if (stamp && entry.stamp == stamp && entry.file->source->path == shown) return entry.file;
 

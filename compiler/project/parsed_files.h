@@ -32,8 +32,12 @@ class ParsedFiles {
   SourceMap begin_compile(uint32_t max_nesting);
   // `path` is absolute, and `shown` is how messages name it. An error is the cause alone.
   File open(const std::string& path, const std::string& shown);
+  // Whether open() would give that file, as far as can be told without reading it.
+  [[nodiscard]] bool is_unchanged(const std::string& path, const ParsedFile& file) const;
   File from_text(const std::string& shown, std::string text);
 
+  // Files of different generations may have the same offsets.
+  [[nodiscard]] uint64_t generation() const { return generation_; }
   [[nodiscard]] uint64_t parses() const { return parses_; }
 
  private:
@@ -45,12 +49,14 @@ class ParsedFiles {
     std::optional<Stamp> stamp;
   };
 
+  static std::optional<Stamp> settled_stamp(const std::string& path);
   File update(Entry& entry, const std::string& shown, std::string text);
 
   SourceMap offsets_;
   uint32_t max_nesting_ = 0;
   absl::flat_hash_map<std::string, Entry> entries_;  // By path, or by name if there is none.
   size_t entries_after_sweep_ = 0;
+  uint64_t generation_ = 0;
   uint64_t parses_ = 0;
 };
 

@@ -45,6 +45,8 @@ struct Module {
   std::filesystem::path root;     // Holds `model/`, `files/` and `templates/`.
   std::filesystem::path package;  // Of its plugins.
   bool has_python = false;        // It has Python code for which no native plugins stand in.
+
+  bool operator==(const Module&) const = default;
 };
 
 // One model file, which is one namespace.
@@ -78,12 +80,13 @@ struct Project {
   std::vector<Unit> units;  // The main file, all that it imports, and `std`: see file_order.h.
   std::vector<Module> modules;
   std::vector<PolicyRule> policy;
+  SourceMap sources;  // Of its units, if it is kept for another compile.
 };
 
-// Reads and parses the main file and all that it imports. Empty after an error. `sources` comes
-// from `files`.
-std::optional<Project> load_project(const ProjectRequest& request, ParsedFiles& files,
-                                    SourceMap& sources, Diagnostics& diagnostics);
+inline constexpr const char* kProjectFile = "project.yml";
+
+// Sets the project's folders and its main file. False after an error.
+bool find_entrance(const ProjectRequest& request, Project& project, Diagnostics& diagnostics);
 
 // The canonical folder of its project.yml.
 absl::StatusOr<std::filesystem::path> find_project_root(const ProjectRequest& request);

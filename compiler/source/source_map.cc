@@ -85,7 +85,9 @@ void SourceMap::include(std::shared_ptr<const SourceFile> file) {
 }
 
 const SourceFile& SourceMap::file_at(uint32_t offset) const {
-  return *std::prev(files_.upper_bound(offset))->second;
+  const auto next = files_.upper_bound(offset);
+  const bool is_own = next != files_.begin() && std::prev(next)->second->contains({offset, offset});
+  return is_own ? *std::prev(next)->second : fallback_->file_at(offset);
 }
 
 std::string_view SourceMap::text(Span span) const {

@@ -50,6 +50,9 @@ class SourceMap {
  public:
   std::shared_ptr<const SourceFile> add(std::string path, std::string bytes);
   void include(std::shared_ptr<const SourceFile> file);
+  void exclude(const SourceFile& file) { files_.erase(file.base); }
+  // As if it included each file of `other`.
+  void fall_back_on(std::shared_ptr<const SourceMap> other) { fallback_ = std::move(other); }
   // Whether a file of this size still fits: offsets have 32 bits.
   [[nodiscard]] bool has_room(uint64_t bytes) const;
 
@@ -64,6 +67,7 @@ class SourceMap {
   [[nodiscard]] const SourceFile& file_at(uint32_t offset) const;
 
   std::map<uint32_t, std::shared_ptr<const SourceFile>> files_;  // By base.
+  std::shared_ptr<const SourceMap> fallback_;
   std::shared_ptr<uint32_t> next_base_ = std::make_shared<uint32_t>(1);
 };
 

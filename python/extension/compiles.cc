@@ -77,7 +77,7 @@ py::tuple load(const Options& options, const std::vector<std::string>& python_pa
   request.python_path.assign(python_path.begin(), python_path.end());
   SourceMap sources;
   Diagnostics diagnostics;
-  const std::optional<Project> project =
+  const std::shared_ptr<const Project> project =
       workspace.load(request, options.compilation.limits, sources, diagnostics);
   py::list described;
   for (const Diagnostic& diagnostic : diagnostics.all()) {

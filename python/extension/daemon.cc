@@ -80,7 +80,10 @@ class Daemon final : daemon::Host {
 
   void before_fork() override { PyOS_BeforeFork(); }
   void after_fork_in_daemon() override { PyOS_AfterFork_Parent(); }
-  void after_fork_in_child() override { PyOS_AfterFork_Child(); }
+  void after_fork_in_child() override {
+    PyOS_AfterFork_Child();
+    workspace_.note_fork();
+  }
 
   absl::StatusOr<daemon::Address> address_;
   std::string fingerprint_;

@@ -11,7 +11,7 @@ import pytest
 
 HERE = Path(__file__).parent
 ENVIRONMENT = "0c111d30-feaf-4f5b-b2d6-83d589480a4a"
-collect_ignore = ["probe", "projects"]
+collect_ignore = ["orchestrator", "probe", "projects"]
 
 # Reading `a.children` as complete adds to `b.children`, which floe has frozen first.
 NEEDS_A_RESTART = """

@@ -3,12 +3,13 @@
 # Usage: tests/python/slow.sh [STEP...]
 #   tests      every test, on the oldest inmanta-core, on release 19 and on the newest
 #   published  the compile tests in the source distributions of std and files, on both compilers
+#   server     compiles on a real orchestrator, with inmanta-core and with the daemon
 #   soak       five minutes of compiles in one Python process
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-(($#)) || set -- tests published soak
+(($#)) || set -- tests published server soak
 
 # published MODULE TEST_FILE...: the same tests must pass on both compilers.
 published() {
@@ -33,7 +34,7 @@ install newest
 for step; do
   case $step in
     tests)
-      SHORTCUT_CASES=3000 "$bin/pytest" -q -p no:cacheprovider tests/python
+      DAEMON_ROUNDS=300 SHORTCUT_CASES=3000 "$bin/pytest" -q -p no:cacheprovider tests/python
       for release in oldest reference; do
         (install $release && "$bin/pytest" -q -p no:cacheprovider tests/python)
       done
@@ -42,6 +43,7 @@ for step; do
       published std {agent,agentconfig,get_attribute,mutables,plugins,template,types,unknown,warnings}.py
       published files {basics,jinja,json_serialized_entity}.py
       ;;
+    server) tools/install.sh postgresql && "$bin/python" -B tests/python/orchestrator/compare.py ;;
     soak) "$bin/python" tests/python/soak.py ;;
     *) echo "slow.sh: there is no step named $step" >&2 && exit 2 ;;
   esac

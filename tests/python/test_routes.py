@@ -96,6 +96,13 @@ def test_an_unsupported_release_is_refused(plain, tmp_path, command, switch):
     assert "18.0 to 20.x, but here it is at 21.0.0" in done.stderr
 
 
+def test_compile_data_reaches_a_file_that_the_server_has_open(plain, tmp_path):
+    with (tmp_path / "data.json").open("w+") as held:
+        flags = ["--export-compile-data", "--export-compile-data-file", held.name]
+        run("inmanta", "export", *flags, cwd=plain("x = y"), status=1, FLOE_COMPILER="1")
+        assert json.load(held)["errors"][0]["type"] == "inmanta.ast.NotFoundException"
+
+
 def test_a_wrong_switch_fails_only_a_compile(plain):
     project = plain("")
     assert (

@@ -23,6 +23,9 @@ If set and not empty, messages have no colour.
 .BR VIRTUAL_ENV ", " CONDA_PREFIX
 The Python environment that holds v2 modules and runs plugins,
 unless floe is itself installed in one.
+.TP
+.B FLOE_DAEMON
+With 1 or true, compile and export start the project's daemon. With 0 or false, they use none.
 .SH EXIT STATUS
 .TP
 .B 0
@@ -59,6 +62,7 @@ class Command:
     name: str
     summary: str
     flags: list[Flag] = field(default_factory=list)
+    actions: str = ""  # The words of which it takes one first, if there are any.
 
 
 def output_of(*command: str) -> str:
@@ -87,7 +91,11 @@ def describe(floe: str) -> tuple[Command, list[Command]]:
     commands = [Command(*entry) for entry in entries(text) if not entry[0].startswith("-")]
     for command in commands:
         if command.name not in PYTHON_COMMANDS:
-            command.flags = flags_in(output_of(floe, command.name, "--help"))
+            own = output_of(floe, command.name, "--help")
+            command.flags = flags_in(own)
+            command.actions = "".join(
+                re.findall(r"^  ACTION \{(.*?)\}", own, re.MULTILINE)
+            ).replace(",", " ")
     return Command("floe", text.splitlines()[0], flags_in(text)), commands
 
 
@@ -107,6 +115,8 @@ def man_page(version: str, program: Command, commands: list[Command]) -> str:
     text += f".SH OPTIONS\n{listing(program.flags)}.SH COMMANDS\n"
     for command in commands:
         text += f".SS {roff(command.name)}\n{roff(command.summary)}.\n"
+        if command.actions:
+            text += f"Its first argument is one of: {command.actions}.\n"
         if command.flags:
             text += "It takes a project folder or a .cf file, by default the current folder.\n"
             text += listing([flag for flag in command.flags if flag not in program.flags])
@@ -129,16 +139,18 @@ def bash_completion(program: Command, commands: list[Command]) -> str:
         f"    {names}) words={shlex.quote(choices)} ;;\n"
         for names, choices in with_argument.items()
     )
-    by_command = "".join(f"      {c.name}) flags={words(c.flags)} ;;\n" for c in commands)
+    by_command = "".join(
+        f"      {c.name}) flags={words(c.flags)} actions='{c.actions}' ;;\n" for c in commands
+    )
     return f"""\
 _floe() {{
-  local word words current=${{COMP_WORDS[COMP_CWORD]}}
+  local word words actions current=${{COMP_WORDS[COMP_CWORD]}}
   local flags={words(program.flags)} commands='{" ".join(c.name for c in commands)}'
   for word in "${{COMP_WORDS[@]:1:COMP_CWORD-1}}"; do
     case $word in
 {by_command}      *) continue ;;
     esac
-    commands=
+    [[ $word == "${{COMP_WORDS[COMP_CWORD-1]}}" ]] && commands=$actions || commands=
     break
   done
   [[ $current == -* ]] && words=$flags || words=$commands
@@ -159,9 +171,13 @@ def zsh_completion(program: Command, commands: list[Command]) -> str:
             found += [shlex.quote(f"*{name}[{flag.description}]{argument}") for name in flag.names]
         return "".join(f" \\\n    {spec}" for spec in found)
 
+    def first_word(command: Command) -> str:
+        return f"'1:action:({command.actions})' " if command.actions else ""
+
     names = " ".join(shlex.quote(f"{c.name}:{c.summary}") for c in commands)
     cases = "".join(
-        f"  {c.name}) _arguments -s '*:path:_files'{specs(c.flags)} ;;\n" for c in commands
+        f"  {c.name}) _arguments -s {first_word(c)}'*:path:_files'{specs(c.flags)} ;;\n"
+        for c in commands
     )
     return f"""\
 #compdef floe
@@ -192,7 +208,12 @@ def fish_completion(program: Command, commands: list[Command]) -> str:
         text += shlex.join(
             ["complete", "-c", "floe", "-f", "-n", first, "-a", command.name, "-d", command.summary]
         )
-        text += "\n" + lines(f"__fish_seen_subcommand_from {command.name}", command.flags)
+        inside = f"__fish_seen_subcommand_from {command.name}"
+        text += "\n" + lines(inside, command.flags)
+        if command.actions:
+            text += (
+                shlex.join(["complete", "-c", "floe", "-n", inside, "-a", command.actions]) + "\n"
+            )
     return text
 
 

@@ -78,7 +78,8 @@ class _Model:
         if depth == 0:
             return str(instance["entity"])
         fields = instance["fields"]
-        names = instance["keys"] or [n for n in fields if isinstance(fields[n], str | int)][:3]
+        plain = [n for kind in (str, int) for n in fields if isinstance(fields[n], kind)]
+        names = instance["keys"] or plain[:3]
         key = (f"{n}={_text(fields[n], lambda other: self.label(other, depth - 1))}" for n in names)
         return f"{instance['entity']}({', '.join(key)[:_WIDTH]})"
 

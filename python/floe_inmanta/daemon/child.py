@@ -63,12 +63,10 @@ def _parses(loaded: Loaded) -> bool:
 
 def _reopen(stream: Any) -> None:
     """Imported code has kept these objects, and they have kept what they knew of /dev/null."""
-    binary, name = stream.buffer, stream.name
-    raw = getattr(binary, "raw", binary)
-    raw.__init__(raw.fileno(), raw.mode, closefd=False)
-    raw.name = name
-    if binary is not raw:
-        binary.__init__(raw)
+    buffering = 0 if isinstance(stream.buffer, io.RawIOBase) else -1
+    binary = open(stream.fileno(), stream.buffer.mode, buffering, closefd=False)  # noqa: SIM115
+    raw: Any = getattr(binary, "raw", binary)
+    raw.name = stream.name
     is_by_line = not stream.write_through and (raw.isatty() or stream is sys.stderr)
     stream.__init__(binary, stream.encoding, stream.errors, "\n", is_by_line, stream.write_through)
 

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/project/project_loader.h"
 #include "compiler/project/python_code.h"
 #include "compiler/project/python_environment.h"
 
@@ -51,8 +52,9 @@ class ProjectTest : public testing::Test {
   // The names of the units, or else the errors.
   std::string load() {
     diagnostics_ = {};
-    sources_ = files_.begin_compile(100);
-    project_ = load_project(request_, files_, sources_, diagnostics_).value_or(Project{});
+    const std::shared_ptr<const Project> loaded =
+        loader_.load(request_, 100, sources_, diagnostics_);
+    project_ = loaded ? *loaded : Project{};
     std::string names;
     for (const Unit& unit : project_.units) names += (names.empty() ? "" : " ") + unit.name;
     return names + said(Severity::kError);
@@ -74,7 +76,7 @@ class ProjectTest : public testing::Test {
 
   const fs::path root_ = fs::canonical(testing::TempDir()) / "floe-project";
   ProjectRequest request_;
-  ParsedFiles files_;
+  ProjectLoader loader_;
   SourceMap sources_;
   Diagnostics diagnostics_;
   Project project_;
@@ -234,16 +236,16 @@ TEST_F(ProjectTest, SourcesInMemoryHideTheFiles) {
 TEST_F(ProjectTest, ParsesAFileAgainOnlyOnceItHasChanged) {
   add_v1("libs/net", "x = 1");
   ASSERT_EQ(load(), "__config__ net std");
-  const uint64_t parses = files_.parses();
+  const uint64_t parses = loader_.parses();
   ASSERT_EQ(load(), "__config__ net std");
-  EXPECT_EQ(files_.parses(), parses);
+  EXPECT_EQ(loader_.parses(), parses);
 
   const fs::path model = root_ / "libs/net/model/_init.cf";
   const fs::file_time_type time = fs::last_write_time(model);
   write(model, "x = $");
   fs::last_write_time(model, time);
   EXPECT_EQ(load(), "libs/net/model/_init.cf:1:5 unexpected character `$`");
-  EXPECT_EQ(files_.parses(), parses + 1);
+  EXPECT_EQ(loader_.parses(), parses + 1);
 }
 
 TEST_F(ProjectTest, TakesTheDialectFromWhatInmantaCoreHas) {

@@ -62,6 +62,7 @@ class Manual(unittest.TestCase):
             'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _floe; echo "${COMPREPLY[*]}"'
         )
         for line, expected in [
+            ("floe daemon sta", "start status"),
             ("floe c", "compile check-order crosscheck"),
             ("floe --ver", "--version --verbose"),
             ("floe -v compile --st", "--stats --stats-json --strict-deps-check"),

@@ -1,0 +1,56 @@
+#!/usr/bin/env python3
+"""`floe compile --watch`."""
+
+import subprocess
+import unittest
+
+from harness import FLOE, FloeTest
+
+
+class Saving(FloeTest):
+    def watch(self, *flags):
+        self.write("project.yml", "name: test\nmodulepath: libs\n")
+        self.write("main.cf", "std::print(1)")
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        command = [FLOE, "compile", "--watch", *flags]
+        self.watcher = subprocess.Popen(command, cwd=self.folder, env=self.env, text=True, **pipes)
+        self.addCleanup(self.watcher.communicate)
+        self.addCleanup(self.watcher.kill)
+        self.assertRegex(self.next_report(), r"^1\ncompiled in [\d.]+ s")
+
+    def next_report(self):
+        report = ""
+        while "waiting for a change" not in report:
+            report += self.watcher.stdout.readline() or self.fail(report)
+        return report
+
+    def test_each_way_to_save(self):
+        self.watch()
+        self.write("main.cf", "std::print(2)")
+        self.assertRegex(self.next_report(), "^2\ncompiled")
+        for n in (3, 4):
+            self.write(".main.cf.new", f"std::print({n})").replace(self.folder / "main.cf")
+            self.assertRegex(self.next_report(), f"^{n}\ncompiled")
+
+    def test_an_error_is_shown_and_a_new_folder_is_watched(self):
+        self.watch()
+        self.write("main.cf", "import net")
+        self.assertRegex(self.next_report(), "(?s)cannot find the module `net`.*failed in")
+        self.write(".libs/net/module.yml", "name: net\nversion: 1.0.0\nlicense: x\n")
+        self.write(".libs/net/model/_init.cf", "std::print(5)")
+        (self.folder / ".libs").rename(self.folder / "libs")
+        self.assertRegex(self.next_report(), "^5\n")
+        self.write("libs/net/model/_init.cf", "std::print(6)")
+        self.assertRegex(self.next_report(), "^6\n")
+
+    def test_its_own_output_and_an_editors_files_start_nothing(self):
+        self.watch("--dump", "model.json")
+        self.write(".main.cf.swp", "")
+        self.write("main.cf~", "")
+        subprocess.run(["sleep", "0.5"], check=True)
+        self.write("main.cf", "std::print(2)")
+        self.assertRegex(self.next_report(), "^2\n")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,27 @@
+import sys
+
+from inmanta.config import Config
+from inmanta.plugins import Context, plugin
+
+
+@plugin
+def compiler() -> str:
+    return "floe" if "floe_inmanta._native" in sys.modules else "core"
+
+
+@plugin
+def setting(ctx: Context, key: str) -> str:
+    reply = ctx.get_sync_client().environment_setting_get(
+        tid=Config.get("config", "environment"), id=key
+    )
+    return str(reply.result["data"]["settings"][key])
+
+
+@plugin
+def label(name: str, n: int) -> str:
+    return f"{name}-{n:03d}"
+
+
+@plugin
+def boom(why: str) -> str:
+    raise ValueError(why)
