@@ -34,7 +34,7 @@ def importing_core() -> Iterator[None]:
 
 @functools.cache
 def _keep_no_bytecode_of_new_files() -> None:
-    """Python would miss another edit of the same size in the same second, and floe is that quick."""
+    """Python would miss another edit of that size in the same second, and floe is that quick."""
     write = SourceFileLoader.set_data
 
     def write_if_settled(loader: SourceFileLoader, *arguments: Any, **keywords: Any) -> None:

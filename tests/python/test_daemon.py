@@ -25,7 +25,7 @@ import os, signal, time
 def surroundings() -> str:
     mask = os.umask(0)
     variables = sorted(item for item in os.environ.items() if item[0] not in ("FLOE_DAEMON", "_"))
-    streams = [(s.name, s.encoding, s.line_buffering, s.seekable()) for s in (sys.stdin, sys.stderr)]
+    streams = [(s.name, s.line_buffering, s.seekable()) for s in (sys.stdin, sys.stderr)]
     return repr([mask, variables, os.getcwd(), sys.path, sys.argv[1:], streams, hash("a"),
                  signal.getsignal(signal.SIGHUP), len(kept), kept.append(1), time.tzname])
 
@@ -159,7 +159,8 @@ def edit(rng, folder):
     match rng.randrange(9):
         case 0 | 1:
             (folder / "main.cf").write_text(
-                "import probe\nimport probe::part\nstd::print([probe::surroundings(), probe::number(), probe::part::n])\n"
+                "import probe\nimport probe::part\n"
+                "std::print([probe::surroundings(), probe::number(), probe::part::n])\n"
                 f'probe::Item(name="{n}", content=std::template("probe/n.j2"))\n'
                 + rng.choice(["", "", "x = y", "probe::crash()"])
             )

@@ -100,7 +100,8 @@ def test_each_kind_of_warning_is_given_once(make_project, command):
     [
         "x = y",
         "probe::Item(name='twice')\n" * 2,
-        "probe::execute('import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9))')\nprobe::Item(name='b')",
+        "probe::execute('import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9))')\n"
+        "probe::Item(name='b')",
     ],
     ids=["compile", "export", "write"],
 )

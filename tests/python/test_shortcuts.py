@@ -238,7 +238,8 @@ def test_arguments_and_proxies(bench):
     )
     bench(code).compare(
         [
-            f"out = probe::take{rng.randrange(75)}({rng.choice(['', '', 'value='])}{value(rng, IN_MODEL)})"
+            f"out = probe::take{rng.randrange(75)}"
+            f"({rng.choice(['', '', 'value='])}{value(rng, IN_MODEL)})"
             for _ in range(CASES)
         ]
     )
@@ -276,7 +277,8 @@ def test_exports(bench):
     data = ["0", "1.5", "true", '"a"', "null", "secret", "probe::unknown()", "probe::marked('m')"]
     bench().compare(
         [
-            f'out = 0\nThing(name="é", node=node, plain={{"a": {value(rng, data)}}}, code="{value(rng, IN_PYTHON, 1)}")'
+            f'out = 0\nThing(name="é", node=node, '
+            f'plain={{"a": {value(rng, data)}}}, code="{value(rng, IN_PYTHON, 1)}")'
             for _ in range(CASES)
         ]
     )

@@ -72,7 +72,7 @@ def _reopen(stream: Any) -> None:
 
 
 def _run_floe(offer: _native.Offer) -> int:
-    """As the binary does, it tries without Python first, and so without Python's signal handling."""
+    """As the binary does, it tries first without Python, and without Python's signal handling."""
     numbers = {signal.SIGINT, signal.SIGPIPE}.difference(offer.ignored_signals)
     handlers = {number: signal.signal(number, signal.SIG_DFL) for number in numbers}
     status = _native.run_natively(offer.arguments[1:], offer.search_path, environment.WORKSPACE)

@@ -52,7 +52,7 @@ def _noting_variables() -> Iterator[set[bytes]]:
         names.add(os.fsencode(name))
         return read(environment, name)
 
-    kind.__getitem__ = note  # type: ignore[method-assign,assignment]
+    kind.__getitem__ = note  # type: ignore[method-assign]
     try:
         yield names
     finally:
