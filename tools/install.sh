@@ -56,6 +56,8 @@ for set in "${@:?name a set; the top of this script lists them}"; do
       # From 22 on, clang-tidy skips system headers, which makes it four times as fast.
       conda "$cache/floe/lint" python=3.11 buildifier=8 clang-22 clang-tools=22 \
         mypy=2.3 pybind11=3 pytest ruff=0.16 shellcheck
+      # clang-tidy reads the extension against the headers of the oldest Python that it supports.
+      conda "$cache/floe/lint-headers" python=3.13
       ;;
     sanitizers) debian clang-19 libclang-rt-19-dev llvm-19 ;;
     reference) inmanta "$cache/floe-reference" 3.13 'inmanta-core~=19.0' ;;

@@ -13,7 +13,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "floe", "tidy-passed")
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "floe")
+PASSED = CACHE / "tidy-passed"
 INCLUDE = re.compile(rb'^#\s*include "([^"]+)"', re.MULTILINE)
 
 
@@ -39,8 +40,8 @@ def passes(source: Path) -> bool:
     mark = PASSED / state(source)
     if mark.exists():
         return True
-    # Only the extension needs Python's headers, and its library is installed with the linters.
-    extra = [f"--extra-arg=-isystem{path}" for path in Path(sys.prefix).glob("include/python3*")]
+    # Only the extension needs the headers of Python and pybind11, which come with the linters.
+    extra = [f"--extra-arg=-isystem{path}" for path in CACHE.glob("lint-headers/include/python3*")]
     extra.append(f"--extra-arg=-idirafter{sys.prefix}/include")
     done = subprocess.run(["clang-tidy", "--quiet", *extra, source], capture_output=True, text=True)
     if done.returncode == 0:

@@ -52,7 +52,8 @@ bool SavedFiles::watch_one(const fs::path& folder) {
   return watch >= 0 && folders_.insert_or_assign(watch, folder).second;
 }
 
-void SavedFiles::watch(const fs::path& folder) {
+bool SavedFiles::watch(const fs::path& folder) {
+  bool has_source = false;
   // A folder that is known is not entered again, which also ends a cycle of links.
   for (std::vector<fs::path> pending = {folder}; !pending.empty();) {
     const fs::path next = std::move(pending.back());
@@ -65,36 +66,42 @@ void SavedFiles::watch(const fs::path& folder) {
           !is_present(entry->path() / "pyvenv.cfg")) {
         pending.push_back(entry->path());
       }
+      has_source |= is_source(entry->path());
     }
   }
+  return has_source;
 }
 
-bool SavedFiles::read_events(bool only_sources) {
-  bool has_changed = false;
+void SavedFiles::read_events(bool only_sources) {
   alignas(inotify_event) std::array<char, 65536> buffer{};
   for (ssize_t size = 0; (size = read(events_.get(), buffer.data(), buffer.size())) > 0;) {
     for (const char* at = buffer.data(); at < buffer.data() + size;) {
       const auto& event = *reinterpret_cast<const inotify_event*>(at);
       at += sizeof event + event.len;
-      has_changed |= (event.mask & IN_Q_OVERFLOW) != 0;
+      has_changed_ |= (event.mask & IN_Q_OVERFLOW) != 0;
       if ((event.mask & IN_IGNORED) != 0) folders_.erase(event.wd);
       if (event.len == 0 || is_scratch(event.name) || !folders_.contains(event.wd)) continue;
       const fs::path file = folders_[event.wd] / event.name;
-      if (is_folder(file) && !is_present(file / "pyvenv.cfg")) watch(file);
-      has_changed |= !only_sources || is_source(file);
+      if (is_folder(file) && !is_present(file / "pyvenv.cfg")) has_changed_ |= watch(file);
+      const bool is_renamed_folder = (event.mask & IN_ISDIR) != 0 && (event.mask & IN_MOVE) != 0;
+      has_changed_ |= !only_sources || is_source(file) || is_renamed_folder;
     }
   }
-  return has_changed;
 }
+
+void SavedFiles::note_end_of_compile() { read_events(true); }
 
 void SavedFiles::wait() {
   pollfd source{events_.get(), POLLIN, 0};
-  for (bool has_changed = read_events(true); !has_changed; has_changed = read_events(false)) {
+  while (!has_changed_) {
     poll(&source, 1, -1);
+    read_events(false);
   }
   // A file that is written without pause must not put off the compile for ever.
-  for (int rounds = 0; rounds < 100 && poll(&source, 1, kQuietMilliseconds) > 0; ++rounds)
+  for (int rounds = 0; rounds < 100 && poll(&source, 1, kQuietMilliseconds) > 0; ++rounds) {
     read_events(false);
+  }
+  has_changed_ = false;
 }
 
 }  // namespace floe

@@ -13,17 +13,20 @@ class SavedFiles {
  public:
   // These throw a CommandError if the system has no room for them.
   SavedFiles();
-  // With the folders in it, but for hidden ones, caches and Python environments.
-  void watch(const std::filesystem::path& folder);
+  // With the folders in it, but for hidden ones, caches and Python environments. Gives whether
+  // those that are new hold a source file.
+  bool watch(const std::filesystem::path& folder);
 
-  // Returns once something is saved and all has been quiet for a moment. Of what was saved since
-  // the last call only source files count, as the compile may have written the others.
+  // Of what was saved so far only source files count, as the compile may have written the others.
+  void note_end_of_compile();
+  // Returns once something is saved and all has been quiet for a moment.
   void wait();
 
  private:
   bool watch_one(const std::filesystem::path& folder);
-  bool read_events(bool only_sources);
+  void read_events(bool only_sources);
 
+  bool has_changed_ = false;
   daemon::Descriptor events_;
   std::map<int, std::filesystem::path> folders_;  // By watch.
 };

@@ -59,6 +59,7 @@ void watch_command(const Options& options, absl::FunctionRef<int(Workspace&)> co
 
     const bool has_compiled = succeeds_in_child([&] { return compile(workspace); });
     const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+    saved.note_end_of_compile();
     print_message(fmt::format("{} in {:.2f} s; waiting for a change\n",
                               has_compiled ? "compiled" : "failed", time.count()));
     saved.wait();

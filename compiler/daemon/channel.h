@@ -23,8 +23,8 @@ class Channel {
   void set_patience(std::chrono::milliseconds patience) const;
 
   // These fail if the other end has gone, or if it takes too long.
-  bool send(const Words& words,
-            std::span<const int> descriptors = {}) const;  // NOLINT(modernize-use-nodiscard)
+  // NOLINTNEXTLINE(modernize-use-nodiscard): for a last word, there is nothing left to do.
+  bool send(const Words& words, std::span<const int> descriptors = {}) const;
   std::optional<Words> receive(std::vector<Descriptor>* descriptors = nullptr) const;
 
   [[nodiscard]] int descriptor() const { return socket_.get(); }

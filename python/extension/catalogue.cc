@@ -45,6 +45,7 @@ py::object Catalogue::describe_namespace(std::string_view space) const {
     types.emplace_back("Entity");
   }
   std::vector<std::string_view> variables;
+  variables.reserve(found.scope.variables.size());
   for (const Scope::Variable& variable : found.scope.variables) {
     variables.push_back(variable.name);
   }

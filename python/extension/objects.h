@@ -33,8 +33,10 @@ inline py::object allocate(py::handle type) {
 
 // These three keep lone surrogates, which a Python string may hold.
 inline py::str to_text(std::string_view text) {
-  return py::reinterpret_steal<py::str>(
-      checked(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "surrogatepass")).release());
+  const auto size = static_cast<Py_ssize_t>(text.size());
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is given.
+  PyObject* const decoded = PyUnicode_DecodeUTF8(text.data(), size, "surrogatepass");
+  return py::reinterpret_steal<py::str>(checked(decoded).release());
 }
 
 // It lives as long as `text` and `storage` do.

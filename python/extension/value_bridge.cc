@@ -283,7 +283,7 @@ py::object ValueBridge::make_object(Value value) {
     case Tag::kList:
       return make_list(value.as_list());
     case Tag::kDict: {
-      const py::dict entries;
+      py::dict entries;
       for (const auto& [key, item] : value.as_dict().entries()) {
         // Many dicts have the same keys.
         const auto known = objects_.find(key.bits());

@@ -17,6 +17,7 @@ struct Shortcut {
 
 Shortcut& as_shortcut(PyObject* object) { return *reinterpret_cast<Shortcut*>(object); }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): translating throws only without the GIL.
 PyObject* call(PyObject* self, PyObject* const* arguments, size_t count, PyObject* names) noexcept
     try {
   const Shortcut& shortcut = as_shortcut(self);

@@ -60,7 +60,7 @@ const std::vector<std::vector<std::string>> kFillings = {
     {"", "\n\n", "import std::testing", "x = 1"},
     {"", "std::print(net::limit)", "net::File(host=web, path=\"/m\")", "web.port = 1",
      "net::absent()", "std::print(web.requires)"},
-    {"", "# moved\n\n", "\"\"\"Text.\"\"\""},
+    {"", "# moved\n\n", R"("""Text.""")"},
     {"0", "1 + 1", "100"},
     {"80", "81"},
     {"3", "4", "limit", "1\nlimit = 2"},
@@ -68,8 +68,10 @@ const std::vector<std::vector<std::string>> kFillings = {
     {"", "self.port = 1", "net::Spare()", "self.files += File(path=\"/i\")",
      "for n in std::sequence(net::limit):\nnet::File(host=self, path=\"{{n}}\")\nend",
      "std::print(nothing)",
-     "other = net::Host(name=\"db\")\nif name == \"web\" and std::count(other.files) == "
-     "1:\nnet::File(host=self, path=\"/late\")\nend"},
+     R"(other = net::Host(name="db")
+if name == "web" and std::count(other.files) == 1:
+net::File(host=self, path="/late")
+end)"},
     {"true", "port > 1", "name != \"db\"", "port == 81"},
 };
 
