@@ -160,7 +160,7 @@ hub = probe::Item(name="hub", content=std::json_dumps([item.name for item in hub
     project = make_project(model)
     assert run("floe", "crosscheck", cwd=project).stdout.endswith("no differences\n")
     report = run("floe", "crosscheck", cwd=project, status=1, FLOE_FLAGS="--shuffle 1").stdout
-    line = len((project / "main.cf").read_text().splitlines())
+    line = len((project / "main.cf").read_text().rstrip().splitlines())
     assert "note: only the order differs\n" in report
     assert re.search(
         rf"order of std::Entity.requires, which is read at \S*main.cf:{line}\n", report

@@ -6,6 +6,7 @@ inmanta-core's own modules get stand-ins, as they are imported, and they never h
 """
 
 import functools
+import importlib._bootstrap
 import importlib.machinery
 import sys
 import threading
@@ -160,9 +161,9 @@ def _needs_no_package(name: str) -> bool:
 
 def _may_forward(asker: FrameType, name: str) -> bool:
     """Whether the code that asks can do with a stand-in. If so, its module will hide that."""
-    owner = getattr(asker.f_globals.get("__spec__"), "name", "")  # Also under `python -m`.
-    if owner.startswith("importlib._bootstrap"):  # It only tests that the name is there.
+    if asker.f_globals is vars(importlib._bootstrap):  # It only tests that the name is there.
         return True
+    owner = getattr(asker.f_globals.get("__spec__"), "name", "")  # Also under `python -m`.
     is_core = owner.startswith("inmanta.") and (
         owner == _TOKEN_MODULE or not owner.startswith("inmanta.protocol")
     )

@@ -37,13 +37,8 @@ class Instance(runtime.Instance):
 
     @property
     def slots(self) -> dict[str, Variable]:
-        session = self.type.session
-        attributes = self.type.get_all_attributes().items()
-        slots: dict[str, Variable] = {
-            name: Slot(session, self, attribute) for name, attribute in attributes
-        }
-        slots["self"] = constant(self)
-        return slots
+        names = *self.type.get_all_attribute_names(), "self"
+        return {name: self.get_attribute(name) for name in names}
 
     @property
     def resolver(self) -> runtime.Resolver:

@@ -78,13 +78,29 @@ class _Model:
         if depth == 0:
             return str(instance["entity"])
         fields = instance["fields"]
-        plain = [n for kind in (str, int) for n in fields if isinstance(fields[n], kind)]
-        names = instance["keys"] or plain[:3]
+        names = instance["keys"] or _plain_names(instance)[: self._telling[instance["entity"]]]
         key = (f"{n}={_text(fields[n], lambda other: self.label(other, depth - 1))}" for n in names)
         return f"{instance['entity']}({', '.join(key)[:_WIDTH]})"
 
+    @cached_property
+    def _telling(self) -> dict[str, int]:
+        """By entity, how many attributes tell its instances apart. Any more may be what differs."""
+        rows: dict[str, list[tuple[object, ...]]] = {}
+        for instance in self.instances:
+            values = tuple(instance["fields"][name] for name in _plain_names(instance))
+            rows.setdefault(instance["entity"], []).append(values)
+        return {
+            entity: next((n for n in (1, 2) if len({row[:n] for row in own}) == len(own)), 3)
+            for entity, own in rows.items()
+        }
+
     def shown(self, values: Record, name: str) -> str:
         return _text(values[name], self.label) if name in values else "(absent)"
+
+
+def _plain_names(instance: Record) -> list[str]:
+    fields = instance["fields"]
+    return [name for kind in (str, int) for name in fields if isinstance(fields[name], kind)]
 
 
 def _members(instance: Record, name: str) -> list[int]:

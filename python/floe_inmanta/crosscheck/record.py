@@ -46,8 +46,8 @@ class _Recorder:
         from inmanta.ast import OptionalValueException
 
         fields, owners = {}, {}
-        for name, attribute in instance.type.get_all_attributes().items():
-            owners[name] = str(attribute.entity)
+        for name in instance.type.get_all_attribute_names():
+            owners[name] = str(instance.type.get_attribute(name).entity)
             try:
                 fields[name] = self._value(instance.get_attribute(name).get_value())
             except OptionalValueException:

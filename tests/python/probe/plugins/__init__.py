@@ -108,7 +108,7 @@ def describe(context: Context, node: "probe::Node") -> str:
             entity is context.get_type("probe::Leaf"),
             entity.get_all_parent_names(),
             entity.get_indices(),
-            sorted(entity.get_all_attributes()),
+            sorted(set(entity.get_all_attribute_names())),
             (children.low, children.high, children.end.name, children.end.is_optional()),
             [annotation.get_value() for annotation in children.source_annotations],
             entity.get_default("weight").as_constant(),
