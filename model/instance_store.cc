@@ -35,6 +35,10 @@ uint64_t arrival(const Instance& instance, uint32_t slot) {
   return uint64_t{instance.id} << 32 | slot;
 }
 
+Identity identity_of(Value member) {
+  return member.is(Tag::kInstance) ? member.as_instance().identity : 0;
+}
+
 constexpr auto do_nothing = [] {};
 
 }  // namespace
@@ -230,7 +234,7 @@ InstanceStore::Outcome InstanceStore::add_member(Instance& instance, const Field
   const VariableId variable = list.variable;
   const bool is_open = variable != kUntracked && !scheduler_.is_complete(variable);
   if (variable != kUntracked && !is_open) [[unlikely]] {
-    if (scheduler_.add_member(variable, site) == Write::kRefused) {
+    if (scheduler_.add_member(variable, site, identity_of(member)) == Write::kRefused) {
       return Outcome::kClosed;
     }
     late_members_.try_emplace(relation.relation, LateMember{&instance, member, site});
@@ -246,7 +250,7 @@ InstanceStore::Outcome InstanceStore::add_member(Instance& instance, const Field
   }
   meanwhile();
   if (is_open) {
-    scheduler_.add_member(variable, site);
+    scheduler_.add_member(variable, site, identity_of(member));
   }
   return Outcome::kWritten;
 }

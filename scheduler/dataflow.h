@@ -16,6 +16,7 @@
 
 #include "scheduler/freeze_order.h"
 #include "scheduler/ids.h"
+#include "scheduler/observer.h"
 #include "scheduler/scheduler.h"
 #include "scheduler/stats.h"
 
@@ -23,27 +24,47 @@ namespace floe::dataflow {
 
 class Flow;
 
+// A list that ended below its lower bound.
+struct ShortList {
+  Identity list;
+  RelationId relation;
+  uint32_t members;
+  uint32_t lower;
+};
+
 struct Outcome {
+  [[nodiscard]] bool succeeded() const { return ok() && short_lists.empty(); }
+  // Deprecated: it overlooks short lists. Use succeeded().
   [[nodiscard]] bool ok() const { return !failure && stalled.empty(); }
 
   std::optional<OrderFailure> failure;  // No freeze order was found.
   std::vector<Site> stalled;            // Otherwise, the reads that never got their value.
   PolicySuggestion suggestion;
   SchedulerStats stats;
+  std::vector<ShortList> short_lists{};  // Unless there is a failure.
 };
 
 // Calls `program` once for each attempt, and then runs the callbacks that it has registered. An
-// attempt may be thrown away, so only what is given to Flow::finally() should have side effects.
-// What a callback throws passes through.
+// attempt may be thrown away, so only what is given to Flow::on_success() or finally()
+// should have side effects. What a callback throws passes through.
 Outcome run(const std::function<void(Flow&)>& program, FreezeOrderOptions options = {});
+// The same, with an observer for every attempt.
+Outcome run(const std::function<void(Flow&)>& program, FreezeOrderOptions options,
+            Observer& observer);
 
 // One attempt. It owns its cells, lists and callbacks.
 class Flow final : private Host {
  public:
   // Queues `task`.
   void spawn(std::function<void()> task) { scheduler_.schedule(add_task(std::move(task))); }
-  // Runs `effect` at the very end, unless this attempt has a late write.
-  void finally(std::function<void()> effect) { effects_.push_back(std::move(effect)); }
+  // Runs `effect` at the very end, if the outcome has succeeded().
+  void on_success(std::function<void()> effect) { effects_.push_back({std::move(effect), true}); }
+  // The same, but after a stall or a short list too. All effects run in the order given.
+  void finally(std::function<void()> effect) { effects_.push_back({std::move(effect), false}); }
+  // Why the attempt before this one was thrown away. Empty in the first.
+  [[nodiscard]] const std::optional<LateWrite>& restart_cause() const {
+    return order_.restart_cause();
+  }
 
   // An object that lives as long as this attempt.
   template <typename T, typename... Arguments>
@@ -58,9 +79,16 @@ class Flow final : private Host {
   friend class Cell;
   template <typename>
   friend class List;
-  friend Outcome run(const std::function<void(Flow&)>& program, FreezeOrderOptions options);
+  friend Outcome run(const std::function<void(Flow&)>& program, FreezeOrderOptions options,
+                     Observer& observer);
 
-  explicit Flow(FreezeOrder& order) : scheduler_(order) {}
+  struct Effect {
+    std::function<void()> run;
+    bool needs_success;
+  };
+
+  Flow(FreezeOrder& order, Observer& observer) : order_(order), scheduler_(order, &observer) {}
+  Outcome finish();
 
   WaiterId add_task(std::function<void()> task) {
     tasks_.push_back(std::move(task));
@@ -71,12 +99,13 @@ class Flow final : private Host {
     tasks_[static_cast<size_t>(waiter)]();
   }
 
+  const FreezeOrder& order_;
   Scheduler scheduler_;
   std::vector<std::shared_ptr<void>> objects_;
   std::deque<std::function<void()>> tasks_;  // By waiter. A task stays in place while it adds more.
-  std::vector<std::function<void()>> effects_;
+  std::vector<Effect> effects_;
+  std::deque<ShortList> bounded_;  // Each list with a lower bound, short or not.
   WaiterId running_{};
-  uint64_t lists_ = 0;
 };
 
 // A value that is written once.
@@ -117,17 +146,24 @@ class Cell {
 template <typename T>
 class List {
  public:
-  // Learning knows this list by its place in the order of creation. That can differ between
-  // attempts for a list made in a callback, so give such a list a spec with an identity.
-  explicit List(Flow& flow) : List(flow, {.identity = derive_identity(0, flow.lists_++)}) {}
+  // Without an identity in a spec, learning knows a list by its place in the order of creation.
+  // That can differ between attempts for a list made in a callback, so give such a list one.
+  explicit List(Flow& flow) : List(flow, ListSpec{}) {}
   List(Flow& flow, const ListSpec& spec) : state_(&flow.make<State>(flow, spec)) {}
+
+  // What an outcome and an observer call this list.
+  [[nodiscard]] Identity identity() const { return scheduler().identity(state_->variable); }
 
   Write add(T member, Site site = {}) const {  // NOLINT(modernize-use-nodiscard)
     const Write write = scheduler().add_member(state_->variable, site);
     if (write == Write::kRefused) return write;
+    if (state_->bound != nullptr) ++state_->bound->members;
     (write == Write::kLate ? state_->late_members : state_->members).push_back(std::move(member));
     return write;
   }
+
+  // Says that no member will come: its readers need not wait for a freeze, and add() is refused.
+  void close() const { scheduler().close(state_->variable); }
 
   // As in Scheduler. A promise saves restarts, but a program is correct without.
   void promise() const { scheduler().promise(state_->variable); }
@@ -153,7 +189,11 @@ class List {
  private:
   struct State {
     State(Flow& owner, const ListSpec& spec)
-        : flow(owner), variable(owner.scheduler_.add_list(spec)) {}
+        : flow(owner), variable(owner.scheduler_.add_list(spec)) {
+      if (spec.lower == 0) return;
+      bound = &flow.bounded_.emplace_back(
+          ShortList{flow.scheduler_.identity(variable), spec.relation, 0, spec.lower});
+    }
 
     [[nodiscard]] size_t size() const { return members.size() + late_members.size(); }
     [[nodiscard]] const T& at(size_t index) const {
@@ -162,6 +202,7 @@ class List {
 
     Flow& flow;
     VariableId variable;
+    ShortList* bound = nullptr;
     std::vector<T> members;
     std::vector<T> late_members;  // Apart, so that they cannot move what a blocking reader holds.
   };

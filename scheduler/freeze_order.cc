@@ -4,34 +4,37 @@
 
 #include "scheduler/internal/attempt.h"
 #include "scheduler/internal/conflicts.h"
+#include "scheduler/internal/dice.h"
+#include "scheduler/internal/evidence.h"
+#include "scheduler/internal/floors.h"
 #include "scheduler/internal/guidance.h"
-#include "scheduler/internal/learner.h"
+#include "scheduler/internal/patience.h"
+#include "scheduler/internal/plan.h"
 #include "scheduler/internal/policy.h"
-#include "scheduler/internal/search.h"
+#include "scheduler/internal/regions.h"
 #include "scheduler/scheduler.h"
 
 namespace floe {
 namespace {
 
-// Learning has stopped making progress after this many attempts in a row with no new late edge.
-constexpr uint32_t kFruitlessAttempts = 3;
-// A search ends once its attempts add up to this many waiter runs, lists and members,
-constexpr uint64_t kMaxSearchWork = 500'000;
-// except that a program of any size gets this many attempts.
-constexpr uint64_t kLeastSearchAttempts = 4;
+LateWrite first_late_write(const scheduling::Attempt& attempt) {
+  const scheduling::Attempt::Edge& edge = attempt.first_late_edge();
+  const scheduling::Attempt::Freeze& list = *attempt.freeze_of(edge.arc.to);
+  return {list.identity, list.relation, list.members, list.read, edge.site};
+}
 
 }  // namespace
 
+// docs/freeze-order.md tells how these work together.
 struct FreezeOrder::Learning {
-  scheduling::Guidance guidance;
-  scheduling::Learner learner;
-  scheduling::Conflicts conflicts;
-  uint32_t fruitless_attempts = 0;
+  explicit Learning(uint64_t seed) : dice(seed) {}
 
-  // Set when the search begins, as its forced orders would tell a less natural story.
-  std::optional<OrderFailure> explanation;
-  scheduling::Search search;
-  uint64_t search_work = 0;
+  scheduling::Dice dice;
+  scheduling::Evidence evidence;
+  scheduling::Floors floors;
+  scheduling::Guidance guidance;
+  scheduling::Patience patience;
+  scheduling::Conflicts conflicts;
 };
 
 FreezeOrder::FreezeOrder(FreezeOrderOptions options) : options_(std::move(options)) {}
@@ -40,9 +43,8 @@ FreezeOrder::~FreezeOrder() = default;
 bool FreezeOrder::retry(const Scheduler& attempt) {
   const bool is_valid = !attempt.journal_.has_late_write;
   if (is_valid && !learning_) return false;
-  if (!learning_) learning_ = std::make_unique<Learning>();
-  auto& [guidance, learner, conflicts, fruitless_attempts, explanation, search, search_work] =
-      *learning_;
+  if (!learning_) learning_ = std::make_unique<Learning>(options_.shuffle_seed.value_or(0));
+  auto& [dice, evidence, floors, guidance, patience, conflicts] = *learning_;
   const scheduling::Attempt record(attempt.journal_, attempt.lists_, guidance.nodes);
   if (is_valid) {
     const auto nodes = static_cast<scheduling::Node>(guidance.nodes.size());
@@ -50,33 +52,32 @@ bool FreezeOrder::retry(const Scheduler& attempt) {
     return false;
   }
 
-  fruitless_attempts = conflicts.add(record) ? 0 : fruitless_attempts + 1;
-  learner.learn(record);
-  // Most programs need one restart at most, and should not pay for a search.
-  if (stats_.restarts > 0) search.link(record);
-  if (!explanation && fruitless_attempts == kFruitlessAttempts) {
-    explanation = conflicts.explain(record);
-  }
-
-  if (explanation) {
-    const bool is_spent =
-        stats_.search_attempts >= options_.max_search_attempts ||
-        (stats_.search_attempts >= kLeastSearchAttempts && search_work >= kMaxSearchWork);
-    if (is_spent || !search.step(record)) {
-      failure_ = explanation;
-      return false;
-    }
-    search_work += attempt.journal_.work + attempt.lists_.size();
-    guidance.floors = search.floors();
-    ++stats_.search_attempts;
-  } else if (stats_.restarts >= options_.max_restarts) {
-    failure_ = conflicts.explain(record);
+  conflicts.add(record);
+  evidence.add(record);
+  const scheduling::Regions regions(evidence, record);
+  uint64_t& attempts = regions.has_news() ? stats_.restarts : stats_.search_attempts;
+  const uint32_t limit = regions.has_news() ? options_.max_restarts : options_.max_search_attempts;
+  if (!patience.bears(record, evidence, regions, floors.by_list()) || attempts >= limit) {
+    failure_ = conflicts.explain(patience.best());
     return false;
-  } else {
-    ++stats_.restarts;
   }
-  learner.guide(guidance);
+  ++attempts;
+  restart_cause_ = first_late_write(record);
+  floors.revise(evidence, record, regions, dice);
+  scheduling::plan(evidence, record, regions, floors.by_list(), dice, guidance);
   return true;
+}
+
+std::optional<ConflictStep> FreezeOrder::find_choice(const Scheduler& attempt) {
+  absl::flat_hash_map<Identity, scheduling::Node> nodes;
+  const scheduling::Attempt record(attempt.journal_, attempt.lists_, nodes);
+  for (const scheduling::Attempt::Edge& edge : record.edges) {
+    if (edge.is_write() && edge.earlier_tier &&
+        edge.earlier_tier <= record.freezes[edge.freeze].tier) {
+      return record.describe(edge);
+    }
+  }
+  return std::nullopt;
 }
 
 const scheduling::Guidance* FreezeOrder::guidance() const {

@@ -26,11 +26,11 @@ enum class Discipline : uint8_t {
 
 struct FreezeOrderOptions {
   Precedence precedence{};
-  // With 0, the first late write is the failure. Reaching this limit starts no search.
+  // For attempts after one that showed something new. With 0, the first late write is the failure.
   uint32_t max_restarts = 100;
   // Permutes the run queue, and the ties between candidates.
   std::optional<uint64_t> shuffle_seed{};
-  // For the search that begins once learning makes no more progress. A large program gets fewer.
+  // For attempts that rest on a guess. The scheduler mostly gives up far sooner by itself.
   uint32_t max_search_attempts = 1000;
   Discipline discipline = Discipline::kArrival;
 };
@@ -46,6 +46,8 @@ struct ConflictStep {
   Effect effect;
   RelationId affected;
   std::optional<Site> site;  // The write, or for kMadeCandidate the read that now waits, if any.
+  Identity frozen_list = 0;
+  Identity affected_list = 0;
 };
 
 // Why no order was found. Neither reason proves that none exists.
@@ -61,6 +63,16 @@ struct OrderFailure {
   RelationId late_relation;
   std::optional<Site> late_read;
   uint32_t late_members;
+  Identity late_list = 0;
+};
+
+// A list was frozen with `members` members, and then written.
+struct LateWrite {
+  Identity list;
+  RelationId relation;
+  uint32_t members;
+  std::optional<Site> read;  // Empty if no read needed the list complete.
+  Site write;
 };
 
 struct PolicySuggestion {
@@ -92,7 +104,13 @@ class FreezeOrder {
   // False: that attempt is the last, and it is valid exactly if failure() is empty.
   [[nodiscard]] bool retry(const Scheduler& attempt);
 
+  // A freeze of that attempt which led to a write to a list that could as well have been frozen
+  // first. If there is one, another valid order may give another result. Linear in its writes.
+  [[nodiscard]] static std::optional<ConflictStep> find_choice(const Scheduler& attempt);
+
   [[nodiscard]] const std::optional<OrderFailure>& failure() const { return failure_; }
+  // The first one of the attempt that was last thrown away.
+  [[nodiscard]] const std::optional<LateWrite>& restart_cause() const { return restart_cause_; }
   // After a success: rules that, added to the given ones, avoid the restarts.
   [[nodiscard]] PolicySuggestion suggest_policy() const { return suggestion_; }
   [[nodiscard]] const Precedence& precedence() const { return options_.precedence; }
@@ -110,6 +128,7 @@ class FreezeOrder {
   SchedulerStats stats_;
   std::unique_ptr<Learning> learning_;  // Made at the first late write.
   std::optional<OrderFailure> failure_;
+  std::optional<LateWrite> restart_cause_;
   PolicySuggestion suggestion_;
 };
 

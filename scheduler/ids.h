@@ -10,8 +10,8 @@ enum class WaiterId : uint32_t {};
 // A write-once variable or a list (a delayed-result variable). Dense, counted from 0.
 enum class VariableId : uint32_t {};
 
-// A family of lists, such as `files` on every host. Precedence rules and blame apply to a whole
-// family. The host numbers them densely from 0.
+// A family of lists, such as `files` on every host. Precedence rules apply to a whole family.
+// The host numbers them densely from 0.
 enum class RelationId : uint32_t {};
 
 // A place in the host's source text. The scheduler only hands it back, in reports.
@@ -20,7 +20,7 @@ enum class Site : uint32_t {};
 // Orders the reads of lists by age, the oldest lowest, for Discipline::kLine.
 enum class Seniority : uint64_t {};
 
-// Names a list in a way that holds across attempts. A collision only misleads the freeze order.
+// Names a list or a member across attempts. A collision only misleads the freeze order.
 using Identity = uint64_t;
 
 // Derives an identity from that of a context and of one thing inside it.

@@ -12,7 +12,7 @@ namespace floe {
 enum class Tier : uint8_t {
   kSettled,    // It is wanted complete, has reached its lower bound and has no open promise.
   kWaitCycle,  // It is wanted complete, but a promise is open.
-  kWatched,    // It has only gradual readers, but an earlier attempt saw its end lead to a write.
+  kWatched,    // It has only gradual readers, but after a restart another list waits for its end.
 };
 
 // A candidate's place in line. The lowest key freezes first; of equal keys, the oldest list.
@@ -21,10 +21,10 @@ struct FreezeKey {
   static constexpr uint32_t kMissedTurn = 1U << 31;
 
   bool held = false;  // An earlier attempt showed that another list, still open, must go first.
-  uint8_t blame = 0;  // Grows with the attempts in which its relation was written late.
+  uint8_t blame = 0;  // After a restart, the higher the more reason there is to put it off.
   Tier tier = Tier::kSettled;
   uint32_t rank = 0;     // Of its relation, in the precedence order.
-  uint64_t arrival = 0;  // In a line, its place; or in a wait cycle, its oldest read.
+  uint64_t arrival = 0;  // In a line or a planned order, its place. See docs/scheduler.md.
 
   auto operator<=>(const FreezeKey&) const = default;
 };
@@ -36,6 +36,7 @@ struct FreezeEvent {
   uint32_t members;
   std::optional<Site> read;  // The first read that needed the list complete, if there was one.
   bool held;                 // Frozen against the learned order, as no other candidate was left.
+  Identity identity = 0;
 };
 
 // Watches one attempt. Without an observer, each hook costs a null check.

@@ -59,7 +59,6 @@ VariableId Scheduler::add_reserved_list(const ListSpec& spec, uint32_t members) 
   const ListId id = make_list(spec);
   List& list = lists_[id];
   list.members = members;
-  if (list.below_floor && members >= holds_->floor(id)) list.below_floor = false;
   if (members == spec.upper) {
     complete(id, list, List::State::kClosed);
   } else if (line_ && spec.lower == 0 && line_->was_swept(spec.arrival)) {
@@ -71,7 +70,14 @@ VariableId Scheduler::add_reserved_list(const ListSpec& spec, uint32_t members) 
   return list.variable;
 }
 
+// What one site adds after one freeze is likely to be the same in the next attempt.
 Write Scheduler::add_member(VariableId list, Site site) {
+  const Identity cause =
+      has_frozen() ? lists_[journal_.freezes[journal_.freezes.size() - 1].list].identity : 0;
+  return add_member(list, site, derive_identity(cause, static_cast<uint64_t>(site)));
+}
+
+Write Scheduler::add_member(VariableId list, Site site, Identity member) {
   const ListId id = list_id(list);
   List& state = lists_[id];
   if (state.state == List::State::kClosed || state.members == state.upper) return Write::kRefused;
@@ -81,11 +87,9 @@ Write Scheduler::add_member(VariableId list, Site site) {
     ++order_.stats_.late_writes;
     journal_.has_late_write = true;
   }
-  // Nothing before the first freeze is journaled, and after that one write a list and a freeze.
-  if (state.journaled_after != journal_.freezes.size()) {
-    state.journaled_after = journal_.freezes.size();
-    journal_.effects.add(
-        {id, site, late ? Effect::kLateWrite : Effect::kWrite, state.tier == Tier::kSettled});
+  if (has_frozen()) {
+    journal_.effects.add({id, site, static_cast<uint32_t>(derive_identity(member, 0)),
+                          late ? Effect::kLateWrite : Effect::kWrite, state.tier});
   }
   ++journal_.work;
 
@@ -95,9 +99,8 @@ Write Scheduler::add_member(VariableId list, Site site) {
   if (late) return Write::kLate;
   if (state.members == state.upper) {
     complete(id, state, List::State::kClosed);
-  } else if (state.below_floor && state.members == holds_->floor(id)) {
-    state.below_floor = false;
-    if (state.tier || state.due_tier()) update_heap(id, state);
+  } else if (state.guided && holds_->turns_on_last_member(id, state)) {
+    rekey(id, state);
   } else {
     reconsider(id, state);
   }
@@ -107,6 +110,18 @@ Write Scheduler::add_member(VariableId list, Site site) {
 void Scheduler::close(VariableId list) {
   const ListId id = list_id(list);
   if (!is_complete(list)) complete(id, lists_[id], List::State::kClosed);
+}
+
+void Scheduler::foresee(VariableId list) {
+  const ListId id = list_id(list);
+  if (lists_[id].foreseen++ == 0 && holds_) rekey(id, lists_[id]);
+}
+
+void Scheduler::end_foreseen(VariableId list) {
+  const ListId id = list_id(list);
+  assert(lists_[id].foreseen > 0);
+  if (holds_) journal_promise_end(id);
+  if (--lists_[id].foreseen == 0 && holds_) rekey(id, lists_[id]);
 }
 
 void Scheduler::wait_for(WaiterId waiter, VariableId variable, Site site, Seniority seniority) {
@@ -164,7 +179,7 @@ bool Scheduler::freeze_if_next(VariableId list, Site site) {
   const std::optional<Tier> tier = wanted.due_tier();
   if (!tier || !runnable_.empty()) return false;
 
-  const FreezeEntry entry{key(wanted, *tier), id};
+  const FreezeEntry entry{key(id, wanted, *tier), id};
   const FreezeEntry* top = heap_->top();
   if (top != nullptr && *top < entry) return false;
   if (!last_.empty() && entry.key >= kBehindLastWaiters) return false;
@@ -222,7 +237,7 @@ Scheduler::ListId Scheduler::make_list(const ListSpec& spec) {
   if (lists_.size() == Variable::kNoList) throw std::length_error("too many lists");
   const VariableId variable = variables_.add({.list = lists_.size() & Variable::kNoList});
   const ListId id = lists_.add(List{
-      .identity = spec.identity,
+      .identity = spec.identity != 0 ? spec.identity : derive_identity(0, unnamed_lists_++),
       .arrival = spec.arrival,
       .oldest_reader = line_ ? scheduling::kNoReader : Seniority{},
       .variable = variable,
@@ -241,7 +256,8 @@ void Scheduler::update_line(ListId id, List& list) {
 
 void Scheduler::update_heap(ListId id, List& list) {
   const std::optional<Tier> tier = list.due_tier();
-  const std::optional<FreezeKey> new_key = tier ? std::optional(key(list, *tier)) : std::nullopt;
+  const std::optional<FreezeKey> new_key =
+      tier ? std::optional(key(id, list, *tier)) : std::nullopt;
   if (!new_key) {
     heap_->remove(id);
   } else if (list.tier) {
@@ -251,17 +267,15 @@ void Scheduler::update_heap(ListId id, List& list) {
   }
   if (tier && journal_.freezes.size() > 0) {
     const Effect effect = list.tier ? Effect::kMovedInHeap : Effect::kEnteredHeap;
-    journal_.effects.add({id, {}, effect, list.tier == Tier::kSettled});
+    journal_.effects.add({id, {}, 0, effect, list.tier});
   }
   list.tier = tier;
   if (observer_ != nullptr) observer_->on_candidate(list.variable, new_key);
 }
 
-FreezeKey Scheduler::key(const List& list, Tier tier) const {
+FreezeKey Scheduler::key(ListId id, const List& list, Tier tier) const {
   const std::optional<uint64_t>& seed = order_.options_.shuffle_seed;
   FreezeKey key = {
-      .held = list.is_held_back(),
-      .blame = holds_ ? holds_->blame(list) : uint8_t{0},
       .tier = tier,
       .rank = order_.precedence().rank(list.relation),
       // By identity, so that every attempt breaks a tie the same way.
@@ -272,6 +286,7 @@ FreezeKey Scheduler::key(const List& list, Tier tier) const {
   } else if (list.standing == Standing::kAside) {
     key.rank += FreezeKey::kMissedTurn;
   }
+  if (holds_) holds_->steer(id, list, key);
   return key;
 }
 
@@ -283,6 +298,11 @@ void Scheduler::enqueue_reader(WaiterId waiter, Variable& variable, Site site) {
   block(waiter);
   ++blocked_reads_;
   queues_.push(variable.blocked_readers, waiter, site);
+}
+
+void Scheduler::journal_promise_end(ListId id) {
+  if (!has_frozen()) return;
+  journal_.effects.add({id, {}, 0, Effect::kPromiseEnded, lists_[id].tier});
 }
 
 void Scheduler::watch(ListId id, List& list) {
@@ -337,8 +357,8 @@ void Scheduler::freeze_candidate(ListId id) {
   ++order_.stats_.freezes;
   if (tier == Tier::kWaitCycle) ++order_.stats_.wait_cycles;
   if (observer_ != nullptr) {
-    observer_->on_freeze(
-        {list.variable, list.relation, tier, list.members, list.first_read(), list.is_held_back()});
+    observer_->on_freeze({list.variable, list.relation, tier, list.members, list.first_read(),
+                          list.held, list.identity});
   }
   if (line_) take_turn(list);
   freeze(id, tier);
@@ -378,7 +398,7 @@ bool Scheduler::close_watched_list() {
     closing_.pop_front();
     const List& list = lists_[id];
     if (list.state != List::State::kOpen || (list.blocked && list.members < list.lower)) continue;
-    if (list.is_held_back() && may_postpone_) {
+    if (list.held && may_postpone_) {
       postponed_.push_back(id);
       continue;
     }

@@ -31,8 +31,10 @@ struct ListSpec {
   RelationId relation{};
   uint32_t lower = 0;  // With fewer members, it is frozen only to break a wait cycle.
   uint32_t upper = kUnbounded;
-  uint64_t arrival = 0;   // Breaks ties between candidates: the lowest first, then the oldest.
-  Identity identity = 0;  // Learning can only tell lists apart by this.
+  uint64_t arrival = 0;  // Breaks ties between candidates: the lowest first, then the oldest.
+  // Learning can only tell lists apart by this. With 0 it gets one from the order of creation,
+  // which can differ between attempts for a list that is made after a freeze.
+  Identity identity = 0;
 };
 
 enum class Write : uint8_t {
@@ -108,6 +110,8 @@ class Scheduler {
   // Adds such a list, which has had no reader and no promise so far.
   VariableId add_reserved_list(const ListSpec& spec, uint32_t members);
   // Counts a new member; the host drops repeats. Reaching the upper bound completes the list.
+  // Learning does far better if it knows the member again in the next attempt, by its identity.
+  Write add_member(VariableId list, Site site, Identity member);
   Write add_member(VariableId list, Site site);
   // The host knows that no member will come. Changes nothing if the list is complete.
   void close(VariableId list);
@@ -116,9 +120,15 @@ class Scheduler {
   void promise(VariableId list);
   // Ends one promise. Promises are counted on a complete list too, but have no effect there.
   void keep_promise(VariableId list);
+  // A weaker promise, for a write that the host only guesses at. After a restart it puts the list
+  // behind the other candidates. It changes neither whether the list is one, nor a first attempt.
+  void foresee(VariableId list);
+  void end_foreseen(VariableId list);
   [[nodiscard]] uint32_t open_promises(VariableId list) const {
     return lists_[list_id(list)].promises;
   }
+
+  [[nodiscard]] Identity identity(VariableId list) const { return lists_[list_id(list)].identity; }
 
   // A blocking read: the waiter runs once every variable that it waits for is complete. Call it
   // from the waiter's own run, or while it is idle.
@@ -150,6 +160,8 @@ class Scheduler {
   [[nodiscard]] bool is_complete(VariableId variable) const {
     return variables_[variable].complete;
   }
+  // Whether an earlier attempt guides this one.
+  [[nodiscard]] bool is_restart() const { return holds_ != nullptr; }
   // Until then, nothing that happened depends on the freeze order.
   [[nodiscard]] bool has_frozen() const { return journal_.freezes.size() != 0; }
   // The list that would be frozen if nothing could run now. O(1).
@@ -197,12 +209,20 @@ class Scheduler {
     if (line_) update_line(id, list);
     if (list.due_tier() != list.tier) update_heap(id, list);
   }
+  // For an event that changes the key even within a tier, which only a restart has.
+  void rekey(ListId id, List& list) {
+    if (list.tier || list.due_tier()) update_heap(id, list);
+  }
+  void reconsider_promises(ListId id, List& list) {
+    holds_ ? rekey(id, list) : reconsider(id, list);
+  }
   void update_line(ListId id, List& list);
   void update_heap(ListId id, List& list);
-  [[nodiscard]] FreezeKey key(const List& list, Tier tier) const;
+  [[nodiscard]] FreezeKey key(ListId id, const List& list, Tier tier) const;
 
   ListId make_list(const ListSpec& spec);
   void enqueue_reader(WaiterId waiter, Variable& variable, Site site);
+  void journal_promise_end(ListId id);
   void watch(ListId id, List& list);
   void note_read(ListId id, List& list, Seniority seniority);
 
@@ -226,6 +246,7 @@ class Scheduler {
   scheduling::Store<WaiterId, Waiter> waiters_;
   scheduling::Store<VariableId, Variable> variables_;
   scheduling::Lists lists_;
+  uint32_t unnamed_lists_ = 0;
   scheduling::WaitQueues queues_;
   scheduling::RunQueue runnable_;
   std::deque<WaiterId> last_;  // From schedule_last().
@@ -277,14 +298,15 @@ inline void Scheduler::set(VariableId variable) {
 inline void Scheduler::promise(VariableId list) {
   const ListId id = list_id(list);
   List& state = lists_[id];
-  if (state.promises++ == 0) reconsider(id, state);
+  if (state.promises++ == 0) reconsider_promises(id, state);
 }
 
 inline void Scheduler::keep_promise(VariableId list) {
   const ListId id = list_id(list);
   List& state = lists_[id];
   assert(state.promises > 0);
-  if (--state.promises == 0) reconsider(id, state);
+  if (holds_) journal_promise_end(id);
+  if (--state.promises == 0) reconsider_promises(id, state);
 }
 
 }  // namespace floe

@@ -12,8 +12,8 @@ struct SchedulerStats {
   uint64_t heap_operations = 0;  // Insertions, moves and removals.
   uint64_t comparisons = 0;      // Of two keys in the heap.
   uint64_t late_writes = 0;      // Members added to a list after the scheduler froze it.
-  uint64_t restarts = 0;         // Attempts after the first, under a learned order.
-  uint64_t search_attempts = 0;  // Attempts after learning stopped making progress.
+  uint64_t restarts = 0;         // Attempts after one that showed something new.
+  uint64_t search_attempts = 0;  // Attempts after one that did not, which rest on a guess.
 
   bool operator==(const SchedulerStats&) const = default;
 };

@@ -62,7 +62,7 @@ void add_output(CLI::App& app, const std::string& flag, std::string& target,
 void add_message_flags(CLI::App& app, HostSettings& settings) {
   app.add_flag_function(
          "-v,--verbose", [&](int64_t count) { settings.verbosity += static_cast<int>(count); },
-         "Say more: -vv adds a summary and plugins' logs")
+         "Tell of each restart; -vv adds a summary and plugins' logs")
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   app.add_flag("-X,--extended-errors", settings.extended_errors,
                "Show every error and warning, not only the first 20");

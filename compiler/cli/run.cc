@@ -88,7 +88,7 @@ void Run::run_and_show_progress(CompilationOptions& request) {
   const std::optional<PythonRuntime>& python = process_.python;
   std::optional<SignalDelay> delay;
   try {
-    ProgressLine progress_line(process_.shows_progress);
+    ProgressLine progress_line(process_.shows_progress, options_.settings.verbosity >= 1);
     request.on_progress = [&](const Progress& progress) {
       if (python && python->poll) {
         python->poll();

@@ -7,8 +7,10 @@
 #include <cstdlib>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "compiler/cli/output_file.h"
+#include "compiler/diagnostics/terminal_text.h"
 #include "compiler/report/wording.h"
 
 namespace floe {
@@ -37,7 +39,8 @@ Colour message_colour() {
   return has_terminal() && variable("NO_COLOR").empty() ? Colour::kOn : Colour::kOff;
 }
 
-ProgressLine::ProgressLine(bool is_wanted) : is_enabled_(is_wanted && has_terminal()) {}
+ProgressLine::ProgressLine(bool is_wanted, bool logs_restarts)
+    : is_enabled_(is_wanted && has_terminal()), logs_restarts_(logs_restarts) {}
 
 ProgressLine::~ProgressLine() {
   if (erase_on_signal_) {
@@ -46,6 +49,11 @@ ProgressLine::~ProgressLine() {
 }
 
 void ProgressLine::update(const Progress& progress) {
+  const std::string cause = for_terminal(progress.restart_cause).text;
+  if (logs_restarts_ && std::exchange(logged_restarts_, progress.restarts) != progress.restarts) {
+    print_message(fmt::format("{}info: restart {}: {}\n", erase_on_signal_ ? kEraseLine : "",
+                              progress.restarts, cause));
+  }
   if (!is_enabled_ || Clock::now() < next_draw_) {
     return;
   }
@@ -54,10 +62,11 @@ void ProgressLine::update(const Progress& progress) {
     erase_on_signal_.emplace(SignalCleanup::Action::kWriteToTerminal, kEraseLine);
   }
   const std::string line = fmt::format(
-      "compiling for {:.1f} s: {}, {}, {}, {}",
+      "compiling for {:.1f} s: {}, {}, {}, {}{}{}",
       std::chrono::duration<double>(Clock::now() - start_).count(),
       counted(progress.statements, "statement"), counted(progress.instances, "instance"),
-      counted(progress.freezes, "freeze"), counted(progress.restarts, "restart"));
+      counted(progress.freezes, "freeze"), counted(progress.restarts, "restart"),
+      progress.restarts == 0 ? "" : ", as ", cause);
   // What a plugin logs meanwhile starts at the margin.
   print_message(kEraseLine + line.substr(0, usable_columns()) + "\r");
 }

@@ -153,6 +153,9 @@ void Compilation::State::evaluate(const CompilationOptions& options) {
     const Phase phase("evaluate", stats.evaluate_seconds, options.monitor);
     earlier_late_writes = order->stats().late_writes;
     campaign.output.discard();
+    if (const std::optional<LateWrite>& cause = order->restart_cause()) {
+      campaign.restart_cause = describe_restart(*cause, *program, sources);
+    }
     attempt.emplace(*program, *order, campaign);
     for (PluginHost* host : options.hosts) {
       host->begin_attempt(*attempt);
@@ -196,7 +199,12 @@ void Compilation::State::judge(bool had_late_write) {
       diagnostics.add(*damage.limit());
     }
   } else {
-    diagnostics.add_all(find_causes(*attempt));
+    std::vector<Diagnostic> causes = find_causes(*attempt);
+    if (damage.errors_before_first_freeze() == 0 && !causes.empty() &&
+        causes.front().fault == Fault::kPlugin) {
+      note_choice(causes.front(), *attempt, sources);
+    }
+    diagnostics.add_all(causes);
     has_stalled = errors.empty() && diagnostics.has_errors();
   }
 }

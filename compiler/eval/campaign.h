@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "compiler/eval/monitor.h"
@@ -17,6 +18,7 @@ struct Campaign {
   Monitor* monitor = nullptr;
   std::function<void(const Progress&)> on_progress;
   std::vector<bool> is_read;  // As the program's, and those that a plugin was seen to read.
+  std::string restart_cause;
   uint64_t statements = 0;
   uint64_t plugin_calls = 0;
 };

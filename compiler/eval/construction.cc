@@ -302,6 +302,7 @@ void Construction::start_choices(Found found, const Node& node, Frame& frame) {
       Draft select = machine_.steps.open(step);
       prepare(machine_, step.node->operand(0), *step.frame, select);
       machine_.steps.start(select);
+      machine_.foresight.watch(select.id);
       machine_.frames.release(*step.frame);
     } else if (found.is_new) {
       machine_.steps.add(step);

@@ -53,6 +53,11 @@ bool run_step(Machine& machine, WaiterId id, Step& step) {
     case kPromise:
       machine.promises.run_seek(step);
       break;
+    case kForesee:
+      return machine.foresight.run_foresee(id);
+    case kRecheck:
+      machine.foresight.run_recheck(step);
+      break;
     case kCall:
       return machine.calls.run(id);
     case kLookup:
@@ -137,6 +142,9 @@ void Evaluator::run(WaiterId waiter) {
   machine.tick();
   if (monitor_ == nullptr ? eval::run_step(machine, waiter, step)
                           : eval::run_watched(machine, waiter, step)) {
+    if (step.is_watched) [[unlikely]] {
+      machine.foresight.forget(waiter);
+    }
     machine.steps.end(waiter);
   }
 }

@@ -13,6 +13,7 @@
 #include "compiler/plan/errors.h"
 #include "model/cost.h"
 #include "model/operations/cast.h"
+#include "model/slot.h"
 
 namespace floe::eval {
 namespace {
@@ -63,7 +64,7 @@ bool Lookups::run(WaiterId id) {
 void Lookups::enter(Instance& instance, std::span<IndexTable::Entry* const> entries) {
   absl::InlinedVector<Waiting, 1> found;
   for (IndexTable::Entry* entry : entries) {
-    entry->instance = Value::of(&instance);
+    fill_slot(machine_.scheduler, entry->instance, Value::of(&instance));
     if (waiting_.empty()) {
       continue;
     }

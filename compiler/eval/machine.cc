@@ -16,7 +16,8 @@ Machine::Machine(const Program& program, FreezeOrder& order, Campaign& campaign,
       streams(*this),
       store(program.schema, campaign.is_read, values, scheduler, constraints, streams),
       promises(*this),
-      construction(*this, /*is_eager=*/stats.restarts + stats.search_attempts != 0),
+      foresight(*this, /*is_on=*/scheduler.is_restart()),
+      construction(*this, /*is_eager=*/scheduler.is_restart()),
       lookups(*this),
       calls(*this) {}
 
@@ -26,7 +27,8 @@ void Machine::checkpoint() {
   values.arena().require_room(memory_bytes() - values.arena().bytes());
   if (campaign.on_progress) {
     campaign.on_progress({campaign.statements, store.instances().size(), stats.freezes,
-                          stats.restarts, campaign.output.size() != 0});
+                          stats.restarts + stats.search_attempts, campaign.restart_cause,
+                          campaign.output.size() != 0});
   }
 }
 

@@ -12,6 +12,7 @@
 #include "compiler/eval/constraints.h"
 #include "compiler/eval/construction.h"
 #include "compiler/eval/damage.h"
+#include "compiler/eval/foresight.h"
 #include "compiler/eval/frame.h"
 #include "compiler/eval/lookups.h"
 #include "compiler/eval/operators.h"
@@ -61,6 +62,7 @@ struct Machine {
   Streams streams;
   InstanceStore store;
   Promises promises;
+  Foresight foresight;
   Construction construction;
   Lookups lookups;
   Calls calls;

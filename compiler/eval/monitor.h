@@ -40,7 +40,8 @@ struct Progress {
   uint64_t statements = 0;  // Over all attempts.
   uint64_t instances = 0;   // In this attempt.
   uint64_t freezes = 0;
-  uint64_t restarts = 0;
+  uint64_t restarts = 0;           // With the search attempts.
+  std::string_view restart_cause;  // Of the last one.
   bool holds_output = false;
 };
 

@@ -105,6 +105,7 @@ void start_statement(Machine& machine, const Node& statement, Frame& frame) {
     prepare(machine, statement, frame, draft);
   }
   machine.steps.start(draft);
+  machine.foresight.watch(draft.id);
 }
 
 void run_statement(Machine& machine, Step& step) {

@@ -38,6 +38,8 @@ struct Step {
     kTest,     // The last dot before `is defined`.
     kAnswer,   // `is defined`, once its subject is complete.
     kPromise,  // Seeks the list that a target names, for `promises`.
+    kForesee,  // Looks ahead from the steps that still wait.
+    kRecheck,  // Has step `index` looked at again, once `result` is set.
 
     kCall,    // `retry`, from the first time that the plugin missed a value.
     kLookup,  // It stays on, blocked, until an instance has the key.
@@ -59,6 +61,7 @@ struct Step {
   bool is_tentative : 1 = false;  // It serves a promise, so a path that leads nowhere is no error.
   bool holds_promise : 1 = false;
   bool has_run : 1 = false;  // A call or lookup that waits again, having evaluated its arguments.
+  bool is_watched : 1 = false;  // By Foresight.
   uint16_t count = 0;
   uint32_t index = 0;
   const Node* node = nullptr;

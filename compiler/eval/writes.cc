@@ -56,6 +56,7 @@ void start_write(Machine& machine, Instance& instance, const Field& field, const
     machine.scheduler.promise(machine.store.members(instance, field).variable);
   }
   machine.steps.start(write);
+  machine.foresight.watch(write.id);
 }
 
 bool is_plain_write(Machine& machine, const Instance& instance, const Field& field,

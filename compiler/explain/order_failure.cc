@@ -47,10 +47,11 @@ class Teller {
 
   Diagnostic tell_giving_up(const OrderFailure& failure, const SchedulerStats& stats) {
     const ConflictStep& step = failure.steps.back();
+    const uint64_t restarts = stats.restarts + stats.search_attempts;
     Diagnostic error = Diagnostic::error(
         Fault::kFreezeOrder, span(step.site),
         fmt::format("gave up after {} restart{}: `{}` gained a member after it was frozen",
-                    stats.restarts, stats.restarts == 1 ? "" : "s",
+                    restarts, restarts == 1 ? "" : "s",
                     list_name(failure.late_relation, failure.late_read)));
     error.with_label("late write")
         .with_note(failure.late_read ? "it was frozen for this read"
@@ -65,6 +66,23 @@ class Teller {
     return error.with_help(
         fmt::format("an order may still exist: {}add a `relation_precedence_policy`",
                     stats.search_attempts == 0 ? "raise `--max-restarts`, or " : ""));
+  }
+
+  [[nodiscard]] std::string tell_restart(const LateWrite& cause) const {
+    const auto at = [&](const char* lead, std::optional<Site> site) {
+      return span(site).is_located() ? lead + sources_.location(span(site)) : "";
+    };
+    return fmt::format("`{}` gained a member{} after it was frozen{}",
+                       list_name(cause.relation, cause.read), at(" at ", cause.write),
+                       at(" for ", cause.read));
+  }
+
+  void tell_choice(Diagnostic& error, const ConflictStep& choice) const {
+    error.with_note(fmt::format("`{}` was frozen by choice, which led to a write to `{}`",
+                                list_name(choice.frozen, choice.read),
+                                list_name(choice.affected, std::nullopt)),
+                    span(choice.read), freeze_label(choice.members));
+    error.with_note("another order may not have this error: `floe check-order` tries some");
   }
 
  private:
@@ -111,6 +129,17 @@ class Teller {
 };
 
 }  // namespace
+
+std::string describe_restart(const LateWrite& cause, const Program& program,
+                             const SourceMap& sources) {
+  return Teller(program, sources).tell_restart(cause);
+}
+
+void note_choice(Diagnostic& error, const Evaluator& attempt, const SourceMap& sources) {
+  if (const std::optional<ConflictStep> choice = FreezeOrder::find_choice(attempt.scheduler())) {
+    Teller(attempt.program(), sources).tell_choice(error, *choice);
+  }
+}
 
 Diagnostic order_failure_error(const OrderFailure& failure, const SchedulerStats& stats,
                                const Evaluator& last_attempt, const SourceMap& sources) {

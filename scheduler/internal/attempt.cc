@@ -1,5 +1,7 @@
 #include "scheduler/internal/attempt.h"
 
+#include <algorithm>
+
 namespace floe::scheduling {
 namespace {
 
@@ -13,14 +15,15 @@ ConflictStep::Effect effect_of(Kind kind) {
 }  // namespace
 
 Attempt::Attempt(const Journal& journal, const Lists& lists,
-                 absl::flat_hash_map<Identity, Node>& nodes) {
+                 absl::flat_hash_map<Identity, Node>& nodes)
+    : work(journal.work + lists.size()) {
   const auto node_of = [&](const List& list) {
     return nodes.try_emplace(list.identity, static_cast<Node>(nodes.size())).first->second;
   };
   // A list's first effect after a freeze tells its tier at that freeze.
   struct FirstEffect {
     uint32_t freeze = kNotFrozen;
-    bool was_settled = false;
+    std::optional<Tier> tier;
   };
   std::vector<FirstEffect> first_effects(lists.size());
 
@@ -28,7 +31,8 @@ Attempt::Attempt(const Journal& journal, const Lists& lists,
     const Journal::Freeze& freeze = journal.freezes[index];
     const List& frozen = lists[freeze.list];
     const Node from = node_of(frozen);
-    freezes.push_back({from, frozen.relation, freeze.members, freeze.read, freeze.tier});
+    freezes.push_back({from, frozen.identity, frozen.relation, freeze.members, frozen.members,
+                       freeze.read, freeze.tier});
 
     const uint32_t end = index + 1 < journal.freezes.size()
                              ? journal.freezes[index + 1].first_effect
@@ -36,16 +40,22 @@ Attempt::Attempt(const Journal& journal, const Lists& lists,
     for (uint32_t at = freeze.first_effect; at < end; ++at) {
       const Journal::Effect& effect = journal.effects[at];
       FirstEffect& first = first_effects[static_cast<uint32_t>(effect.list)];
-      if (first.freeze != index) first = {index, effect.was_settled};
+      if (first.freeze != index) first = {index, effect.earlier_tier};
       if (effect.kind == Kind::kMovedInHeap) continue;
       const List& affected = lists[effect.list];
+      if (effect.kind == Kind::kPromiseEnded) {
+        promises.push_back({from, node_of(affected)});
+        continue;
+      }
       edges.push_back({
           .arc = {from, node_of(affected)},
           .freeze = index,
           .affected = affected.relation,
+          .affected_list = affected.identity,
           .site = effect.site,
+          .member = effect.member,
           .effect = effect_of(effect.kind),
-          .was_settled = first.was_settled,
+          .earlier_tier = first.tier,
       });
     }
   }
@@ -64,6 +74,10 @@ std::vector<bool> Attempt::written_late() const {
   return late;
 }
 
+const Attempt::Edge& Attempt::first_late_edge() const {
+  return *std::ranges::find_if(edges, &Edge::is_late);
+}
+
 ConflictStep Attempt::describe(const Edge& edge) const {
   const Freeze& freeze = freezes[edge.freeze];
   std::optional<Site> site = edge.site;
@@ -71,7 +85,8 @@ ConflictStep Attempt::describe(const Edge& edge) const {
     const Freeze* next = freeze_of(edge.arc.to);
     site = next != nullptr ? next->read : std::nullopt;
   }
-  return {freeze.relation, freeze.members, freeze.read, edge.effect, edge.affected, site};
+  return {freeze.relation, freeze.members, freeze.read,     edge.effect,
+          edge.affected,   site,           freeze.identity, edge.affected_list};
 }
 
 }  // namespace floe::scheduling

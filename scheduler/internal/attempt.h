@@ -18,8 +18,10 @@ namespace floe::scheduling {
 struct Attempt {
   struct Freeze {
     Node node;
+    Identity identity;
     RelationId relation;
     uint32_t members;
+    uint32_t final_members;  // With the late ones.
     std::optional<Site> read;
     Tier tier;
   };
@@ -31,11 +33,14 @@ struct Attempt {
     Arc arc;
     uint32_t freeze;
     RelationId affected;
-    Site site;  // Of a write.
+    Identity affected_list;
+    Site site;        // Of a write.
+    uint32_t member;  // Of a write.
     ConflictStep::Effect effect;
-    bool was_settled;  // The affected list was a candidate in Tier::kSettled at the freeze.
+    std::optional<Tier> earlier_tier;  // Of the affected list at the freeze.
   };
 
+  Attempt() = default;
   // Adds the identities that it meets to `nodes`.
   Attempt(const Journal& journal, const Lists& lists, absl::flat_hash_map<Identity, Node>& nodes);
 
@@ -45,11 +50,15 @@ struct Attempt {
   }
   [[nodiscard]] std::vector<bool> written_late() const;  // By node.
   [[nodiscard]] ConflictStep describe(const Edge& edge) const;
+  // There must be one.
+  [[nodiscard]] const Edge& first_late_edge() const;
 
   static constexpr uint32_t kNotFrozen = UINT32_MAX;
   std::vector<Freeze> freezes;           // In order of time.
   std::vector<Edge> edges;               // In order of time.
+  std::vector<Arc> promises;             // To a list whose promise ended after that freeze.
   std::vector<uint32_t> freeze_by_node;  // For every node known so far.
+  uint64_t work = 0;                     // Waiter runs, members and lists.
 };
 
 }  // namespace floe::scheduling

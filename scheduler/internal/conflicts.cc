@@ -1,6 +1,5 @@
 #include "scheduler/internal/conflicts.h"
 
-#include <algorithm>
 #include <optional>
 
 namespace floe::scheduling {
@@ -19,49 +18,52 @@ std::optional<OrderFailure> find_cycle(Node nodes, const std::vector<Arc>& arcs,
     for (const uint32_t arc : graph.shortest_path(to, from)) cycle.push_back(steps[arc]);
     cycle.push_back(steps[late]);
     const ConflictStep first = cycle.front();
-    return OrderFailure{OrderFailure::Reason::kCycle, std::move(cycle), first.frozen, first.read,
-                        first.members};
+    return OrderFailure{OrderFailure::Reason::kCycle,
+                        std::move(cycle),
+                        first.frozen,
+                        first.read,
+                        first.members,
+                        first.frozen_list};
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-bool Conflicts::add(const Attempt& attempt) {
-  const size_t before = arcs_.size();
+void Conflicts::add(const Attempt& attempt) {
+  nodes_ = static_cast<Node>(attempt.freeze_by_node.size());
   for (const Attempt::Edge& edge : attempt.edges) {
     if (!edge.is_late() || !seen_.insert(edge.arc).second) continue;
     arcs_.push_back(edge.arc);
     steps_.push_back(attempt.describe(edge));
   }
-  return arcs_.size() > before;
 }
 
 // A story is clearest if it all happened in one attempt and each step is a write, so the other
 // edges join the graph only if there is no cycle without them.
-OrderFailure Conflicts::explain(const Attempt& last) const {
-  const auto nodes = static_cast<Node>(last.freeze_by_node.size());
+OrderFailure Conflicts::explain(const Attempt& attempt) const {
   std::vector<Arc> arcs;
   std::vector<ConflictStep> steps;
   for (const bool writes : {true, false}) {
-    for (const Attempt::Edge& edge : last.edges) {
+    for (const Attempt::Edge& edge : attempt.edges) {
       if (edge.is_write() != writes) continue;
       arcs.push_back(edge.arc);
-      steps.push_back(last.describe(edge));
+      steps.push_back(attempt.describe(edge));
     }
-    if (auto cycle = find_cycle(nodes, arcs, steps)) return *cycle;
+    if (auto cycle = find_cycle(nodes_, arcs, steps)) return *cycle;
   }
   arcs.insert(arcs.end(), arcs_.begin(), arcs_.end());
   steps.insert(steps.end(), steps_.begin(), steps_.end());
-  if (auto cycle = find_cycle(nodes, arcs, steps)) return *cycle;
+  if (auto cycle = find_cycle(nodes_, arcs, steps)) return *cycle;
 
-  const Attempt::Edge& late = *std::ranges::find_if(last.edges, &Attempt::Edge::is_late);
-  const Attempt::Freeze& victim = *last.freeze_of(late.arc.to);
+  const Attempt::Edge& late = attempt.first_late_edge();
+  const Attempt::Freeze& victim = *attempt.freeze_of(late.arc.to);
   return {OrderFailure::Reason::kGaveUp,
-          {last.describe(late)},
+          {attempt.describe(late)},
           victim.relation,
           victim.read,
-          victim.members};
+          victim.members,
+          victim.identity};
 }
 
 std::vector<bool> Conflicts::written_late(Node nodes) const {

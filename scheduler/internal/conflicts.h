@@ -12,17 +12,17 @@ namespace floe::scheduling {
 // The late edges of all attempts.
 class Conflicts {
  public:
-  // True if the attempt has a late edge that no earlier one had.
-  bool add(const Attempt& attempt);
+  void add(const Attempt& attempt);
 
-  // Tells a cycle through a late write, or else one late write. `last` must have been added, and
-  // must have one. Linear in its edges.
-  [[nodiscard]] OrderFailure explain(const Attempt& last) const;
+  // Tells a cycle through a late write, or else one late write. The attempt must have been added,
+  // and must have one. Linear in its edges.
+  [[nodiscard]] OrderFailure explain(const Attempt& attempt) const;
 
   // For each of the first `nodes` nodes, whether any attempt wrote it late.
   [[nodiscard]] std::vector<bool> written_late(Node nodes) const;
 
  private:
+  Node nodes_ = 0;
   std::vector<Arc> arcs_;
   std::vector<ConflictStep> steps_;  // Beside arcs_, as first seen.
   absl::flat_hash_set<Arc> seen_;

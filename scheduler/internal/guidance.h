@@ -1,32 +1,33 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
 #include "scheduler/ids.h"
 #include "scheduler/internal/digraph.h"
 
 namespace floe::scheduling {
 
-// The blame of a list below its floor. No relation gets as much.
-inline constexpr uint8_t kBelowFloor = UINT8_MAX;
-
 // All that earlier attempts tell the next one. Lists are known here by identity, as nodes.
 struct Guidance {
+  struct Advice {
+    [[nodiscard]] bool has_tried(uint32_t size) const {
+      return std::ranges::binary_search(tried_sizes, size);
+    }
+
+    uint32_t place = 0;        // In the planned order, which no hold goes against.
+    uint32_t floor = 0;        // With fewer members, it freezes after all others.
+    bool is_pressing = false;  // It holds another list, in a region that had a late write.
+    absl::InlinedVector<uint32_t, 4> tried_sizes;
+  };
+
   absl::flat_hash_map<Identity, Node> nodes;
   // An arc holds its target back until its source is complete.
   Digraph holds;
-  // By node: no read needed the list complete, yet completing it led to a write. Such a list would
-  // stay open to the end, so it has to become a candidate for what it holds to be let go.
-  std::vector<bool> writes_at_end;
-  // By node: the list was written late, or holds one that was. Its true size may open a branch that
-  // no attempt has seen. If it goes early, what that branch writes is likely to be open still.
-  std::vector<bool> urgent;
-  // By relation. Those past the end have none.
-  std::vector<uint8_t> blame;
-  // By node, during a search only: with fewer members, the list freezes after all others.
-  std::vector<uint32_t> floors;
+  std::vector<Advice> advice;  // By node.
 };
 
 }  // namespace floe::scheduling

@@ -9,6 +9,7 @@
 #include "scheduler/internal/guidance.h"
 #include "scheduler/internal/list.h"
 #include "scheduler/internal/store.h"
+#include "scheduler/observer.h"
 
 namespace floe::scheduling {
 
@@ -35,13 +36,8 @@ class Holds {
     counter.list = id;
     list.guided = true;
     list.held = counter.holders > 0;
-    list.writes_at_end = guidance_.writes_at_end[found->second];
-    if (guidance_.urgent[found->second]) list.arrival = 0;
-    list.below_floor = !guidance_.floors.empty() && guidance_.floors[found->second] > 0;
+    list.holds_another = !guidance_.holds.successors(found->second).empty();
   }
-
-  // Of a list that is below it.
-  [[nodiscard]] uint32_t floor(ListId id) const { return guidance_.floors[node_of_[id]]; }
 
   // The guided list `holder` is complete. Calls let_go(ListId) for each that nothing holds now.
   template <typename LetGo>
@@ -52,16 +48,42 @@ class Holds {
     }
   }
 
-  [[nodiscard]] uint8_t blame(const List& list) const {
-    if (list.below_floor) return kBelowFloor;
-    const auto relation = static_cast<size_t>(list.relation);
-    return relation < guidance_.blame.size() ? guidance_.blame[relation] : 0;
+  // Puts what was learned in a candidate's key.
+  void steer(ListId id, const List& list, FreezeKey& key) const {
+    const uint8_t promised = list.is_promised() ? kPromised : 0;
+    key.blame = promised + kUntried;
+    if (!list.guided) return;
+
+    const Guidance::Advice& advice = guidance_.advice[node_of_[id]];
+    const bool is_below_floor = list.members < advice.floor;
+    if (list.held || is_below_floor) {
+      key = {.held = true, .blame = is_below_floor ? kBelowFloor : kPressing};
+    } else if (advice.has_tried(list.members)) {
+      key.blame = promised + (advice.is_pressing ? kPressing : kIdle);
+    }
+    key.arrival = advice.place;
   }
+
+  // Whether the member that a guided list has just gained changes what steer() does.
+  [[nodiscard]] bool turns_on_last_member(ListId id, const List& list) const {
+    const Guidance::Advice& advice = guidance_.advice[node_of_[id]];
+    return list.members == advice.floor ||
+           (!list.held && advice.has_tried(list.members) != advice.has_tried(list.members - 1));
+  }
+
   [[nodiscard]] size_t memory_bytes() const {
     return nodes_.size() * sizeof(Counter) + node_of_.memory_bytes();
   }
 
  private:
+  // Values of FreezeKey::blame. A list at an untried size may take a branch that no attempt has
+  // seen, so it goes before those that nothing is known to wait for, which that branch may write.
+  static constexpr uint8_t kPressing = 0;
+  static constexpr uint8_t kUntried = 1;
+  static constexpr uint8_t kIdle = 2;
+  static constexpr uint8_t kPromised = 4;  // Added to one of those.
+  static constexpr uint8_t kBelowFloor = UINT8_MAX;
+
   struct Counter {
     uint32_t holders = 0;
     ListId list = ListId::kNone;

@@ -22,12 +22,13 @@ struct Journal {
     uint32_t first_effect;  // Its effects end where those of the next freeze begin.
   };
   struct Effect {
-    enum class Kind : uint8_t { kLateWrite, kWrite, kEnteredHeap, kMovedInHeap };
+    enum class Kind : uint8_t { kLateWrite, kWrite, kEnteredHeap, kMovedInHeap, kPromiseEnded };
 
     ListId list;
-    Site site;  // Of a write.
+    Site site;        // Of a write.
+    uint32_t member;  // Of a write: enough of its identity to tell the members of one list apart.
     Kind kind;
-    bool was_settled;  // The list was a candidate in Tier::kSettled just before.
+    std::optional<Tier> earlier_tier;  // Of the list just before, if it was a candidate.
   };
 
   [[nodiscard]] size_t memory_bytes() const {

@@ -31,7 +31,7 @@ struct List {
 
   [[nodiscard]] bool is_needed() const { return blocked || demanded || insisted; }
   [[nodiscard]] bool is_wanted() const { return is_needed() || precedes_another; }
-  [[nodiscard]] bool is_held_back() const { return held || below_floor; }
+  [[nodiscard]] bool is_promised() const { return promises > 0 || foreseen > 0; }
   [[nodiscard]] std::optional<Site> first_read() const {
     return is_needed() ? std::optional(read) : std::nullopt;
   }
@@ -44,7 +44,7 @@ struct List {
         return oldest_reader == kNoReader ? std::nullopt : std::optional(Tier::kWaitCycle);
       }
       if (members >= lower) return Tier::kSettled;
-    } else if (watched && writes_at_end) {
+    } else if (watched && holds_another) {
       return Tier::kWatched;
     }
     return std::nullopt;
@@ -59,7 +59,7 @@ struct List {
   uint32_t upper;
   uint32_t members = 0;
   uint32_t promises = 0;
-  uint32_t journaled_after = 0;  // The number of freezes when a write to it was last journaled.
+  uint32_t foreseen = 0;
   WaitQueues::Queue gradual_readers = WaitQueues::Queue::kEmpty;
   Site read{};                 // Meaningful if is_needed().
   std::optional<Tier> tier{};  // Of its entry in the heap. Between events, equal to due_tier().
@@ -70,9 +70,8 @@ struct List {
   bool watched : 1 = false;   // It has had a gradual reader.
   bool precedes_another : 1 = false;
   bool held : 1 = false;
-  bool guided : 1 = false;         // Holds knows it.
-  bool writes_at_end : 1 = false;  // See Guidance, as for the floor.
-  bool below_floor : 1 = false;
+  bool guided : 1 = false;                 // Holds knows it.
+  bool holds_another : 1 = false;          // So it must not stay open to the end.
   Standing standing : 2 = Standing::kOut;  // These four are the Line's.
   bool was_wanted : 1 = false;
   bool is_recalled : 1 = false;

@@ -34,16 +34,16 @@ Dependencies find_dependencies(const Attempt& valid, const std::vector<bool>& wr
     const Attempt::Freeze& source = valid.freezes[edge.freeze];
     const Attempt::Freeze* target = valid.freeze_of(edge.arc.to);
     const bool contested = written_late[edge.arc.to];
+    const bool was_settled = edge.earlier_tier == Tier::kSettled;
     // One that its upper bound completed was never frozen, but could have been.
-    const bool was_candidate =
-        edge.was_settled || (target != nullptr && target->tier != Tier::kWatched);
+    const bool was_candidate = was_settled || (target != nullptr && target->tier != Tier::kWatched);
     if (!edge.is_write() || !(contested || was_candidate)) continue;
 
     const Arc arc = arc_of({source.relation, edge.affected});
     found.relations = std::max({found.relations, arc.from + 1, arc.to + 1});
     if (seen.insert(arc).second) found.writes.push_back(arc);
     if (contested) found.contested.push_back(arc);
-    if (source.tier == Tier::kWaitCycle && edge.was_settled) found.outranked.push_back(arc.to);
+    if (source.tier == Tier::kWaitCycle && was_settled) found.outranked.push_back(arc.to);
   }
   return found;
 }

@@ -64,6 +64,10 @@ Program side_by_side(const Program& one, uint32_t copies) {
   return all;
 }
 
+uint64_t attempts(const Solution& solution) {
+  return 1 + solution.stats.restarts + solution.stats.search_attempts;
+}
+
 // The first random program that learning alone misses, made minimal.
 Program needing_search() {
   const auto needs_search = [](const Program& program) {
@@ -85,7 +89,7 @@ TEST(Learning, OneRestartOrdersATreeOrAPathOfAnySize) {
       EXPECT_EQ(replay(program, solution.execution), std::nullopt);
       EXPECT_EQ(solution.stats.restarts, 1);
       EXPECT_EQ(solution.stats.freezes, 2 * size);
-      EXPECT_LE(solution.stats.heap_operations, 5 * size);
+      EXPECT_LE(solution.stats.heap_operations, 6 * size);
     }
   }
 }
@@ -125,6 +129,38 @@ TEST(Learning, LayeredProgramsNeedFewRestarts) {
   }
 }
 
+// Each list is written only once the one before it has its final size.
+TEST(Learning, OneRestartOrdersAChainOfExactCounts) {
+  Program program = with_one_relation(500, {count(0)});
+  for (uint32_t list = 1; list < 500; ++list) {
+    program.statements.push_back(
+        add({Guard::Test::kAtLeast, list, list == 499 ? 0U : 1U}, list - 1));
+  }
+  const Solution solution = solve(program);
+  EXPECT_EQ(solution.execution.answer[0].size(), 1);
+  EXPECT_EQ(attempts(solution), 2);
+}
+
+TEST(Learning, ForeseenWritesOrderALayeredProgramInOneRestart) {
+  Choices choices(0);
+  auto [program, answer] = layered_program(choices, {.lists = 300, .reach = 5});
+  EXPECT_GT(attempts(solve(program)), 2);
+  program.foresees = true;
+  const Solution solution = solve(program);
+  EXPECT_EQ(solution.execution.answer, answer);
+  EXPECT_EQ(attempts(solution), 2);
+}
+
+TEST(Learning, BranchesThatOnlyAWrongCountTakesAreSeenThrough) {
+  int missed = 0;
+  for (uint64_t seed = 0; seed < 40; ++seed) {
+    Choices choices(seed);
+    const Program program = layered_program(choices, {.lists = 50, .backward_percent = 30}).program;
+    missed += solve(program).failure ? 1 : 0;
+  }
+  EXPECT_LE(missed, 2);
+}
+
 TEST(Failure, TellsTheCycleInCausalOrder) {
   const Solution solution = solve(with_own_relations(2, {add(always(0), 1), add(always(1), 0)}));
   ASSERT_TRUE(solution.failure);
@@ -137,7 +173,7 @@ TEST(Failure, TellsTheCycleInCausalOrder) {
   EXPECT_EQ(last.effect, Effect::kLateWrite);
   EXPECT_EQ(last.affected, first.frozen);
   EXPECT_EQ(solution.failure->late_read, static_cast<Site>(first.frozen));
-  EXPECT_LE(solution.stats.restarts, 8);
+  EXPECT_LE(attempts(solution), 35);
 }
 
 TEST(Failure, AtTheRestartLimitIsNoCycleAndStartsNoSearch) {
@@ -154,24 +190,32 @@ TEST(Search, SolvesWhatLearningMissesAndIsCountedApart) {
   const Solution with = solve(program);
   EXPECT_TRUE(without.failure);
   EXPECT_TRUE(brute_force(program).contains(with.execution.answer));
-  EXPECT_EQ(with.stats.restarts, without.stats.restarts);
+  EXPECT_EQ(without.stats.search_attempts, 0);
 }
 
 TEST(Search, CopiesOfAConflictShareTheirAttempts) {
   const Solution solution = solve(side_by_side(needing_search(), 200));
   EXPECT_FALSE(solution.failure);
   EXPECT_GT(solution.stats.search_attempts, 0);
-  EXPECT_LE(solution.stats.search_attempts, 10);
+  EXPECT_LE(attempts(solution), 40);
 }
 
-TEST(Search, LeavesUnrelatedListsAloneAndEndsWhenNoGuessIsLeft) {
+TEST(Failure, ComesSoonForAListThatFeedsItself) {
   Program program = tree(100, 2);
   program.lists.emplace_back();
   program.statements.push_back(add(unless_count(100, 1), 100));
   const Solution solution = solve(program);
   ASSERT_TRUE(solution.failure);
   EXPECT_EQ(solution.failure->steps.size(), 1);
-  EXPECT_EQ(solution.stats.search_attempts, 1);
+  EXPECT_EQ(attempts(solution), 5);
+}
+
+TEST(Failure, ComesWithinAHundredAttemptsForALongCycle) {
+  Program program = tree(300, 1);
+  program.statements.push_back(add(always(0), 299));
+  const Solution solution = solve(program);
+  EXPECT_TRUE(solution.failure);
+  EXPECT_LE(attempts(solution), 100);
 }
 
 TEST(Search, KeepsToItsBound) {

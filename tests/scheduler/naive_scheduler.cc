@@ -62,7 +62,7 @@ VariableId NaiveScheduler::add_reserved_list(const ListSpec& spec, uint32_t memb
   return list;
 }
 
-Write NaiveScheduler::add_member(VariableId list, Site /*site*/) {
+Write NaiveScheduler::add_member(VariableId list, Site /*site*/, Identity /*member*/) {
   Variable& variable = at(list);
   const uint32_t upper = variable.list.value_or(ListSpec{}).upper;
   if (variable.state == State::kClosed || variable.members == upper) return Write::kRefused;
@@ -136,17 +136,14 @@ std::vector<Candidate> NaiveScheduler::candidates() const {
     if (!variable.list || variable.state != State::kOpen) continue;
     const ListSpec& list = *variable.list;
     const std::optional<scheduling::Node> node = node_of(list);
-    const uint64_t arrival = node && guidance_->urgent[*node] ? 0 : list.arrival;
     Tier tier = variable.promises > 0 ? Tier::kWaitCycle : Tier::kSettled;
     if (awaited[index] || variable.has_demand || precedence_.precedes_another(list.relation)) {
       if (tier == Tier::kSettled && variable.members < list.lower) continue;
     } else {
-      if (!variable.watched || !node || !guidance_->writes_at_end[*node]) continue;
+      if (!variable.watched || !node || guidance_->holds.successors(*node).empty()) continue;
       tier = Tier::kWatched;
     }
-    found.push_back(
-        {{is_held(variable), blame(variable), tier, precedence_.rank(list.relation), arrival},
-         static_cast<VariableId>(index)});
+    found.push_back({key(variable, tier), static_cast<VariableId>(index)});
   }
   std::ranges::sort(found);
   return found;
@@ -236,13 +233,7 @@ std::optional<scheduling::Node> NaiveScheduler::node_of(const ListSpec& list) co
   return guidance_->nodes.at(list.identity);
 }
 
-bool NaiveScheduler::is_below_floor(const Variable& list) const {
-  const std::optional<scheduling::Node> node = node_of(*list.list);
-  return node && !guidance_->floors.empty() && list.members < guidance_->floors[*node];
-}
-
 bool NaiveScheduler::is_held(const Variable& list) const {
-  if (is_below_floor(list)) return true;
   const std::optional<scheduling::Node> node = node_of(*list.list);
   if (!node) return false;
   for (const auto& [identity, holder] : guidance_->nodes) {
@@ -258,11 +249,18 @@ bool NaiveScheduler::is_held(const Variable& list) const {
   return false;
 }
 
-uint8_t NaiveScheduler::blame(const Variable& list) const {
-  if (guidance_ == nullptr) return 0;
-  if (is_below_floor(list)) return scheduling::kBelowFloor;
-  const auto relation = static_cast<size_t>(list.list->relation);
-  return relation < guidance_->blame.size() ? guidance_->blame[relation] : 0;
+FreezeKey NaiveScheduler::key(const Variable& list, Tier tier) const {
+  const uint32_t rank = precedence_.rank(list.list->relation);
+  if (guidance_ == nullptr) return {false, 0, tier, rank, list.list->arrival};
+  const uint8_t promised = list.promises + list.foreseen > 0 ? 4 : 0;
+  const std::optional<scheduling::Node> node = node_of(*list.list);
+  if (!node) return {false, static_cast<uint8_t>(promised + 1), tier, rank, list.list->arrival};
+
+  const auto& [place, floor, is_pressing, tried] = guidance_->advice[*node];
+  if (list.members < floor) return {.held = true, .blame = UINT8_MAX, .arrival = place};
+  if (is_held(list)) return {.held = true, .arrival = place};
+  const int blame = std::ranges::count(tried, list.members) == 0 ? 1 : (is_pressing ? 0 : 2);
+  return {false, static_cast<uint8_t>(promised + blame), tier, rank, place};
 }
 
 void NaiveScheduler::add_wait(const Wait& wait, Seniority seniority) {
@@ -296,15 +294,17 @@ std::optional<VariableId> NaiveScheduler::announce_freeze() {
   if (!line_) {
     if (const std::vector<Candidate> sorted = candidates(); !sorted.empty()) next = sorted.front();
   } else if (const std::optional<VariableId> list = take_next(*line_)) {
-    next = {{.tier = at(*list).promises > 0 ? Tier::kWaitCycle : Tier::kSettled}, *list};
+    next = {{}, *list};
   }
   if (!next) return std::nullopt;
-  const auto [key, list] = *next;
+  const VariableId list = next->list;
   if (observer_ != nullptr) {
+    const bool is_wanted = status_of()(list).is_wanted;
+    const Tier tier = at(list).promises > 0 ? Tier::kWaitCycle : Tier::kSettled;
     std::optional<Site> read = first_wait(list, Need::kAll);
     if (!read && is_needed(list)) read = at(list).first_demand;
-    observer_->on_freeze(
-        {list, at(list).list->relation, key.tier, at(list).members, read, key.held});
+    observer_->on_freeze({list, at(list).list->relation, is_wanted ? tier : Tier::kWatched,
+                          at(list).members, read, is_held(at(list))});
   }
   return list;
 }

@@ -38,10 +38,13 @@ class NaiveScheduler {
   VariableId add_list(const ListSpec& spec);
   void reserve_arrivals(uint64_t end);
   VariableId add_reserved_list(const ListSpec& spec, uint32_t members);
-  Write add_member(VariableId list, Site site);
+  Write add_member(VariableId list, Site site, Identity member = 0);
   void close(VariableId list);
   void promise(VariableId list) { ++at(list).promises; }
   void keep_promise(VariableId list);
+  void foresee(VariableId list) { ++at(list).foreseen; }
+  void end_foreseen(VariableId list) { --at(list).foreseen; }
+  [[nodiscard]] bool is_restart() const { return guidance_ != nullptr; }
   void wait_for(WaiterId waiter, VariableId variable, Site site) {
     wait_for(waiter, variable, site, static_cast<Seniority>(waiter));
   }
@@ -72,6 +75,7 @@ class NaiveScheduler {
     State state = State::kOpen;
     uint32_t members = 0;
     uint32_t promises = 0;
+    uint32_t foreseen = 0;
     std::optional<Seniority> oldest_read{};
     Site first_demand{};  // Since it was last not needed.
     bool has_demand = false;
@@ -101,9 +105,8 @@ class NaiveScheduler {
   [[nodiscard]] std::optional<VariableId> take_next(NaiveLine& line) const;
   [[nodiscard]] bool is_turn_of_last() const;
   [[nodiscard]] std::optional<scheduling::Node> node_of(const ListSpec& list) const;
-  [[nodiscard]] bool is_below_floor(const Variable& list) const;
   [[nodiscard]] bool is_held(const Variable& list) const;
-  [[nodiscard]] uint8_t blame(const Variable& list) const;
+  [[nodiscard]] FreezeKey key(const Variable& list, Tier tier) const;
   void add_wait(const Wait& wait, Seniority seniority);
   void note_read(VariableId list, Seniority seniority);
   void watch(VariableId list);

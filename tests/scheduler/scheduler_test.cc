@@ -10,7 +10,6 @@
 #include <variant>
 #include <vector>
 
-#include "scheduler/dataflow.h"
 #include "tests/scheduler/script.h"
 
 namespace floe {
@@ -301,68 +300,6 @@ TEST(PrecedenceRules, AContradictionShowsItsCycle) {
   EXPECT_EQ(cycle_of({{RelationId{3}, kA}, {kA, kB}, {kC, kA}, {kB, kC}}),
             (std::vector<size_t>{1, 3, 2}));
   EXPECT_EQ(cycle_of({{kA, kA}}), std::vector<size_t>{0});
-}
-
-using dataflow::Cell;
-using dataflow::Flow;
-using dataflow::List;
-
-TEST(Dataflow, ACellKeepsItsFirstValueAndAnEmptyOneStalls) {
-  int seen = 0;
-  const dataflow::Outcome outcome = dataflow::run([&](Flow& flow) {
-    const Cell<int> cell(flow);
-    cell.then([&](int value) { seen = value; });
-    EXPECT_TRUE(cell.set(1));
-    EXPECT_FALSE(cell.set(2));
-    Cell<int>(flow).then([](int) { FAIL(); }, Site{7});
-  });
-  EXPECT_EQ(seen, 1);
-  EXPECT_FALSE(outcome.ok());
-  EXPECT_EQ(outcome.stalled, std::vector{Site{7}});
-}
-
-TEST(Dataflow, AListCanFeedItselfGradually) {
-  size_t size = 0;
-  const dataflow::Outcome outcome = dataflow::run([&](Flow& flow) {
-    const List<int> list(flow);
-    list.then([&](std::span<const int> all) { size = all.size(); });
-    list.each([=](int member) {
-      if (member < 100) list.add(member + 1);
-    });
-    list.add(1);
-  });
-  EXPECT_TRUE(outcome.ok());
-  EXPECT_EQ(size, 100);
-}
-
-TEST(Dataflow, ALongCopyChainNeedsNoStack) {
-  int arrived = 0;
-  dataflow::run([&](Flow& flow) {
-    List<int> last(flow);
-    last.each([&](int member) { arrived = member; });
-    for (int link = 0; link < 50'000; ++link) {
-      const List<int> source(flow);
-      source.each([last](int member) { last.add(member); });
-      last = source;
-    }
-    last.add(42);
-  });
-  EXPECT_EQ(arrived, 42);
-}
-
-TEST(Dataflow, EffectsComeOnlyFromAnAttemptWithoutALateWrite) {
-  std::vector<size_t> sizes;
-  const auto program = [&](Flow& flow) {
-    const List<int> target(flow);
-    target.then([&](std::span<const int> all) {
-      flow.finally([&sizes, all] { sizes.push_back(all.size()); });
-    });
-    List<int>(flow).then([=](std::span<const int>) { target.add(1); });
-  };
-  EXPECT_FALSE(dataflow::run(program, {.max_restarts = 0}).ok());
-  EXPECT_TRUE(sizes.empty());
-  EXPECT_EQ(dataflow::run(program).stats.restarts, 1);
-  EXPECT_EQ(sizes, std::vector<size_t>{1});
 }
 
 }  // namespace

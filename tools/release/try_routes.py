@@ -3,7 +3,7 @@
 
 Usage: try_routes.py ARCHIVE_FOLDER [ROUTE...]
 
-ARCHIVE_FOLDER is what build.sh wrote. The Bazel routes use the last commit.
+ARCHIVE_FOLDER is what build.sh wrote. FetchContent and the Bazel routes use the last commit.
 """
 
 import os
@@ -101,6 +101,15 @@ def cmake(trial: Trial) -> None:
     expect(EMBED_OUTPUT, trial.follow("Install the release archive", "Build with CMake"))
 
 
+def cmake_source(title: str) -> Callable[[Trial], None]:
+    def route(trial: Trial) -> None:
+        trial.copy_example("dataflow")
+        trial.write("CMakeLists.txt", trial.block(title))
+        expect(DATAFLOW_OUTPUT, trial.follow("Build the scheduler with CMake"))
+
+    return route
+
+
 def pkg_config(trial: Trial) -> None:
     steps = ["Install the release archive", "Build with pkg-config"]
     trial.copy_example("embed")
@@ -157,6 +166,8 @@ def bzlmod(trial: Trial) -> None:
 ROUTES: dict[str, Callable[[Trial], None]] = {
     "binary": binary,
     "cmake": cmake,
+    "add_subdirectory": cmake_source("CMakeLists.txt, beside a checkout"),
+    "FetchContent": cmake_source("CMakeLists.txt, with FetchContent"),
     "pkg-config": pkg_config,
     "git": workspace("WORKSPACE, from a clone"),
     "archive": workspace("WORKSPACE, from the source archive"),

@@ -135,6 +135,8 @@ Program random_program(Choices& choices, uint32_t max_lists) {
   }
   shuffle(choices, program.statements);
   add_random_manners(choices, program);
+  program.names_members = choices.percent(70);
+  program.foresees = choices.percent(50);
   return program;
 }
 

@@ -101,7 +101,7 @@ class Interpreter final : public Host {
   struct State {
     size_t guard = 0;
     size_t copied = 0;
-    bool promised = false;
+    bool announced = false;  // Its write is promised or foreseen.
     bool copied_all = false;
   };
 
@@ -129,10 +129,12 @@ class Interpreter final : public Host {
     const auto index = static_cast<uint32_t>(waiter);
     const Statement& statement = program_.statements[index];
     State& state = states_[index];
-    if (statement.promises() && !state.promised &&
+    const bool foresees = program_.foresees && statement.adds_item() && scheduler_.is_restart();
+    if ((statement.promises() || foresees) && !state.announced &&
         scheduler_.is_complete(lists_[statement.target].birth)) {
-      state.promised = true;
-      scheduler_.promise(variable_of(statement.target));
+      state.announced = true;
+      const VariableId target = variable_of(statement.target);
+      statement.promises() ? scheduler_.promise(target) : scheduler_.foresee(target);
     }
 
     bool passes = true;
@@ -143,7 +145,10 @@ class Interpreter final : public Host {
     }
     if (passes && !act(statement, state)) return false;
     ++execution_.completions[index];
-    if (state.promised) scheduler_.keep_promise(variable_of(statement.target));
+    if (state.announced) {
+      const VariableId target = variable_of(statement.target);
+      statement.promises() ? scheduler_.keep_promise(target) : scheduler_.end_foreseen(target);
+    }
     return true;
   }
 
@@ -264,8 +269,11 @@ class Interpreter final : public Host {
     if (execution_.answer[list].contains(item)) return;
     const bool is_unseen =
         !lists_[list].variable && lists_[list].members.size() < lists_[list].spec.upper;
-    const Write write =
-        is_unseen ? Write::kTimely : scheduler_.add_member(variable_of(list), site());
+    Write write = Write::kTimely;
+    if (!is_unseen) {
+      write = program_.names_members ? scheduler_.add_member(variable_of(list), site(), item)
+                                     : scheduler_.add_member(variable_of(list), site());
+    }
     execution_.wrote_late |= write == Write::kLate;
     execution_.refused |= write == Write::kRefused;
     if (write == Write::kRefused) return;

@@ -66,9 +66,19 @@ class Recorder final : public Observer, public Host {
   VariableId add_reserved_list(const ListSpec& spec, uint32_t members) {
     return note("add_reserved_list", lists_.emplace_back(inner_.add_reserved_list(spec, members)));
   }
-  Write add_member(VariableId list, Site site) {
-    return note("add_member", inner_.add_member(list, site));
+  template <typename... Optional>
+  Write add_member(VariableId list, Site site, Optional... identity) {
+    return note("add_member", inner_.add_member(list, site, identity...));
   }
+  void foresee(VariableId list) {
+    inner_.foresee(list);
+    note("foresee", list);
+  }
+  void end_foreseen(VariableId list) {
+    inner_.end_foreseen(list);
+    note("end_foreseen", list);
+  }
+  [[nodiscard]] bool is_restart() const { return inner_.is_restart(); }
   void close(VariableId list) {
     inner_.close(list);
     note("close", list);

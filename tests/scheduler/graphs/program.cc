@@ -52,7 +52,8 @@ std::string to_string(const Program& program) {
                                    "count",
                                    "close",
                                    "create"};
-  std::string text;
+  std::string text = absl::StrCat(program.names_members ? "" : "members have no identity\n",
+                                  program.foresees ? "writes are foreseen\n" : "");
   for (uint32_t list = 0; list < program.lists.size(); ++list) {
     const auto [lower, upper, is_reserved] = program.relation_of(list);
     absl::StrAppend(&text, "L", list, ": R", static_cast<uint32_t>(program.lists[list]), " [",

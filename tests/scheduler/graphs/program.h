@@ -86,6 +86,8 @@ struct Program {
   std::vector<RelationId> lists;
   std::vector<Statement> statements;
   std::vector<PrecedenceRule> rules;  // Never contradictory.
+  bool names_members = true;          // Its host gives each an identity.
+  bool foresees = false;              // The writes that it does not promise, after a restart.
 };
 
 // The members of each list.

@@ -1,0 +1,81 @@
+#include "compiler/eval/foresight.h"
+
+#include <algorithm>
+
+#include "compiler/eval/glimpse.h"
+#include "compiler/eval/machine.h"
+
+namespace floe::eval {
+
+void Foresight::mark(WaiterId id) {
+  Step& step = machine_.steps[id];
+  step.is_watched = true;
+  if (marked_.empty()) {
+    machine_.steps.add({.kind = Step::Kind::kForesee,
+                        .is_tentative = true,
+                        .node = step.node,
+                        .frame = step.frame});
+  }
+  marked_.push_back(id);
+}
+
+void Foresight::forget(WaiterId id) {
+  if (const auto entry = foreseen_.extract(id)) {
+    for (const VariableId list : entry.mapped()) {
+      machine_.scheduler.end_foreseen(list);
+    }
+  }
+}
+
+// Most steps run long before the next freeze, so this goes to the back until it is the last.
+bool Foresight::run_foresee(WaiterId id) {
+  if (machine_.scheduler.queued() != 0) {
+    machine_.scheduler.schedule(id);
+    return false;
+  }
+  std::vector<WaiterId> marked = std::exchange(marked_, {});
+  std::ranges::sort(marked);
+  marked.erase(std::ranges::unique(marked).begin(), marked.end());
+  for (const WaiterId waiting : marked) {
+    if (const Step& step = machine_.steps[waiting];
+        step.kind != Step::Kind::kFree && step.is_watched) {
+      foresee(waiting);
+    }
+  }
+  return true;
+}
+
+// The step may have ended since, and another may have its id. To look at that one does no harm.
+void Foresight::run_recheck(const Step& step) {
+  const auto id = static_cast<WaiterId>(step.index);
+  rechecks_.erase({step.result(), id});
+  if (machine_.steps[id].kind != Step::Kind::kFree && machine_.steps[id].is_watched) {
+    mark(id);
+  }
+}
+
+void Foresight::foresee(WaiterId id) {
+  const Step& step = machine_.steps[id];
+  Glimpse seen = glimpse(machine_, step);
+  for (const VariableId list : seen.lists) {
+    machine_.scheduler.foresee(list);
+  }
+  forget(id);
+  if (!seen.lists.empty()) {
+    foreseen_.emplace(id, std::move(seen.lists));
+  }
+  for (Value* slot : seen.unset) {
+    if (rechecks_.emplace(slot, id).second) {
+      Draft recheck = machine_.steps.open({.kind = Step::Kind::kRecheck,
+                                           .is_tentative = true,
+                                           .index = static_cast<uint32_t>(id),
+                                           .node = step.node,
+                                           .frame = step.frame,
+                                           .subject = slot});
+      machine_.steps.read(recheck, *slot, step.node->site);
+      machine_.steps.start(recheck);
+    }
+  }
+}
+
+}  // namespace floe::eval

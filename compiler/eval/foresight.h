@@ -1,0 +1,48 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+#include <absl/container/inlined_vector.h>
+
+#include <utility>
+#include <vector>
+
+#include "compiler/eval/step.h"
+#include "model/value.h"
+#include "scheduler/ids.h"
+
+namespace floe::eval {
+
+struct Machine;
+
+// Tells the scheduler which lists the waiting steps may write, far beyond what Promises does. That
+// would change inmanta-core's order, so it is on only after a restart.
+class Foresight {
+ public:
+  Foresight(Machine& machine, bool is_on) : machine_(machine), is_on_(is_on) {}
+
+  // The step may write. If it still waits once nothing can run, what it may write is foreseen.
+  void watch(WaiterId id) {
+    if (is_on_) [[unlikely]] {
+      mark(id);
+    }
+  }
+  // A step that is watched has run.
+  void forget(WaiterId id);
+
+  // For kForesee. False if the step is queued again.
+  bool run_foresee(WaiterId id);
+  void run_recheck(const Step& step);
+
+ private:
+  [[gnu::noinline]] void mark(WaiterId id);
+  void foresee(WaiterId id);
+
+  Machine& machine_;
+  const bool is_on_;
+  std::vector<WaiterId> marked_;  // A kForesee step is queued whenever this has any.
+  absl::flat_hash_map<WaiterId, absl::InlinedVector<VariableId, 2>> foreseen_;
+  absl::flat_hash_set<std::pair<const Value*, WaiterId>> rechecks_;
+};
+
+}  // namespace floe::eval

@@ -1,0 +1,439 @@
+#include "compiler/eval/glimpse.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "compiler/eval/machine.h"
+
+namespace floe::eval {
+namespace {
+
+using Tag = Value::Tag;
+
+// This also bounds the recursion.
+constexpr int kMostVisits = 1024;
+
+struct Sketch;
+
+// A value, an instance that is yet to be made, or neither.
+struct Guess {
+  Value value{};
+  const Sketch* sketch = nullptr;
+
+  [[nodiscard]] Instance* instance() const {
+    return value.is(Tag::kInstance) ? &value.as_instance() : nullptr;
+  }
+  [[nodiscard]] inline const Entity* entity() const;
+};
+using Guesses = absl::InlinedVector<Guess, 4>;
+
+struct Sketch {
+  const Entity* entity;
+  absl::InlinedVector<std::pair<const Field*, Guess>, 4> arguments{};
+
+  [[nodiscard]] Guess argument(const Field& field) const {
+    const auto found = std::ranges::find(arguments, &field, [](auto& pair) { return pair.first; });
+    return found == arguments.end() ? Guess() : found->second;
+  }
+};
+
+const Entity* Guess::entity() const {
+  if (sketch != nullptr) {
+    return sketch->entity;
+  }
+  return instance() == nullptr ? nullptr : instance()->entity;
+}
+
+// A frame, real or imagined.
+struct Scene {
+  Frame* frame = nullptr;
+  const Scene* parent = nullptr;  // Of an imagined one.
+  Guess self{};
+  Guess item{};  // In slot 0 of an imagined loop.
+  bool is_loop = false;
+};
+
+// The relation that an expression's instances are added to.
+struct Destination {
+  Guess owner;
+  const Attribute* relation;
+};
+
+// What is worked out here may lie in a branch that is never taken. So it must not reach a plugin's
+// object, or grow until a limit strikes.
+bool is_simple(Value value) {
+  constexpr uint64_t kHeaviest = 1024;
+  return value.is(Tag::kInstance) ||
+         (value.is_ready() && value.tag() <= Tag::kDict && !value.is(Tag::kBigInteger) &&
+          value.is_plain() && value.weight() <= kHeaviest);
+}
+
+bool is_simple_operator(const Node& node) {
+  if (node.op == Op::kChain) {
+    return std::ranges::count(node.as<ChainNode>().links, ast::Operator::kPower,
+                              &ChainNode::Link::op) == 0;
+  }
+  if (node.op == Op::kInterpolate) {
+    return std::ranges::none_of(node.as<InterpolateNode>().parts, &InterpolateNode::Part::has_spec);
+  }
+  return node.op == Op::kList || node.op == Op::kSubscript || node.op == Op::kNot;
+}
+
+class Seer {
+ public:
+  explicit Seer(Machine& machine) : machine_(machine) {}
+
+  Glimpse look(const Step& step) && {
+    const Scene scene{
+        .frame = step.frame,
+        .self = {step.frame->self == nullptr ? Value() : Value::of(step.frame->self)}};
+    if (step.kind == Step::Kind::kStore) {
+      write({Value::of(step.instance())}, step.instance()->entity->fields[step.index], *step.node,
+            scene);
+    } else if (step.kind == Step::Kind::kFill) {
+      write({Value::of(step.sink()->instance())}, step.sink()->field(), *step.node, scene);
+    } else {
+      visit(*step.node, scene);
+    }
+    return std::move(found_);
+  }
+
+ private:
+  struct Definition {
+    const Node* source;
+    const Scene* scene;
+    std::optional<Guess> guess{};
+  };
+
+  Guess visit(const Node& node, const Scene& scene, const Destination* destination = nullptr) {
+    if (++visits_ > kMostVisits) {
+      return {};
+    }
+    const Guess guess = guess_at(node, scene, destination);
+    if (destination != nullptr && guess.value.is(Tag::kList)) {
+      for (const Value member : guess.value.as_list().first(
+               std::min<size_t>(guess.value.as_list().size(), kMostVisits))) {
+        link_back({member}, *destination->relation);
+      }
+    } else if (destination != nullptr) {
+      link_back(guess, *destination->relation);
+    }
+    return guess;
+  }
+
+  Guess guess_at(const Node& node, const Scene& scene, const Destination* destination) {
+    if (scene.frame != nullptr && (has_own_steps(node.op) || node.op == Op::kConstruct) &&
+        !scene.frame->result_of(node).is_unset()) {
+      return {scene.frame->result_of(node)};
+    }
+    switch (node.op) {
+      case Op::kConstant:
+        return {node.as<ConstantNode>().value};
+      case Op::kLocal:
+      case Op::kGlobal:
+      case Op::kElement:
+        return variable(node.as<VariableNode>(), scene);
+      case Op::kSelf:
+        return scene.self;
+      case Op::kOwn:
+        return attribute(scene.self, node.as<AttributeNode>());
+      case Op::kAttribute:
+        return attribute(visit(node.operand(0), scene), node.as<AttributeNode>());
+      case Op::kSelfOr:
+        return visit(node.operand(field_of(scene.self, node) != nullptr ? 0 : 1), scene);
+      case Op::kItemOr:
+      case Op::kItself:
+        return visit(node.operand(0), scene, destination);
+      case Op::kConstruct:
+        return construct(node.as<ConstructNode>(), scene, destination);
+      case Op::kLookup:
+      case Op::kRelationLookup:
+        return look_up(node.as<LookupNode>(), scene);
+      case Op::kConditional:
+      case Op::kIf:
+        return choose(node, scene, destination);
+      case Op::kComprehension:
+      case Op::kFor:
+        loop(node, scene, destination);
+        return {};
+      case Op::kBlock:
+        block(node, scene);
+        return {};
+      case Op::kAssignAttribute:
+      case Op::kExtend:
+        assign(node, scene);
+        return {};
+      case Op::kSelect:
+        if (!visit(node.operand(0), scene).value.is_same(Value::boolean(false))) {
+          implement(node.as<SelectNode>().implementations, scene.self);
+        }
+        return {};
+      default:
+        return operate(node, scene, destination);
+    }
+  }
+
+  Guess operate(const Node& node, const Scene& scene, const Destination* destination) {
+    Values operands;
+    for (const Node* operand : node.operands) {
+      operands.push_back(
+          visit(*operand, scene, node.op == Op::kList ? destination : nullptr).value);
+    }
+    if (!is_simple_operator(node) || !std::ranges::all_of(operands, is_simple)) {
+      return {};
+    }
+    return {machine_.operators.apply(node, operands)};
+  }
+
+  Guess choose(const Node& node, const Scene& scene, const Destination* destination) {
+    const Value truth = visit(node.operand(0), scene).value;
+    if (truth.is(Tag::kBool)) {
+      return visit(node.operand(truth.as_bool() ? 1 : 2), scene, destination);
+    }
+    visit(node.operand(1), scene, destination);
+    visit(node.operand(2), scene, destination);
+    return {};
+  }
+
+  void loop(const Node& node, const Scene& scene, const Destination* destination) {
+    const auto turn = [&](Guess item) {
+      const Scene& inner = scenes_.emplace_back(
+          Scene{.parent = &scene, .self = scene.self, .item = item, .is_loop = true});
+      visit(node.operand(1), inner, destination);
+    };
+    const Value items = visit(node.operand(0), scene).value;
+    if (!items.is(Tag::kList)) {
+      turn({});
+      return;
+    }
+    for (size_t i = 0; i < items.as_list().size() && visits_ < kMostVisits; ++i) {
+      turn({items.as_list()[i]});
+    }
+  }
+
+  void block(const Node& node, const Scene& scene) {
+    const auto statements =
+        node.operands.first(std::min<size_t>(node.operands.size(), kMostVisits));
+    for (const Node* statement : statements) {
+      if (statement->op == Op::kAssignVariable) {
+        definitions_.insert_or_assign(place_of(*statement->as<AssignNode>().target, scene),
+                                      Definition{&statement->operand(0), &scene});
+      }
+    }
+    for (const Node* statement : statements) {
+      visit(statement->op == Op::kAssignVariable ? *statement->as<AssignNode>().target : *statement,
+            scene);
+    }
+  }
+
+  // The scene or frame that holds a variable, and its slot there.
+  using Place = std::pair<const void*, uint32_t>;
+
+  // Null for the scene if the variable lies in a real frame.
+  std::pair<const Scene*, Frame*> home_of(const VariableNode& node, const Scene& start) const {
+    if (node.op == Op::kGlobal) {
+      return {nullptr, &machine_.frames.globals()};
+    }
+    const Scene* scene = &start;
+    uint32_t hops = node.hops;
+    for (; hops != 0 && scene->frame == nullptr; --hops) {
+      scene = scene->parent;
+    }
+    if (scene->frame == nullptr) {
+      return {scene, nullptr};
+    }
+    return {nullptr, &scene->frame->up(hops)};
+  }
+
+  Place place_of(const VariableNode& node, const Scene& scene) const {
+    const auto [imagined, real] = home_of(node, scene);
+    return {imagined != nullptr ? static_cast<const void*>(imagined) : real, node.slot};
+  }
+
+  Guess variable(const VariableNode& node, const Scene& scene) {
+    const Place place = place_of(node, scene);
+    if (const auto found = definitions_.find(place); found != definitions_.end()) {
+      if (found->second.guess) {
+        return *found->second.guess;
+      }
+      // One that depends on itself stays unknown.
+      const Definition definition = std::exchange(found->second, {nullptr, nullptr, Guess()});
+      const Guess guess = visit(*definition.source, *definition.scene);
+      definitions_.at(place).guess = guess;
+      return guess;
+    }
+    const auto [imagined, real] = home_of(node, scene);
+    if (real != nullptr) {
+      return read(real->slot(node.slot));
+    }
+    return imagined->is_loop && node.slot == 0 ? imagined->item : Guess();
+  }
+
+  Guess read(Value& slot) {
+    if (slot.is_unset()) {
+      found_.unset.push_back(&slot);
+    }
+    return {slot};
+  }
+
+  static const Field* field_of(Guess object, const Node& path) {
+    return object.entity() == nullptr ? nullptr
+                                      : path.as<AttributeNode>().find_in(*object.entity());
+  }
+
+  // To wait for a relation would make it a candidate, so an optional one counts only if it is set.
+  Guess attribute(Guess object, const AttributeNode& node) {
+    const Field* field = field_of(object, node);
+    if (field == nullptr || field->attribute->shape == Attribute::Shape::kMany) {
+      return {};
+    }
+    if (object.sketch != nullptr) {
+      return object.sketch->argument(*field);
+    }
+    if (!field->attribute->is_delayed()) {
+      return read(object.instance()->slot(field->slot));
+    }
+    const std::span<const Value> members = object.instance()->members(field->slot);
+    return members.empty() ? Guess() : Guess{members.front()};
+  }
+
+  void assign(const Node& node, const Scene& scene) {
+    const Guess owner = visit(node.operand(0), scene);
+    if (const Field* field = field_of(owner, node)) {
+      write(owner, *field, node.operand(1), scene);
+    } else {
+      visit(node.operand(1), scene);
+    }
+  }
+
+  Guess write(Guess owner, const Field& field, const Node& source, const Scene& scene) {
+    note(owner, field);
+    const Destination destination{owner, field.attribute};
+    return visit(source, scene, field.attribute->inverse == nullptr ? nullptr : &destination);
+  }
+
+  void link_back(Guess member, const Attribute& relation) {
+    if (const Instance* instance = member.instance()) {
+      if (const Field* field = instance->entity->find(relation.inverse->name)) {
+        note(member, *field);
+      }
+    }
+  }
+
+  void note(Guess owner, const Field& field) {
+    const Attribute& relation = *field.attribute;
+    if (owner.instance() == nullptr || !relation.is_delayed() ||
+        !machine_.campaign.is_read[static_cast<uint32_t>(relation.relation)]) {
+      return;
+    }
+    const VariableId list = machine_.store.members(*owner.instance(), field).variable;
+    if (!machine_.scheduler.is_complete(list)) {
+      found_.lists.push_back(list);
+    }
+  }
+
+  Guess construct(const ConstructNode& node, const Scene& scene, const Destination* destination) {
+    Sketch& sketch = sketches_.emplace_back(Sketch{node.entity});
+    for (size_t i = 0; i < node.keys.size(); ++i) {
+      sketch.arguments.emplace_back(node.keys[i], write({}, *node.keys[i], node.operand(i), scene));
+    }
+    for (const Field* key : node.default_keys) {
+      sketch.arguments.emplace_back(key, Guess{key->default_value});
+    }
+    if (destination != nullptr) {
+      if (const Field* field = node.entity->find(destination->relation->inverse->name)) {
+        sketch.arguments.emplace_back(field, destination->owner);
+      }
+    }
+    Guess made = find(sketch);
+    if (made.instance() == nullptr) {
+      made = {.sketch = &sketch};
+    }
+    for (size_t i = 0; i < node.others.size(); ++i) {
+      const Field& field = *node.others[i];
+      const Guess value = write(made, field, node.operand(node.strict + i), scene);
+      sketch.arguments.emplace_back(&field, value);
+    }
+    if (made.sketch != nullptr) {
+      refine(made);
+    }
+    return made;
+  }
+
+  void refine(Guess made) {
+    for (const Refinement::Choice& choice :
+         machine_.program.refinements[made.entity()->id].choices) {
+      if (choice.selection != nullptr) {
+        visit(*choice.selection->root, scenes_.emplace_back(Scene{.self = made}));
+        continue;
+      }
+      for (const Refinement::Implementation& implementation : choice.implementations) {
+        implement({&implementation.body, 1}, made);
+      }
+    }
+  }
+
+  void implement(std::span<const Body* const> implementations, Guess self) {
+    for (const Body* body : implementations) {
+      visit(*body->root, scenes_.emplace_back(Scene{.self = self}));
+    }
+  }
+
+  Guess look_up(const LookupNode& node, const Scene& scene) {
+    Guesses operands;
+    for (const Node* operand : node.operands) {
+      operands.push_back(visit(*operand, scene));
+    }
+    Sketch wanted{node.entity};
+    size_t first_keyword = 0;
+    if (node.op == Op::kRelationLookup) {
+      const Field* relation = field_of(operands[first_keyword++], *node.relation);
+      if (relation == nullptr || relation->attribute->inverse == nullptr) {
+        return {};
+      }
+      wanted.entity = relation->attribute->type.entity;
+      wanted.arguments.emplace_back(wanted.entity->find(relation->attribute->inverse->name),
+                                    operands.front());
+    }
+    for (size_t i = 0; i < node.keywords.size(); ++i) {
+      wanted.arguments.emplace_back(wanted.entity->find(node.keywords[i]),
+                                    operands[first_keyword + i]);
+    }
+    return find(wanted);
+  }
+
+  // The instance with those arguments as its key, in the first index that they fill.
+  Guess find(const Sketch& sketch) {
+    for (const Entity::IndexUse& use : sketch.entity->indexes) {
+      Values key;
+      for (const uint32_t slot : use.slots) {
+        key.push_back(sketch.argument(sketch.entity->fields[slot]).value);
+      }
+      if (std::ranges::all_of(key, is_simple)) {
+        const Guess found =
+            read(machine_.store.entry(*use.index, key, IndexTable::hash(key)).instance);
+        return found.instance() != nullptr && found.entity()->is_a(*sketch.entity) ? found
+                                                                                   : Guess();
+      }
+    }
+    return {};
+  }
+
+  Machine& machine_;
+  Glimpse found_;
+  int visits_ = 0;
+  std::deque<Scene> scenes_;
+  std::deque<Sketch> sketches_;
+  absl::flat_hash_map<Place, Definition> definitions_;  // Of variables whose block has not started.
+};
+
+}  // namespace
+
+Glimpse glimpse(Machine& machine, const Step& step) { return Seer(machine).look(step); }
+
+}  // namespace floe::eval

@@ -1,0 +1,22 @@
+# Builds the scheduler alone, for add_subdirectory() and FetchContent. Bazel builds all of floe.
+cmake_minimum_required(VERSION 3.16)
+project(floe_scheduler CXX)
+
+# A parent project may build either from source.
+if(NOT TARGET absl::flat_hash_map)
+  find_package(absl REQUIRED)
+endif()
+if(TARGET Boost::heap)
+  set(boost_heap Boost::heap)
+else()
+  find_package(Boost REQUIRED CONFIG)
+  set(boost_heap Boost::headers)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cc internal/*.cc)
+add_library(floe_scheduler ${sources})
+add_library(floe::scheduler ALIAS floe_scheduler)
+target_compile_features(floe_scheduler PUBLIC cxx_std_20)
+target_include_directories(floe_scheduler PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+target_link_libraries(floe_scheduler
+  PRIVATE absl::flat_hash_map absl::flat_hash_set absl::inlined_vector ${boost_heap})

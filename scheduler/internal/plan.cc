@@ -1,0 +1,106 @@
+#include "scheduler/internal/plan.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <optional>
+#include <vector>
+
+#include "scheduler/internal/arrange.h"
+#include "scheduler/internal/forecast.h"
+
+namespace floe::scheduling {
+namespace {
+
+// For each unit of an outlook. Noise of this size breaks ties.
+constexpr uint32_t kTrustStep = 10;
+// A write gets another step of noise for each of these in which it came late, so that a hold which
+// keeps losing wins in the end.
+constexpr Attempts kRecentAttempts = 0b1111;
+
+// The holds that are wished for, cycles and all.
+struct Wishes {
+  void add(Arc arc, uint32_t trust) {
+    if (arc.from == arc.to) return;
+    arcs.push_back(arc);
+    trusts.push_back(trust);
+  }
+
+  std::vector<Arc> arcs;
+  std::vector<uint32_t> trusts;
+};
+
+uint32_t trust_in(Outlook outlook, Attempts late, Dice& dice) {
+  const auto noise = kTrustStep * static_cast<uint32_t>(1 + std::popcount(late & kRecentAttempts));
+  return (kTrustStep * static_cast<uint32_t>(outlook)) + dice.below(noise);
+}
+
+// A write that is forecast not to come is still respected where it lies on no cycle, as that costs
+// nothing. So a model without false branches needs no forecast to be right.
+void wish_for_writes(const Evidence& evidence, const Forecast& forecast, const Regions& regions,
+                     Dice& dice, Wishes& wishes) {
+  const auto lists = static_cast<Node>(evidence.lists().size());
+  const std::vector<uint32_t> component = Digraph(lists, evidence.influences()).components();
+  for (uint32_t index = 0; index < evidence.writes().size(); ++index) {
+    const Evidence::Write& write = evidence.writes()[index];
+    if (!regions.is_troubled(write.target)) continue;
+    const Outlook outlook = forecast.outlook(index);
+    const auto closes_cycle = [&](Node cause) {
+      return component[cause] == component[write.target];
+    };
+    if (outlook == Outlook::kAbsent && std::ranges::any_of(write.causes, closes_cycle)) continue;
+    const uint32_t trust = trust_in(outlook, write.late, dice);
+    for (const Node cause : write.causes) wishes.add({cause, write.target}, trust);
+  }
+}
+
+// At a size that is new, a list may keep a promise that it has only ever dropped.
+void wish_for_promises(const Evidence& evidence, const Forecast& forecast, const Regions& regions,
+                       Dice& dice, Wishes& wishes) {
+  for (const Arc& arc : evidence.promises()) {
+    if (regions.is_troubled(arc.to) &&
+        !evidence.lists()[arc.from].was_frozen_at(forecast.size(arc.from))) {
+      wishes.add(arc, trust_in(Outlook::kUnlikely, 0, dice));
+    }
+  }
+}
+
+void wish_for_repeats(const Attempt& last, const Regions& regions, Wishes& wishes) {
+  for (uint32_t freeze = 0; freeze < last.freezes.size(); ++freeze) {
+    const Node list = last.freezes[freeze].node;
+    const std::optional<uint32_t> before = regions.freeze_before(freeze);
+    if (before && !regions.is_troubled(list)) wishes.add({last.freezes[*before].node, list}, 0);
+  }
+}
+
+}  // namespace
+
+void plan(const Evidence& evidence, const Attempt& last, const Regions& regions,
+          std::span<const uint32_t> floors, Dice& dice, Guidance& guidance) {
+  const Forecast forecast(evidence, floors, dice);
+  Wishes wishes;
+  wish_for_writes(evidence, forecast, regions, dice, wishes);
+  wish_for_promises(evidence, forecast, regions, dice, wishes);
+  wish_for_repeats(last, regions, wishes);
+
+  const auto lists = static_cast<Node>(evidence.lists().size());
+  std::vector<Node> preferred(lists);
+  std::iota(preferred.begin(), preferred.end(), 0);
+  if (!regions.has_news()) dice.shuffle(preferred);
+  const std::vector<uint32_t> places = arrange(preferred, wishes.arcs, wishes.trusts);
+  std::erase_if(wishes.arcs, [&](const Arc& arc) { return places[arc.from] > places[arc.to]; });
+  guidance.holds = Digraph(lists, wishes.arcs);
+
+  guidance.advice.assign(lists, {});
+  for (Node list = 0; list < lists; ++list) {
+    Guidance::Advice& advice = guidance.advice[list];
+    advice.place = places[list];
+    advice.floor = floors[list];
+    advice.is_pressing = regions.is_troubled(list) && !guidance.holds.successors(list).empty();
+    for (const Evidence::Size& size : evidence.lists()[list].sizes) {
+      advice.tried_sizes.push_back(size.members);
+    }
+  }
+}
+
+}  // namespace floe::scheduling
