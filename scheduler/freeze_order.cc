@@ -59,6 +59,7 @@ bool FreezeOrder::retry(const Scheduler& attempt) {
   const uint32_t limit = regions.has_news() ? options_.max_restarts : options_.max_search_attempts;
   if (!patience.bears(record, evidence, regions, floors.by_list()) || attempts >= limit) {
     failure_ = conflicts.explain(patience.best());
+    failure_->reached_max_restarts = regions.has_news() && attempts >= limit;
     return false;
   }
   ++attempts;
@@ -68,11 +69,13 @@ bool FreezeOrder::retry(const Scheduler& attempt) {
   return true;
 }
 
-std::optional<ConflictStep> FreezeOrder::find_choice(const Scheduler& attempt) {
+std::optional<ConflictStep> FreezeOrder::find_choice(const Scheduler& attempt) const {
   absl::flat_hash_map<Identity, scheduling::Node> nodes;
+  if (learning_) nodes = learning_->guidance.nodes;
   const scheduling::Attempt record(attempt.journal_, attempt.lists_, nodes);
   for (const scheduling::Attempt::Edge& edge : record.edges) {
-    if (edge.is_write() && edge.earlier_tier &&
+    const bool is_forced = learning_ && learning_->conflicts.has(edge.arc);
+    if (edge.is_write() && !is_forced && edge.earlier_tier &&
         edge.earlier_tier <= record.freezes[edge.freeze].tier) {
       return record.describe(edge);
     }

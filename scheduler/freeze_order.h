@@ -64,6 +64,7 @@ struct OrderFailure {
   std::optional<Site> late_read;
   uint32_t late_members;
   Identity late_list = 0;
+  bool reached_max_restarts = false;  // While attempts still showed something new.
 };
 
 // A list was frozen with `members` members, and then written.
@@ -106,7 +107,7 @@ class FreezeOrder {
 
   // A freeze of that attempt which led to a write to a list that could as well have been frozen
   // first. If there is one, another valid order may give another result. Linear in its writes.
-  [[nodiscard]] static std::optional<ConflictStep> find_choice(const Scheduler& attempt);
+  [[nodiscard]] std::optional<ConflictStep> find_choice(const Scheduler& attempt) const;
 
   [[nodiscard]] const std::optional<OrderFailure>& failure() const { return failure_; }
   // The first one of the attempt that was last thrown away.

@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <string>
 #include <string_view>
+#include <utility>
 
 #include "compiler/cli/exit_status.h"
 #include "compiler/project/file_reader.h"
@@ -54,6 +56,7 @@ bool SavedFiles::watch_one(const fs::path& folder) {
 
 bool SavedFiles::watch(const fs::path& folder) {
   bool has_source = false;
+  std::vector<fs::path> targets;  // Of links to files.
   // A folder that is known is not entered again, which also ends a cycle of links.
   for (std::vector<fs::path> pending = {folder}; !pending.empty();) {
     const fs::path next = std::move(pending.back());
@@ -66,9 +69,13 @@ bool SavedFiles::watch(const fs::path& folder) {
           !is_present(entry->path() / "pyvenv.cfg")) {
         pending.push_back(entry->path());
       }
+      if (entry->is_symlink(error) && entry->is_regular_file(error)) {
+        targets.push_back(fs::canonical(entry->path(), error));
+      }
       has_source |= is_source(entry->path());
     }
   }
+  for (const fs::path& target : targets) watch_one(target.parent_path());
   return has_source;
 }
 
@@ -84,9 +91,17 @@ void SavedFiles::read_events(bool only_sources) {
       const fs::path file = folders_[event.wd] / event.name;
       if (is_folder(file) && !is_present(file / "pyvenv.cfg")) has_changed_ |= watch(file);
       const bool is_renamed_folder = (event.mask & IN_ISDIR) != 0 && (event.mask & IN_MOVE) != 0;
-      has_changed_ |= !only_sources || is_source(file) || is_renamed_folder;
+      if (!only_sources) hashes_.erase(file);
+      has_changed_ |=
+          !only_sources || is_renamed_folder || (is_source(file) && has_new_content(file));
     }
   }
+}
+
+bool SavedFiles::has_new_content(const fs::path& file) {
+  const size_t hash = std::hash<std::string>()(read_bytes(file.c_str()).value_or(""));
+  const auto [known, is_first] = hashes_.try_emplace(file, hash);
+  return std::exchange(known->second, hash) != hash || is_first;
 }
 
 void SavedFiles::note_end_of_compile() { read_events(true); }

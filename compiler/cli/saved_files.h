@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <map>
 
@@ -18,6 +19,7 @@ class SavedFiles {
   bool watch(const std::filesystem::path& folder);
 
   // Of what was saved so far only source files count, as the compile may have written the others.
+  // Nor does a source count if it holds what it did when it was last saved during a compile.
   void note_end_of_compile();
   // Returns once something is saved and all has been quiet for a moment.
   void wait();
@@ -25,10 +27,12 @@ class SavedFiles {
  private:
   bool watch_one(const std::filesystem::path& folder);
   void read_events(bool only_sources);
+  bool has_new_content(const std::filesystem::path& file);
 
   bool has_changed_ = false;
   daemon::Descriptor events_;
   std::map<int, std::filesystem::path> folders_;  // By watch.
+  std::map<std::filesystem::path, size_t> hashes_;
 };
 
 }  // namespace floe

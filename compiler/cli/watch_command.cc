@@ -32,10 +32,16 @@ bool succeeds_in_child(absl::FunctionRef<int()> compile) {
 bool watch_modules(Workspace& workspace, const ProjectRequest& request, const Limits& limits,
                    SavedFiles& saved) {
   SourceMap sources;
-  Diagnostics left_to_the_child;
-  const std::shared_ptr<const Project> project =
-      workspace.load(request, limits, sources, left_to_the_child);
-  if (project == nullptr) return false;
+  Diagnostics faults;
+  const std::shared_ptr<const Project> project = workspace.load(request, limits, sources, faults);
+  if (project == nullptr) {
+    for (const Diagnostic& fault : faults.all()) {
+      if (!fault.span.is_located()) continue;
+      const std::filesystem::path file = sources.position(fault.span.begin).file->path;
+      if (file.is_absolute()) saved.watch(file.parent_path());  // It is outside the project.
+    }
+    return false;
+  }
   for (const Module& module : project->modules) saved.watch(module.root);
   return std::ranges::any_of(project->modules, &Module::has_python);
 }

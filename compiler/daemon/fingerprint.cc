@@ -17,9 +17,28 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto kStartSettings = std::to_array<const char*>(
-    {"GLIBC_TUNABLES=", "HOME=", "LANG", "LC_", "LD_", "LOCPATH=", "MALLOC_", "OPENSSL_",
-     "PYDANTIC_", "PYTHON", "SSL_", "TZ", "XDG_RUNTIME_DIR=", "_PYTHON"});
+// The beginnings of entries. A wider one, such as LD_, would take in the keys of unrelated
+// services.
+constexpr auto kStartSettings = std::to_array<const char*>({"GLIBC_TUNABLES=",
+                                                            "HOME=",
+                                                            "LANG=",
+                                                            "LANGUAGE=",
+                                                            "LC_",
+                                                            "LD_AUDIT=",
+                                                            "LD_BIND_",
+                                                            "LD_LIBRARY_PATH=",
+                                                            "LD_PRELOAD=",
+                                                            "LOCPATH=",
+                                                            "MALLOC_",
+                                                            "OPENSSL_",
+                                                            "PYDANTIC_DISABLE_",
+                                                            "PYDANTIC_ERRORS_",
+                                                            "PYTHON",
+                                                            "SSL_CERT_",
+                                                            "TZ=",
+                                                            "TZDIR=",
+                                                            "XDG_RUNTIME_DIR=",
+                                                            "_PYTHON"});
 
 bool depends_on_folder(const std::string& setting) {
   const std::string name = setting.substr(0, setting.find('=') + 1);

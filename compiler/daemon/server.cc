@@ -1,6 +1,7 @@
 #include "compiler/daemon/server.h"
 
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -10,6 +11,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <new>
 
 #include "compiler/daemon/protocol.h"
 
@@ -18,7 +20,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// Kills the child if the client goes, and tells the client how the child has ended.
+// Kills the child if the client goes, and tells the client how the child has ended. What plugins
+// have started goes the same way, as it would if the caller's process group were signalled.
 [[noreturn]] void watch(pid_t child, const Channel& channel, const sigset_t& child_signal) {
   const Descriptor changes(signalfd(-1, &child_signal, 0));
   std::array<pollfd, 2> sources = {
@@ -26,17 +29,21 @@ using Clock = std::chrono::steady_clock;
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
     poll(sources.data(), sources.size(), -1);
-    if (sources[0].revents != 0) _exit(0);
+    if (sources[0].revents != 0) {
+      kill(-child, SIGKILL);
+      _exit(0);
+    }
     if (signalfd_siginfo change{};
         sources[1].revents != 0 && read(changes.get(), &change, sizeof change) < 0)
       _exit(1);
   }
+  if (WIFSIGNALED(status)) kill(-child, WTERMSIG(status));
   channel.send({kEnded, std::to_string(status)});
   _exit(0);
 }
 
 // Becomes a watcher, so that a compile does not depend on the daemon, and returns in its child.
-Offer fork_watched_child(Channel channel, Host& host) {
+Offer fork_watched_child(Channel channel, Host& host, std::atomic<uint64_t>& accepted) {
   close_descriptors_but(channel.descriptor());
   std::signal(SIGCHLD, SIG_DFL);
   sigset_t child_signal;
@@ -54,7 +61,7 @@ Offer fork_watched_child(Channel channel, Host& host) {
   std::optional<Caller> caller = become_caller(channel);
   if (!caller) _exit(1);
   host.after_fork_in_child();
-  return {.caller = *std::move(caller), .channel = std::move(channel)};
+  return {.caller = *std::move(caller), .channel = std::move(channel), .accepted = &accepted};
 }
 
 std::optional<Channel> accept_before(int listener, Clock::time_point deadline) {
@@ -76,13 +83,17 @@ bool Offer::accept() {
   channel->set_patience({});
   const bool is_wanted = channel->send({kReady}) && channel->receive() == Words{kGo};
   channel.reset();
+  *accepted += is_wanted ? 1 : 0;
   return is_wanted;
 }
 
 std::optional<Offer> serve(int listener, const std::string& fingerprint, std::chrono::seconds idle,
                            Host& host) {
   std::signal(SIGCHLD, SIG_IGN);  // Watchers then need no waiting for.
-  uint64_t compiles = 0;
+  void* const shared = mmap(nullptr, sizeof(std::atomic<uint64_t>), PROT_READ | PROT_WRITE,
+                            MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED) throw std::bad_alloc();
+  auto& compiles = *new (shared) std::atomic<uint64_t>();
   for (Clock::time_point deadline = Clock::now() + idle; Clock::now() < deadline;) {
     std::optional<Channel> channel = accept_before(listener, deadline);
     const Words hello = (channel ? channel->receive() : std::nullopt).value_or(Words());
@@ -95,10 +106,9 @@ std::optional<Offer> serve(int listener, const std::string& fingerprint, std::ch
     if (!is_same) continue;
 
     host.before_fork();
-    if (fork() == 0) return fork_watched_child(*std::move(channel), host);
+    if (fork() == 0) return fork_watched_child(*std::move(channel), host, compiles);
     host.after_fork_in_daemon();
     channel.reset();
-    ++compiles;
     // Beside the child, which reads what has changed for itself.
     host.refresh(hello[2]);
     deadline = Clock::now() + idle;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -33,6 +34,7 @@ struct Offer {
 
   Caller caller;
   std::optional<Channel> channel;
+  std::atomic<uint64_t>* accepted;  // The daemon's count, in memory that its children share.
 };
 
 // Serves until it has been idle for that long, or is stale. It also returns in each child, and

@@ -202,7 +202,7 @@ void Compilation::State::judge(bool had_late_write) {
     std::vector<Diagnostic> causes = find_causes(*attempt);
     if (damage.errors_before_first_freeze() == 0 && !causes.empty() &&
         causes.front().fault == Fault::kPlugin) {
-      note_choice(causes.front(), *attempt, sources);
+      note_choice(causes.front(), *order, *attempt, sources);
     }
     diagnostics.add_all(causes);
     has_stalled = errors.empty() && diagnostics.has_errors();

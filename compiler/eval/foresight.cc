@@ -6,6 +6,15 @@
 #include "compiler/eval/machine.h"
 
 namespace floe::eval {
+namespace {
+
+// The nodes that one glimpse may visit. What it imagines takes memory too, so a large model is soon
+// held to what each of its waiting steps could have cost anyway.
+constexpr uint32_t kFarSight = 1024;
+constexpr uint32_t kNearSight = 48;
+constexpr uint64_t kVisitsBeforeThrift = 500'000;
+
+}  // namespace
 
 void Foresight::mark(WaiterId id) {
   Step& step = machine_.steps[id];
@@ -56,14 +65,23 @@ void Foresight::run_recheck(const Step& step) {
 
 void Foresight::foresee(WaiterId id) {
   const Step& step = machine_.steps[id];
-  Glimpse seen = glimpse(machine_, step);
+  machine_.tick();
+  Glimpse seen = glimpse(machine_, step, visits_ < kVisitsBeforeThrift ? kFarSight : kNearSight);
+  visits_ += seen.visits;
+  std::ranges::sort(seen.lists);
+  seen.lists.erase(std::ranges::unique(seen.lists).begin(), seen.lists.end());
+  auto& before = foreseen_[id];
   for (const VariableId list : seen.lists) {
-    machine_.scheduler.foresee(list);
+    if (!std::ranges::binary_search(before, list)) {
+      machine_.scheduler.foresee(list);
+    }
   }
-  forget(id);
-  if (!seen.lists.empty()) {
-    foreseen_.emplace(id, std::move(seen.lists));
+  for (const VariableId list : before) {
+    if (!std::ranges::binary_search(seen.lists, list)) {
+      machine_.scheduler.end_foreseen(list);
+    }
   }
+  before = std::move(seen.lists);
   for (Value* slot : seen.unset) {
     if (rechecks_.emplace(slot, id).second) {
       Draft recheck = machine_.steps.open({.kind = Step::Kind::kRecheck,

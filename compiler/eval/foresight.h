@@ -4,6 +4,8 @@
 #include <absl/container/flat_hash_set.h>
 #include <absl/container/inlined_vector.h>
 
+#include <cstddef>
+#include <cstdint>
 #include <utility>
 #include <vector>
 
@@ -34,6 +36,11 @@ class Foresight {
   bool run_foresee(WaiterId id);
   void run_recheck(const Step& step);
 
+  [[nodiscard]] size_t memory_bytes() const {
+    return (foreseen_.capacity() * sizeof(decltype(foreseen_)::value_type)) +
+           (rechecks_.capacity() * sizeof(decltype(rechecks_)::value_type));
+  }
+
  private:
   [[gnu::noinline]] void mark(WaiterId id);
   void foresee(WaiterId id);
@@ -41,8 +48,9 @@ class Foresight {
   Machine& machine_;
   const bool is_on_;
   std::vector<WaiterId> marked_;  // A kForesee step is queued whenever this has any.
-  absl::flat_hash_map<WaiterId, absl::InlinedVector<VariableId, 2>> foreseen_;
+  absl::flat_hash_map<WaiterId, absl::InlinedVector<VariableId, 2>> foreseen_;  // Sorted.
   absl::flat_hash_set<std::pair<const Value*, WaiterId>> rechecks_;
+  uint64_t visits_ = 0;
 };
 
 }  // namespace floe::eval

@@ -15,16 +15,17 @@ namespace {
 
 using Tag = Value::Tag;
 
-// This also bounds the recursion.
-constexpr int kMostVisits = 1024;
-
 struct Sketch;
 
-// A value, an instance that is yet to be made, or neither.
+// A value, an instance that is yet to be made, the members of a relation so far, or none of those.
 struct Guess {
   Value value{};
   const Sketch* sketch = nullptr;
+  std::span<const Value> members{};
 
+  [[nodiscard]] std::span<const Value> items() const {
+    return value.is(Tag::kList) ? value.as_list() : members;
+  }
   [[nodiscard]] Instance* instance() const {
     return value.is(Tag::kInstance) ? &value.as_instance() : nullptr;
   }
@@ -66,11 +67,14 @@ struct Destination {
 
 // What is worked out here may lie in a branch that is never taken. So it must not reach a plugin's
 // object, or grow until a limit strikes.
-bool is_simple(Value value) {
+bool is_light(Value value) {
   constexpr uint64_t kHeaviest = 1024;
-  return value.is(Tag::kInstance) ||
-         (value.is_ready() && value.tag() <= Tag::kDict && !value.is(Tag::kBigInteger) &&
-          value.is_plain() && value.weight() <= kHeaviest);
+  return value.is_ready() && value.tag() <= Tag::kInstance && !value.is(Tag::kBigInteger) &&
+         value.weight() <= kHeaviest;
+}
+
+bool is_simple(Value value) {
+  return value.is(Tag::kInstance) || (is_light(value) && value.is_plain());
 }
 
 bool is_simple_operator(const Node& node) {
@@ -81,12 +85,17 @@ bool is_simple_operator(const Node& node) {
   if (node.op == Op::kInterpolate) {
     return std::ranges::none_of(node.as<InterpolateNode>().parts, &InterpolateNode::Part::has_spec);
   }
-  return node.op == Op::kList || node.op == Op::kSubscript || node.op == Op::kNot;
+  return node.op == Op::kNot;
+}
+
+// These only move their operands, which may therefore hold instances.
+bool is_structural(const Node& node) {
+  return node.op == Op::kList || node.op == Op::kDict || node.op == Op::kSubscript;
 }
 
 class Seer {
  public:
-  explicit Seer(Machine& machine) : machine_(machine) {}
+  Seer(Machine& machine, uint32_t most_visits) : machine_(machine), most_visits_(most_visits) {}
 
   Glimpse look(const Step& step) && {
     const Scene scene{
@@ -96,8 +105,10 @@ class Seer {
       write({Value::of(step.instance())}, step.instance()->entity->fields[step.index], *step.node,
             scene);
     } else if (step.kind == Step::Kind::kFill) {
+      is_fed_ = true;
       write({Value::of(step.sink()->instance())}, step.sink()->field(), *step.node, scene);
     } else {
+      is_fed_ = step.node->op == Op::kFor;
       visit(*step.node, scene);
     }
     return std::move(found_);
@@ -111,16 +122,11 @@ class Seer {
   };
 
   Guess visit(const Node& node, const Scene& scene, const Destination* destination = nullptr) {
-    if (++visits_ > kMostVisits) {
+    if (++found_.visits > most_visits_) {
       return {};
     }
     const Guess guess = guess_at(node, scene, destination);
-    if (destination != nullptr && guess.value.is(Tag::kList)) {
-      for (const Value member : guess.value.as_list().first(
-               std::min<size_t>(guess.value.as_list().size(), kMostVisits))) {
-        link_back({member}, *destination->relation);
-      }
-    } else if (destination != nullptr) {
+    if (destination != nullptr) {
       link_back(guess, *destination->relation);
     }
     return guess;
@@ -184,10 +190,10 @@ class Seer {
       operands.push_back(
           visit(*operand, scene, node.op == Op::kList ? destination : nullptr).value);
     }
-    if (!is_simple_operator(node) || !std::ranges::all_of(operands, is_simple)) {
-      return {};
-    }
-    return {machine_.operators.apply(node, operands)};
+    const bool is_safe = is_structural(node)
+                             ? std::ranges::all_of(operands, is_light)
+                             : is_simple_operator(node) && std::ranges::all_of(operands, is_simple);
+    return {is_safe ? machine_.operators.apply(node, operands) : Value()};
   }
 
   Guess choose(const Node& node, const Scene& scene, const Destination* destination) {
@@ -206,19 +212,20 @@ class Seer {
           Scene{.parent = &scene, .self = scene.self, .item = item, .is_loop = true});
       visit(node.operand(1), inner, destination);
     };
-    const Value items = visit(node.operand(0), scene).value;
-    if (!items.is(Tag::kList)) {
-      turn({});
-      return;
+    const Guess iterable = visit(node.operand(0), scene);
+    const std::span<const Value> items = iterable.items();
+    is_fed_ = is_fed_ && node.op != Op::kFor;
+    for (size_t i = 0; i < items.size() && found_.visits < most_visits_; ++i) {
+      turn({items[i]});
     }
-    for (size_t i = 0; i < items.as_list().size() && visits_ < kMostVisits; ++i) {
-      turn({items.as_list()[i]});
+    if (items.empty() && !iterable.value.is(Tag::kList)) {
+      turn({});
     }
   }
 
   void block(const Node& node, const Scene& scene) {
     const auto statements =
-        node.operands.first(std::min<size_t>(node.operands.size(), kMostVisits));
+        node.operands.first(std::min<size_t>(node.operands.size(), most_visits_));
     for (const Node* statement : statements) {
       if (statement->op == Op::kAssignVariable) {
         definitions_.insert_or_assign(place_of(*statement->as<AssignNode>().target, scene),
@@ -286,10 +293,10 @@ class Seer {
                                       : path.as<AttributeNode>().find_in(*object.entity());
   }
 
-  // To wait for a relation would make it a candidate, so an optional one counts only if it is set.
+  // To wait for a relation would make it a candidate, so it counts with what it has so far.
   Guess attribute(Guess object, const AttributeNode& node) {
     const Field* field = field_of(object, node);
-    if (field == nullptr || field->attribute->shape == Attribute::Shape::kMany) {
+    if (field == nullptr) {
       return {};
     }
     if (object.sketch != nullptr) {
@@ -299,6 +306,9 @@ class Seer {
       return read(object.instance()->slot(field->slot));
     }
     const std::span<const Value> members = object.instance()->members(field->slot);
+    if (field->attribute->shape == Attribute::Shape::kMany) {
+      return is_fed_ ? Guess() : Guess{.members = members};
+    }
     return members.empty() ? Guess() : Guess{members.front()};
   }
 
@@ -317,12 +327,18 @@ class Seer {
     return visit(source, scene, field.attribute->inverse == nullptr ? nullptr : &destination);
   }
 
-  void link_back(Guess member, const Attribute& relation) {
-    if (const Instance* instance = member.instance()) {
-      if (const Field* field = instance->entity->find(relation.inverse->name)) {
-        note(member, *field);
+  void link_back(Guess added, const Attribute& relation) {
+    const std::span<const Value> members =
+        added.instance() != nullptr ? std::span(&added.value, 1) : added.items();
+    for (const Value member : members.first(std::min<size_t>(members.size(), most_visits_))) {
+      if (!member.is(Tag::kInstance)) {
+        continue;
+      }
+      if (const Field* field = member.as_instance().entity->find(relation.inverse->name)) {
+        note({member}, *field);
       }
     }
+    found_.visits += members.size() / 4;
   }
 
   void note(Guess owner, const Field& field) {
@@ -341,6 +357,9 @@ class Seer {
     Sketch& sketch = sketches_.emplace_back(Sketch{node.entity});
     for (size_t i = 0; i < node.keys.size(); ++i) {
       sketch.arguments.emplace_back(node.keys[i], write({}, *node.keys[i], node.operand(i), scene));
+    }
+    for (size_t i = 0; i < node.spreads; ++i) {
+      spread(visit(node.operand(node.keys.size() + i), scene).value, sketch);
     }
     for (const Field* key : node.default_keys) {
       sketch.arguments.emplace_back(key, Guess{key->default_value});
@@ -363,6 +382,20 @@ class Seer {
       refine(made);
     }
     return made;
+  }
+
+  void spread(Value arguments, Sketch& sketch) {
+    if (!arguments.is(Tag::kDict) || !is_light(arguments)) {
+      return;
+    }
+    for (const auto [name, value] : arguments.as_dict().entries()) {
+      if (const Field* field = sketch.entity->find(name.as_string())) {
+        sketch.arguments.emplace_back(field, Guess{value});
+        if (field->attribute->inverse != nullptr) {
+          link_back({value}, *field->attribute);
+        }
+      }
+    }
   }
 
   void refine(Guess made) {
@@ -425,8 +458,9 @@ class Seer {
   }
 
   Machine& machine_;
+  uint32_t most_visits_;
+  bool is_fed_ = false;  // The step has had the present members of what it reads gradually.
   Glimpse found_;
-  int visits_ = 0;
   std::deque<Scene> scenes_;
   std::deque<Sketch> sketches_;
   absl::flat_hash_map<Place, Definition> definitions_;  // Of variables whose block has not started.
@@ -434,6 +468,8 @@ class Seer {
 
 }  // namespace
 
-Glimpse glimpse(Machine& machine, const Step& step) { return Seer(machine).look(step); }
+Glimpse glimpse(Machine& machine, const Step& step, uint32_t most_visits) {
+  return Seer(machine, most_visits).look(step);
+}
 
 }  // namespace floe::eval

@@ -34,8 +34,8 @@ void Machine::checkpoint() {
 
 size_t Machine::memory_bytes() const {
   return values.arena().bytes() + scheduler.memory_bytes() + store.memory_bytes() +
-         promises.memory_bytes() + lookups.memory_bytes() + operators.memory_bytes() +
-         campaign.output.size();
+         promises.memory_bytes() + foresight.memory_bytes() + lookups.memory_bytes() +
+         operators.memory_bytes() + campaign.output.size();
 }
 
 }  // namespace floe::eval

@@ -17,7 +17,7 @@ class Teller {
  public:
   Teller(const Program& program, const SourceMap& sources) : program_(program), sources_(sources) {}
 
-  Diagnostic tell_cycle(const OrderFailure& failure) {
+  Diagnostic tell_cycle(const OrderFailure& failure, const SchedulerStats& stats) {
     const ConflictStep& first = failure.steps.front();
     Diagnostic error = Diagnostic::error(
         Fault::kFreezeOrder, span(first.read),
@@ -39,6 +39,9 @@ class Teller {
             span(step.read), freeze_label(step.members));
       }
       add_effect(error, step);
+    }
+    if (failure.reached_max_restarts && stats.restarts != 0) {
+      error.with_note("floe was still learning, so a higher `--max-restarts` may find an order");
     }
     return error.with_help(
         "base the decision on something that does not depend on its outcome, "
@@ -62,10 +65,9 @@ class Teller {
           fmt::format("the write came after `{}` was frozen", list_name(step.frozen, step.read)),
           span(step.read));
     }
-    // The search starts only once restarts have stopped helping.
     return error.with_help(
         fmt::format("an order may still exist: {}add a `relation_precedence_policy`",
-                    stats.search_attempts == 0 ? "raise `--max-restarts`, or " : ""));
+                    failure.reached_max_restarts ? "raise `--max-restarts`, or " : ""));
   }
 
   [[nodiscard]] std::string tell_restart(const LateWrite& cause) const {
@@ -135,8 +137,9 @@ std::string describe_restart(const LateWrite& cause, const Program& program,
   return Teller(program, sources).tell_restart(cause);
 }
 
-void note_choice(Diagnostic& error, const Evaluator& attempt, const SourceMap& sources) {
-  if (const std::optional<ConflictStep> choice = FreezeOrder::find_choice(attempt.scheduler())) {
+void note_choice(Diagnostic& error, const FreezeOrder& order, const Evaluator& attempt,
+                 const SourceMap& sources) {
+  if (const std::optional<ConflictStep> choice = order.find_choice(attempt.scheduler())) {
     Teller(attempt.program(), sources).tell_choice(error, *choice);
   }
 }
@@ -146,7 +149,7 @@ Diagnostic order_failure_error(const OrderFailure& failure, const SchedulerStats
   const Program& program = last_attempt.program();
   Teller teller(program, sources);
   Diagnostic error = failure.reason == OrderFailure::Reason::kCycle
-                         ? teller.tell_cycle(failure)
+                         ? teller.tell_cycle(failure, stats)
                          : teller.tell_giving_up(failure, stats);
   if (const LateMember late = last_attempt.late_member(failure.late_relation);
       late.instance != nullptr) {

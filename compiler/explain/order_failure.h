@@ -18,6 +18,7 @@ std::string describe_restart(const LateWrite& cause, const Program& program,
                              const SourceMap& sources);
 
 // For an error that another valid order may not have: says so, if the attempt had a choice.
-void note_choice(Diagnostic& error, const Evaluator& attempt, const SourceMap& sources);
+void note_choice(Diagnostic& error, const FreezeOrder& order, const Evaluator& attempt,
+                 const SourceMap& sources);
 
 }  // namespace floe

@@ -56,8 +56,7 @@ class Daemon final : daemon::Host {
     std::optional<daemon::Offer> offer =
         daemon::serve(listener_.get(), fingerprint_, std::chrono::seconds(idle_seconds), *this);
     if (!offer) {
-      address_->remove_socket();
-      listener_.reset();
+      listener_.reset();  // The socket's name stays, as it may be another daemon's by now.
     }
     return offer;
   }
@@ -66,6 +65,11 @@ class Daemon final : daemon::Host {
   bool is_stale() override { return is_stale_().cast<bool>(); }
 
   void refresh(const std::string& main_file) override {
+    // What is read here from a pipe, the child would miss.
+    if (std::error_code error;
+        !std::filesystem::is_regular_file(request_.path / main_file, error)) {
+      return;
+    }
     request_.main_file = main_file;
     const uint64_t plans = workspace_.plans();
     SourceMap sources;

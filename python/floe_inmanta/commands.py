@@ -71,6 +71,9 @@ def run_and_exit(command: Callable[[], int | None]) -> NoReturn:
     if any(not thread.daemon for thread in threading.enumerate()[1:]):
         sys.exit(status)
     atexit._run_exitfuncs()
-    sys.stdout.flush()
-    sys.stderr.flush()
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except OSError:
+        sys.exit(status)  # Python's own exit says so.
     os._exit((status or 0) % 256)

@@ -61,7 +61,12 @@ def _command_line() -> list[str] | None:
     words = sys.orig_argv[1:]
     if words[:2] == ["-m", "inmanta.app"]:
         return words[1:]
-    return words if words and os.path.basename(words[0]) == "inmanta" else None
+    if not words or os.path.basename(words[0]) != "inmanta":
+        return None
+    # A wrapper of that name may do more than the script that an installer writes.
+    with suppress(OSError), open(words[0], "rb") as script:
+        return words if b"sys.exit(app())" in script.read() else None
+    return None
 
 
 class _Finder:
@@ -84,13 +89,20 @@ class _Finder:
 
     def _try_warm(self) -> None:
         if is_on() and (words := _command_line()):
+            import signal
+
             from floe_inmanta import _native
 
+            # Python would put Ctrl-C off until the call returns, which a warm one never does.
+            handler = signal.getsignal(signal.SIGINT)
+            if handler is not signal.SIG_IGN:
+                signal.signal(signal.SIGINT, signal.SIG_DFL)
             self._is_to_compile = _native.try_warm(
                 os.fsencode(sys.executable),
                 [*map(os.fsencode, words)],
                 [*map(os.fsencode, sys.path)],
             )
+            signal.signal(signal.SIGINT, handler)
 
     def _start_quickly(self) -> None:
         from floe_inmanta import startup

@@ -18,6 +18,7 @@ class Conflicts {
   // and must have one. Linear in its edges.
   [[nodiscard]] OrderFailure explain(const Attempt& attempt) const;
 
+  [[nodiscard]] bool has(const Arc& arc) const { return seen_.contains(arc); }
   // For each of the first `nodes` nodes, whether any attempt wrote it late.
   [[nodiscard]] std::vector<bool> written_late(Node nodes) const;
 

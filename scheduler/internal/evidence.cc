@@ -11,9 +11,9 @@ namespace {
 constexpr int kOuterConditions = 3;
 
 bool always_feeds_itself(const Evidence::List& list) {
-  return std::ranges::any_of(list.sizes, [&](const Evidence::Size& size) {
-    return (size.frozen & 1) != 0 && (size.frozen & ~list.fed_itself) == 0;
-  });
+  return list.fed_itself && std::ranges::any_of(list.sizes, [&](const Evidence::Size& size) {
+           return (size.frozen & 1) != 0 && (size.frozen & ~list.written_late) == 0;
+         });
 }
 
 // For each node, whether it lies on a cycle with others, or behind one.
@@ -67,7 +67,8 @@ std::vector<Node> Evidence::self_feeders() const {
 void Evidence::age() {
   for (List& list : lists_) {
     list.is_news = false;
-    list.fed_itself <<= 1;
+    list.fed_itself = false;
+    list.written_late <<= 1;
     for (Size& size : list.sizes) size.frozen <<= 1;
   }
   for (Write& write : writes_) {
@@ -102,12 +103,13 @@ void Evidence::add_writes(const Attempt& attempt) {
     Write& write = writes_[entry->second];
     write.came |= 1;
     write.late |= edge.is_late() ? 1 : 0;
-    if (edge.is_late() && from == to) lists_[to].fed_itself |= 1;
+    lists_[to].written_late |= edge.is_late() ? 1 : 0;
     if (attempt.freeze_of(to) != nullptr && lists_[to].first_size > 0) --lists_[to].first_size;
 
     std::optional<Node> cause = from;
     for (int depth = 0; cause && depth <= kOuterConditions; ++depth) {
       add_cause(entry->second, *cause);
+      lists_[to].fed_itself |= cause == to;
       cause = made_candidate_by[*cause];
     }
   }

@@ -29,9 +29,10 @@ class Evidence {
 
     absl::InlinedVector<Size, 1> sizes;       // Ascending.
     absl::InlinedVector<uint32_t, 4> caused;  // The writes that have it as a cause.
-    Attempts fed_itself = 0;                  // Its own freeze led to a write to it.
-    uint32_t first_size = 0;                  // Before any freeze.
-    bool is_news = false;                     // The last attempt gave it a new size or a new write.
+    Attempts written_late = 0;
+    uint32_t first_size = 0;  // Before any freeze.
+    bool fed_itself = false;  // In the last attempt, it was among the causes of its own write.
+    bool is_news = false;     // The last attempt gave it a new size or a new write.
   };
   // One member for one list, after some freeze.
   struct Write {
@@ -51,7 +52,7 @@ class Evidence {
   [[nodiscard]] std::span<const Arc> promises() const { return promises_; }
   // Those, and one from each cause of a write to its target.
   [[nodiscard]] std::vector<Arc> influences() const;
-  // The lists that fed themselves in the last attempt, and in every other that froze them at that
+  // The lists that fed themselves in the last attempt, and were late in every other at that
   // size. Left out are those on or behind a cycle of others, as another order may change them.
   [[nodiscard]] std::vector<Node> self_feeders() const;
 

@@ -11,6 +11,8 @@ constexpr uint32_t kKeptPercent = 50;
 constexpr uint32_t kFurtherSuspectPercent = 50;
 // Of this many drawn, the one suspected least often is taken.
 constexpr int kDraws = 3;
+// It may need to go early instead, at a smaller size, which a floor for ever would rule out.
+constexpr uint32_t kFloorsForASelfFeeder = 3;
 constexpr uint32_t kNeighbourPercent = 30;
 constexpr uint32_t kStepBackPercent = 70;
 
@@ -58,7 +60,10 @@ void Floors::revise(const Evidence& evidence, const Attempt& last, const Regions
   }
 
   if (regions.has_news()) {
-    for (const Node list : evidence.self_feeders()) raise(*last.freeze_of(list));
+    for (const Node list : evidence.self_feeders()) {
+      const Attempt::Freeze& freeze = *last.freeze_of(list);
+      if (times_suspected(freeze) < kFloorsForASelfFeeder) raise(freeze);
+    }
     return;
   }
 

@@ -22,7 +22,7 @@ namespace floe::scheduling {
 class Floors {
  public:
   // Drops some of the floors. After an attempt that showed nothing new, adds some in each troubled
-  // region. Otherwise only a list that feeds itself gets one, as nothing else can help it.
+  // region. Otherwise only a list that feeds itself gets one.
   void revise(const Evidence& evidence, const Attempt& last, const Regions& regions, Dice& dice);
 
   [[nodiscard]] std::span<const uint32_t> by_list() const { return floors_; }

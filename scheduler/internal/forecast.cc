@@ -101,14 +101,14 @@ void Forecast::settle(uint32_t write) {
   if (is_expected == state.is_on || (state.is_on && state.times_off == kMostTimesOff)) return;
 
   state.is_on = is_expected;
+  state.times_off += is_expected ? 0 : 1;
   const Node target = evidence_.writes()[write].target;
-  if (is_expected) {
-    ++sizes_[target];
-  } else {
-    --sizes_[target];
-    ++state.times_off;
+  const uint32_t larger = is_expected ? ++sizes_[target] : sizes_[target]--;
+  // Between two sizes that were tried, a list has the same outlook on all that it causes.
+  const Evidence::List& list = evidence_.lists()[target];
+  if (list.was_frozen_at(larger) || list.was_frozen_at(larger - 1) || larger == floors_[target]) {
+    for (const uint32_t caused : list.caused) enqueue(caused);
   }
-  for (const uint32_t caused : evidence_.lists()[target].caused) enqueue(caused);
 }
 
 Outlook Forecast::outlook(Node cause, std::span<const Sighting> sightings) const {

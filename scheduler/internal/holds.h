@@ -50,18 +50,22 @@ class Holds {
 
   // Puts what was learned in a candidate's key.
   void steer(ListId id, const List& list, FreezeKey& key) const {
-    const uint8_t promised = list.is_promised() ? kPromised : 0;
-    key.blame = promised + kUntried;
-    if (!list.guided) return;
-
-    const Guidance::Advice& advice = guidance_.advice[node_of_[id]];
-    const bool is_below_floor = list.members < advice.floor;
-    if (list.held || is_below_floor) {
-      key = {.held = true, .blame = is_below_floor ? kBelowFloor : kPressing};
-    } else if (advice.has_tried(list.members)) {
-      key.blame = promised + (advice.is_pressing ? kPressing : kIdle);
+    uint8_t blame = kUntried;
+    if (list.guided) {
+      const Guidance::Advice& advice = guidance_.advice[node_of_[id]];
+      if (const bool is_below_floor = list.members < advice.floor; is_below_floor || list.held) {
+        key = {.held = true, .blame = is_below_floor ? kBelowFloor : kPressing};
+        key.arrival = advice.place;
+        return;
+      }
+      key.arrival = advice.place;
+      if (advice.has_tried(list.members)) blame = advice.is_pressing ? kPressing : kIdle;
     }
-    key.arrival = advice.place;
+    key.blame = blame + (list.is_promised() ? kPromised : 0);
+    if (key.rank == 0) return;
+    // Only a hold may override a precedence rule, so the rest orders the lists within their rank.
+    key.arrival = uint64_t{key.blame} << kPlaceBits | key.arrival % (uint64_t{1} << kPlaceBits);
+    key.blame = kRuled + (list.promises > 0 ? kPromised : 0);
   }
 
   // Whether the member that a guided list has just gained changes what steer() does.
@@ -81,8 +85,10 @@ class Holds {
   static constexpr uint8_t kPressing = 0;
   static constexpr uint8_t kUntried = 1;
   static constexpr uint8_t kIdle = 2;
+  static constexpr uint8_t kRuled = 3;
   static constexpr uint8_t kPromised = 4;  // Added to one of those.
   static constexpr uint8_t kBelowFloor = UINT8_MAX;
+  static constexpr int kPlaceBits = 60;
 
   struct Counter {
     uint32_t holders = 0;

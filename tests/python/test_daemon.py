@@ -31,6 +31,8 @@ def surroundings() -> str:
 
 @plugin
 def linger() -> None:
+    if "STARTS" in os.environ:
+        __import__("subprocess").Popen(["sleep", "600"])
     with open("began", "a") as began:
         began.write(f"{os.getpid()} ")
     while not os.path.exists("go"):
@@ -128,7 +130,7 @@ def test_it_runs_only_when_asked(cold):
 
 @pytest.mark.parametrize(("command", "switch"), [ROUTES[0], ROUTES[3]], ids=["floe", "inmanta"])
 def test_a_variable_starts_it_and_it_keeps_nothing_of_the_starter(cold, command, switch):
-    run(command[0].name, *command[1:], cwd=cold.folder, FLOE_DAEMON="1", TOKEN="s3cret", **switch)
+    run(command[0].name, *command[1:], cwd=cold.folder, FLOE_DAEMON="1", LD_KEY="s3cret", **switch)
     process = Path(f"/proc/{cold.figure('pid')}")
     assert cold.figure("compiles") == 1
     assert b"s3cret" not in (process / "environ").read_bytes()
@@ -300,6 +302,40 @@ def test_a_signal_to_the_client_ends_the_child(warm, number):
     client.communicate()
     assert client.returncode == -number
     wait_until(lambda: not is_alive(child))
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_what_a_plugin_has_started_ends_too(warm, number, monkeypatch):
+    monkeypatch.setenv("STARTS", "1")
+    client, _ = warm.begin()
+    client.send_signal(number)
+    client.communicate(timeout=60)  # Until the last holder of its pipe is gone.
+
+
+def test_ctrl_c_while_the_daemon_is_busy_exports_nothing(warm):
+    daemon, (command, switch) = warm.figure("pid"), ROUTES[3]
+    os.kill(daemon, signal.SIGSTOP)
+    client = subprocess.Popen(
+        command,
+        cwd=warm.folder,
+        env=os.environ | switch,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    descriptors = Path(f"/proc/{client.pid}/fd")
+    wait_until(lambda: any(link.is_socket() for link in descriptors.iterdir()))
+    client.send_signal(signal.SIGINT)
+    os.kill(daemon, signal.SIGCONT)
+    assert client.wait() == -signal.SIGINT
+    assert not (warm.folder / "out.json").exists()
+
+
+def test_a_default_that_python_sets_at_its_start_gives_way_to_the_caller(cold, tmp_path):
+    (tmp_path / "site/sitecustomize.py").write_text("import os; os.environ.setdefault('A', 'x')")
+    cold.say("""probe::evaluate("os.environ['A']")""")
+    time.sleep(0.1)
+    cold.daemon("start")
+    assert (cold.compile(), cold.compile(A="mine")) == ("x\n", "mine\n")
+    assert cold.figure("compiles") == 1
 
 
 def test_further_descriptors_and_a_plain_model(warm):

@@ -252,15 +252,19 @@ bool NaiveScheduler::is_held(const Variable& list) const {
 FreezeKey NaiveScheduler::key(const Variable& list, Tier tier) const {
   const uint32_t rank = precedence_.rank(list.list->relation);
   if (guidance_ == nullptr) return {false, 0, tier, rank, list.list->arrival};
-  const uint8_t promised = list.promises + list.foreseen > 0 ? 4 : 0;
-  const std::optional<scheduling::Node> node = node_of(*list.list);
-  if (!node) return {false, static_cast<uint8_t>(promised + 1), tier, rank, list.list->arrival};
-
-  const auto& [place, floor, is_pressing, tried] = guidance_->advice[*node];
-  if (list.members < floor) return {.held = true, .blame = UINT8_MAX, .arrival = place};
-  if (is_held(list)) return {.held = true, .arrival = place};
-  const int blame = std::ranges::count(tried, list.members) == 0 ? 1 : (is_pressing ? 0 : 2);
-  return {false, static_cast<uint8_t>(promised + blame), tier, rank, place};
+  uint64_t arrival = list.list->arrival;
+  uint64_t blame = 1;
+  if (const std::optional<scheduling::Node> node = node_of(*list.list)) {
+    const auto& [place, floor, is_pressing, tried] = guidance_->advice[*node];
+    if (list.members < floor) return {.held = true, .blame = UINT8_MAX, .arrival = place};
+    if (is_held(list)) return {.held = true, .arrival = place};
+    if (std::ranges::count(tried, list.members) != 0) blame = is_pressing ? 0 : 2;
+    arrival = place;
+  }
+  if (list.promises + list.foreseen > 0) blame += 4;
+  if (rank == 0) return {false, static_cast<uint8_t>(blame), tier, rank, arrival};
+  return {false, static_cast<uint8_t>(list.promises > 0 ? 7 : 3), tier, rank,
+          blame << 60 | arrival};
 }
 
 void NaiveScheduler::add_wait(const Wait& wait, Seniority seniority) {

@@ -5,6 +5,7 @@ It closes standard error once it is ready.
 
 import os
 import sys
+from contextlib import suppress
 
 from floe_inmanta import _native, environment
 from floe_inmanta.core import fit
@@ -27,7 +28,8 @@ def main(root: str, main_file: str, idle_seconds: str) -> None:
     if offer := daemon.serve(int(idle_seconds), installation.has_changed):
         child.run(offer, loaded)
     if installation.has_changed():
-        os.chdir(first_folder)
+        with suppress(OSError):
+            os.chdir(first_folder)
         settings = dict(entry.split(b"=", 1) for entry in _native.start_settings())
         os.execve(sys.executable, sys.orig_argv, settings)
 

@@ -17,9 +17,12 @@ def run(offer: _native.Offer, loaded: Loaded) -> NoReturn:
     sys.argv[:] = map(os.fsdecode, offer.arguments)
     is_floe = sys.argv[0] == "floe"
     variables = dict(entry.split(b"=", 1) for entry in reversed(offer.environment) if b"=" in entry)
-    variables |= os.environb  # Only the locale that Python has chosen can differ.
+    # What the daemon's start has set, the caller's would have too, unless it had a value for it.
+    gained = {name for name in os.environb if name in variables and name != b"LC_CTYPE"}
+    is_same = all(variables.get(name) == os.environb.get(name) for name in gained)
+    variables |= os.environb
     search_path = sys.path if is_floe else list(map(os.fsdecode, offer.search_path))
-    is_same = all(variables.get(name) == os.environb.get(name) for name in loaded.variables)
+    is_same &= all(variables.get(name) == os.environb.get(name) for name in loaded.variables)
     if not (
         is_same and _finds_the_same(search_path) and (is_floe or _parses(loaded)) and offer.accept()
     ):
@@ -34,6 +37,11 @@ def run(offer: _native.Offer, loaded: Loaded) -> NoReturn:
         _reopen(stream)
     import inmanta.app
 
+    is_module = sys.argv[0] == "inmanta.app"
+    if not is_floe:
+        sys.orig_argv[1:] = ["-m"] * is_module + sys.argv
+    if is_module:
+        sys.argv[0] = inmanta.app.__file__
     if switch.is_on():
         switch.replace_compilers()
     commands.run_and_exit((lambda: _run_floe(offer)) if is_floe else inmanta.app.app)

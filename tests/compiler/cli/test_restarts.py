@@ -21,6 +21,7 @@ end
 entity Maybe:
 end
 Box.items [0:] -- Item.boxes [0:]
+Box.peers [0:] -- Box
 Fill.target [1] -- Box
 Maybe.target [1] -- Box
 implement Box using std::none
@@ -49,13 +50,17 @@ FORESEEN = {
     "nested implementation": "Maybe(target=bN)",
     "loop": "for box in [bN]:\n    Item(boxes=box)\nend",
     "comprehension": "items = [Item(boxes=box) for box in [bN]]",
+    "dict": 'boxes = {"k": bN}\nItem(boxes=boxes["k"])',
+    "spread": 'Item(**{"boxes": bN})',
+    "relation": "Item(boxes=bN.peers)",
+    "loop over a relation": "for box in bN.peers:\n    Item(boxes=box)\nend",
     "conditional": "Item(boxes=std::count(b0.items) == 0 ? bN : [])",
 }
 
 
 def ladder(write, rungs=40):
     """Each box gains an item for each of the two before it, once that has its final count."""
-    statements = [f'b{n} = Box(name="b{n}")' for n in range(rungs)]
+    statements = [f'b{n} = Box(name="b{n}", peers=b{n})' for n in range(rungs)]
     for n in range(1, rungs):
         body = textwrap.indent(write.replace("N", str(n)), "    ")
         for gate in range(max(0, n - 2), n):
@@ -87,6 +92,33 @@ class Foresight(FloeTest):
         feeds_itself = "\nif std::count(b20.items) == 2:\n    Item(boxes=b20)\nend"
         self.assertLessEqual(self.attempts(ladder(FORESEEN["inverse"]) + feeds_itself, status=1), 5)
 
+    def test_so_is_one_whose_guard_reads_another_list_too(self):
+        boxes = BOXES + 'a = Box(name="a")\nb = Box(name="b")\n'
+        both = "if std::count(a.items) + std::count(b.items) == 0:\nItem(boxes=a)\nend"
+        nested = (
+            "if std::count(a.items) == 0:\nif std::count(b.items) == 0:\nItem(boxes=a)\nend\nend"
+        )
+        for model in (both, nested):
+            self.assertLessEqual(self.attempts(boxes + model, status=1), 5)
+
+    def test_a_precedence_rule_outranks_it(self):
+        rule = "__config__::Box.items before __config__::Box.peers"
+        self.write("project.yml", f"name: test\nrelation_precedence_policy:\n- {rule}\n")
+        either = """
+            box = Box(name="box")
+            if std::count(box.items) == 0:
+                other = std::at([box], 0)
+                other.peers += box
+            end
+            if std::count(box.peers) == 0:
+                Item(boxes=box)
+            end
+            std::print([std::count(box.items), std::count(box.peers)])
+        """
+        restarts = NEEDS_RESTART.replace("Item", "Part").replace("items", "parts")
+        model = f"{BOXES}{restarts}if std::count(first.parts) == 1:{either}end"
+        self.assertIn("[0, 1]\n", self.compile(model).stdout)
+
 
 class Telling(FloeTest):
     def test_verbose_gives_each_restart_with_its_cause(self):
@@ -108,6 +140,8 @@ class Telling(FloeTest):
 
         forced = self.compile(boxes + "n = std::count(b.items)\n" + failing, status=1)
         self.assertNotIn("check-order", forced.stderr)
+        learned = NEEDS_RESTART + "std::assert(std::count(first.items) == 0)"
+        self.assertNotIn("check-order", self.compile(learned, status=1).stderr)
 
 
 if __name__ == "__main__":

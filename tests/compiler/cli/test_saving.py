@@ -11,12 +11,15 @@ class Saving(FloeTest):
     def watch(self, *flags):
         self.write("project.yml", "name: test\nmodulepath: libs\n")
         self.write("main.cf", "std::print(1)")
+        self.start(*flags)
+        self.assertRegex(self.next_report(), r"^1\ncompiled in [\d.]+ s")
+
+    def start(self, *flags):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         command = [FLOE, "compile", "--watch", *flags]
         self.watcher = subprocess.Popen(command, cwd=self.folder, env=self.env, text=True, **pipes)
         self.addCleanup(self.watcher.communicate)
         self.addCleanup(self.watcher.kill)
-        self.assertRegex(self.next_report(), r"^1\ncompiled in [\d.]+ s")
 
     def next_report(self):
         report = ""
@@ -42,6 +45,27 @@ class Saving(FloeTest):
         self.assertRegex(self.next_report(), "^5\n")
         self.write("libs/net/model/_init.cf", "std::print(6)")
         self.assertRegex(self.next_report(), "^6\n")
+
+    def test_a_module_elsewhere_that_has_an_error_and_a_link_are_watched(self):
+        self.write("ext/net/module.yml", "name: net\nversion: 1.0.0\nlicense: x\n")
+        self.write("ext/net/model/_init.cf", "x =")
+        self.write("real/main.cf", "import net")
+        self.write("inner/project.yml", "name: test\nmodulepath: ../ext\n")
+        (self.folder / "inner/main.cf").symlink_to("../real/main.cf")
+        self.start("inner")
+        self.assertIn("failed in", self.next_report())
+        self.write("ext/net/model/_init.cf", "x = 7")
+        self.assertIn("compiled in", self.next_report())
+        self.write("real/main.cf", "import net\nstd::print(net::x)")
+        self.assertRegex(self.next_report(), "^7\n")
+
+    def test_a_source_that_each_compile_writes_alike_starts_only_one_more(self):
+        (self.folder / "files").mkdir()
+        self.watch("--dump", "files/model.json")
+        self.assertRegex(self.next_report(), "^1\n")
+        subprocess.run(["sleep", "0.5"], check=True)
+        self.write("main.cf", "std::print(2)")
+        self.assertRegex(self.next_report(), "^2\n")
 
     def test_its_own_output_and_an_editors_files_start_nothing(self):
         self.watch("--dump", "model.json")
