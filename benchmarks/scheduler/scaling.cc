@@ -69,7 +69,7 @@ void journal_a_freeze(benchmark::State& state) {
   constexpr int kFreezes = 100'000;
   using scheduling::Journal;
   const Journal::Freeze freeze{scheduling::ListId{0}, 0, Site{}, Tier::kSettled, 0};
-  const Journal::Effect effect{freeze.list, Site{}, Journal::Effect::Kind::kWrite, false};
+  const Journal::Effect effect{freeze.list, Site{}, 0, Journal::Effect::Kind::kWrite, {}};
   while (state.KeepRunningBatch(kFreezes)) {
     Journal journal;
     for (int count = 0; count < kFreezes; ++count) {

@@ -242,7 +242,8 @@ class Seer {
   using Place = std::pair<const void*, uint32_t>;
 
   // Null for the scene if the variable lies in a real frame.
-  std::pair<const Scene*, Frame*> home_of(const VariableNode& node, const Scene& start) const {
+  [[nodiscard]] std::pair<const Scene*, Frame*> home_of(const VariableNode& node,
+                                                        const Scene& start) const {
     if (node.op == Op::kGlobal) {
       return {nullptr, &machine_.frames.globals()};
     }
@@ -257,7 +258,7 @@ class Seer {
     return {nullptr, &scene->frame->up(hops)};
   }
 
-  Place place_of(const VariableNode& node, const Scene& scene) const {
+  [[nodiscard]] Place place_of(const VariableNode& node, const Scene& scene) const {
     const auto [imagined, real] = home_of(node, scene);
     return {imagined != nullptr ? static_cast<const void*>(imagined) : real, node.slot};
   }

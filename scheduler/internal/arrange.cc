@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <ranges>
 
 namespace floe::scheduling {
 namespace {
@@ -55,7 +56,7 @@ class Arranger {
   void cut_cycle(size_t first_depth) {
     const auto cycle =
         std::span(path_).last(std::min(path_.size() - first_depth, kMostArcsWeighed));
-    const Node weakest = *std::min_element(cycle.rbegin(), cycle.rend(), [&](Node a, Node b) {
+    const Node weakest = *std::ranges::min_element(std::views::reverse(cycle), [&](Node a, Node b) {
       return strengths_[current_arc(a).arc] < strengths_[current_arc(b).arc];
     });
     while (path_.back() != weakest) leave();
