@@ -12,7 +12,7 @@ from typing import Any
 from floe_inmanta.core import deferred_imports, fit
 
 # A compile makes little cyclic garbage, so a collection can wait for this many new objects.
-YOUNG_OBJECTS = 100_000
+YOUNG_OBJECTS = 500_000
 
 
 @contextmanager

@@ -307,7 +307,10 @@ def test_ids(bench):
 def test_common_work_runs_none_of_inmanta_cores_checks_unless_patched(bench):
     compiles, calls = bench(), collections.Counter()
     model = "out = probe::weigh(node)\nThing(name='a', node=node, plain={}, code='node.tags')"
+    model += '\ntext = std::template("probe/node.j2")'
+    (compiles.folder / "libs/probe/templates/node.j2").write_text("{{ node.name }}")
     assert compiles.outcome(model).startswith("ok 2")
+    names = "DynamicProxy.__getattr__", "Id.__hash__", "SequenceProxy.__iter__"
 
     def count():
         calls.clear()
@@ -316,15 +319,12 @@ def test_common_work_runs_none_of_inmanta_cores_checks_unless_patched(bench):
             compiles.outcome(model)
         finally:
             sys.setprofile(None)
-        return [
-            calls[name]
-            for name in ("DynamicProxy.__getattr__", "Id.__hash__", "SequenceProxy.__iter__")
-        ]
+        return [calls[name] for name in (*names, "JinjaDynamicProxy.__getattr__")]
 
     fast = count()
     with patched():
         slow = count()
-    assert fast == [0, 0, 0]
+    assert fast == [0, 0, 0, 0]
     assert min(slow) > 0
     assert count() == fast
 

@@ -156,10 +156,12 @@ def _install_in_std(std: ModuleType) -> None:
 
     _native.set_template_classes(std, Context, CallScope)
     wrappers = [kind for name, kind in vars(std).items() if name.startswith("Jinja")]
-    _install(Area.TEMPLATES, [*wrappers, std.ResolverContext, std.EmptyResolver, Environment])
+    _install(Area.TEMPLATES, [*wrappers, std.ResolverContext, std.EmptyResolver], Environment)
 
 
-def _install(area: Area, owners: list[Any]) -> None:
+def _install(area: Area, guarded: list[Any], *unguarded: Any) -> None:
+    """An unguarded class has a shortcut that stands in for none of its other methods."""
+    owners = [*guarded, *unguarded]
     patched = [set(_patched_names(owner)) for owner in owners]
     by_name = {owner.__name__: owner for owner in owners}
     for number, full_name in enumerate(_native.shortened_methods(area)):
@@ -176,6 +178,7 @@ def _install(area: Area, owners: list[Any]) -> None:
     originals = {
         owner: {name: value for name, value in vars(owner).items() if name not in names}
         for owner, names in zip(owners, patched, strict=True)
+        if owner in guarded
     }
     _native.guard(area, originals, _is_harmless)
 
