@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "compiler/eval/steps.h"
 #include "scheduler/scheduler.h"
@@ -11,7 +12,8 @@ namespace floe::eval {
 [[gnu::always_inline]] inline void fetch(const void* start, size_t lines) {
   constexpr size_t kLine = 64;
   for (size_t i = 0; i < lines; ++i) {
-    __builtin_prefetch(static_cast<const char*>(start) + (i * kLine));
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): `start` may be null, which takes no offset.
+    __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(start) + (i * kLine)));
   }
 }
 

@@ -97,7 +97,8 @@ TEST_F(InstanceStoreTest, AnUnreadRelationWithOneMemberCostsOnlyItsSlot) {
   Instance& node = make_node();
   ASSERT_FALSE(adopt(node, node));
   EXPECT_EQ(node.members(children.slot).size(), 1);
-  EXPECT_EQ(values.arena().bytes(), sizeof(Instance) + (2 * (sizeof(Value) + sizeof(Site))));
+  EXPECT_EQ(values.arena().bytes(),
+            sizeof(Instance) + (2 * (sizeof(Value) + sizeof(Site))) + kPoisonedGap);
   EXPECT_EQ(scheduler.memory_bytes(), scheduler_bytes);
 }
 
