@@ -70,6 +70,8 @@ class Reference:
     def warm_up(self) -> None:
         """Loads the plugins of std and keeps them, as that is most of a small compile."""
         self.module = importlib.import_module("reference")
+        # Its own text has an address in it, which shows even in the length of a string.
+        importlib.import_module("inmanta.execute.util").Unknown.__repr__ = lambda _: "<unknown>"
         start = Path.cwd()
         with tempfile.TemporaryDirectory() as folder:
             Case("warm-up", {"main.cf": ""}).write(Path(folder))
@@ -111,7 +113,7 @@ def judge(theirs: Outcome, ours: Outcome) -> tuple[str, str | None]:
     """The kind of result, and what is wrong with it, if anything."""
     if "crash" in ours:
         return "floe crashes", ours["crash"]
-    if "crash" in theirs:
+    if "crash" in theirs or "InvalidCompilerState" in theirs.get("error", {}).get("kinds", ()):
         return "inmanta-core crashes", None
     if "error" in theirs:
         # Which write comes late depends on the freeze order, and floe tries others.

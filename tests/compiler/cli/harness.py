@@ -53,11 +53,11 @@ second = Second()
 std::print(std::count(first.items))
 """
 
-# Runs for minutes in little memory.
+# Runs for many seconds in little memory.
 SLOW = """\
-numbers = std::sequence(500000)
-for n in numbers:
-    std::assert(n in numbers)
+numbers = std::sequence(500)
+for n in std::sequence(200000):
+    std::assert(std::unique(numbers))
 end
 """
 NO_STEP_LIMIT = ("--max-steps", str(10**15))

@@ -1,5 +1,6 @@
 """Random programs in which many statements race to fill the same few relations."""
 
+import re
 from dataclasses import replace
 from random import Random
 
@@ -111,7 +112,11 @@ class Program:
             name, text = self.implementation(entity, block)
             texts.append(text)
             if has_condition:
-                texts.append(f"implement {entity} using {name} when {self.values.condition(inner)}")
+                # inmanta-core would look for the variable in the namespace of the constructor.
+                condition = re.sub(
+                    r"\$[\w.]+\.conf\[\S+\] is", "self is", self.values.condition(inner)
+                )
+                texts.append(f"implement {entity} using {name} when {condition}")
             elif self.world.chance(0.5):
                 texts.append(f"implement {entity} using {name}")
             else:

@@ -75,7 +75,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("floe")
     parser.add_argument("--quick", action="store_true", help="a sample that takes seconds")
-    parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--first-seed", type=int, default=5000)
     options = parser.parse_args()
     print("| Family | Lists | Solved | Median attempts | Most |\n|---|---|---|---|---|")
     groups = QUICK if options.quick else FULL
