@@ -20,7 +20,9 @@ import signal
 import subprocess
 import sys
 import tempfile
+import traceback
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from case import Case, read_probes
@@ -70,8 +72,11 @@ class Reference:
     def warm_up(self) -> None:
         """Loads the plugins of std and keeps them, as that is most of a small compile."""
         self.module = importlib.import_module("reference")
-        # Its own text has an address in it, which shows even in the length of a string.
-        importlib.import_module("inmanta.execute.util").Unknown.__repr__ = lambda _: "<unknown>"
+        # An address would show even in the length of a string. Only an index needs it.
+        unknown = importlib.import_module("inmanta.execute.util").Unknown
+        unknown.__repr__ = lambda value: (
+            object.__repr__(value) if _is_making_a_key(sys._getframe(1)) else "<unknown>"
+        )
         start = Path.cwd()
         with tempfile.TemporaryDirectory() as folder:
             Case("warm-up", {"main.cf": ""}).write(Path(folder))
@@ -82,6 +87,11 @@ class Reference:
         project.set = lambda new: set_project(new, clean=False)
         gc.freeze()
         gc.disable()
+
+
+def _is_making_a_key(frame: FrameType | None) -> bool:
+    names = (caller.f_code.co_name for caller, _ in traceback.walk_stack(frame))
+    return any("index" in name for name in itertools.islice(names, 4))
 
 
 def run_floe(floe: Path, folder: Path) -> Outcome:
@@ -113,7 +123,7 @@ def judge(theirs: Outcome, ours: Outcome) -> tuple[str, str | None]:
     """The kind of result, and what is wrong with it, if anything."""
     if "crash" in ours:
         return "floe crashes", ours["crash"]
-    if "crash" in theirs or "InvalidCompilerState" in theirs.get("error", {}).get("kinds", ()):
+    if "crash" in theirs:
         return "inmanta-core crashes", None
     if "error" in theirs:
         # Which write comes late depends on the freeze order, and floe tries others.
@@ -185,6 +195,8 @@ def main() -> int:
             kind, fault = judge(reference.outcome(case, folder), run_floe(arguments.floe, folder))
             if case.differs and kind != "floe crashes":
                 kind, fault = "differs on purpose", None if fault else "but they agree"
+            elif "InvalidCompilerState" in (fault or ""):
+                kind, fault = "inmanta-core crashes", None
             kinds[kind] += 1
             if fault:
                 failed += 1
