@@ -14,6 +14,9 @@ ROOT = Path(__file__).resolve().parents[2]
 
 Command = Sequence[str | Path]
 TURNS = 3
+# On a virtual machine a short run is at the mercy of one stall, such as for memory that the host
+# took back while the other side ran.
+TURN_SECONDS = 3
 
 
 class CommandError(Exception):
@@ -64,10 +67,14 @@ def peak_bytes(command: Command) -> float:
 
 def take_turns(commands: Sequence[Command], cwd: Path) -> list[dict[str, float]]:
     """The median cost of each command. Every ratio comes from here. Warm the caches first."""
-    turns = [[cost(command, cwd) for command in commands] for _ in range(TURNS)]
+    costs: list[list[dict[str, float]]] = [[] for _ in commands]
+    for _ in range(TURNS):
+        for command, runs in zip(commands, costs, strict=True):
+            end = time.monotonic() + TURN_SECONDS
+            while time.monotonic() < end:
+                runs.append(cost(command, cwd))
     return [
-        {name: statistics.median(run[name] for run in runs) for name in runs[0]}
-        for runs in zip(*turns, strict=True)
+        {name: statistics.median(run[name] for run in runs) for name in runs[0]} for runs in costs
     ]
 
 
