@@ -46,6 +46,8 @@ def best_cpu_seconds(command: Command, runs: int) -> float:
 
 
 def mean_cpu_seconds(command: Command, runs: int) -> float:
+    """After an untimed run: a virtual machine takes back idle memory, and is slow to return it."""
+    run(command)
     return sum(run(command).cpu_seconds for _ in range(runs)) / runs
 
 
