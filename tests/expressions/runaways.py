@@ -29,6 +29,11 @@ def items(seed, times):
     return doubling("i", f"[{seed}]", "[@, @]", times) + f" items = i{times}"
 
 
+def shared(name):
+    """Defines NAME60, a dict that is small until something goes through all of it."""
+    return doubling(name, "1", '{"a": @, "b": @}', 60)
+
+
 def repeated(expression):
     return f"for n in std::sequence(1000000): x = {expression} end"
 
@@ -50,7 +55,10 @@ RUNAWAYS = {
     "format widths": "a = 1.5 " + repeated('f"{a:01000000,.999f}"'),
     "string doubling": text("'a'", 60),
     "list doubling": items("1", 60),
-    "dict doubling": doubling("d", "1", '{"a": @, "b": @}', 60),
+    "shared dicts as text": shared("d") + " x = string(d60)",
+    "shared dicts as JSON": shared("d") + " x = std::json_dumps(d60)",
+    "shared dicts printed": shared("d") + " std::print(d60)",
+    "shared dicts compared": f"{shared('d')} {shared('e')} x = d60 == e60",
     "dict nesting": doubling("d", "1", '{"a": @}', 20000),
     "backtracking": "x = std::validate_type('pydantic.constr', '"
     + "a" * 50
