@@ -17,6 +17,7 @@ using Tag = Value::Tag;
 
 constexpr size_t kBytesPerQuickStep = 512;
 constexpr size_t kBytesPerSlowStep = 16;
+constexpr size_t kBytesPerCheckingStep = 4;
 // The most that a plugin needs outside the arena, for each byte of a string or item of a list.
 constexpr size_t kWorkingBytesPerByte = 6;
 constexpr size_t kWorkingBytesPerItem = 64;
@@ -212,6 +213,10 @@ std::span<const Value> Invocation::scan_list(size_t index) const {
 
 void Invocation::pay_for_reading(std::string_view text) const {
   pay_for_pass(text, kBytesPerSlowStep, values());
+}
+
+void Invocation::pay_for_checking(std::string_view text) const {
+  pay_for_pass(text, kBytesPerCheckingStep, values());
 }
 
 void Invocation::meet_foreign(Value value) const {

@@ -46,6 +46,8 @@ class Invocation {
   [[nodiscard]] std::span<const Value> scan_list(size_t index) const;
   // String arguments are paid for as a quick pass. This pays for one that looks at each character.
   void pay_for_reading(std::string_view text) const;
+  // Pays for several such passes, as the check of a URL makes.
+  void pay_for_checking(std::string_view text) const;
 
   // Every value taken out of a list, a dict or an instance goes through here. An unknown ends the
   // call, and is its result.

@@ -120,7 +120,7 @@ Value validate_type(Invocation& in) {
   const std::string_view name = in.string(0);
   const auto* type = std::ranges::find(kKnownTypes, name, &KnownType::name);
   if (type != kKnownTypes.end()) {
-    in.pay_for_reading(in[1].is(Tag::kString) ? in.string(1) : "");
+    in.pay_for_checking(in[1].is(Tag::kString) ? in.string(1) : "");
     const bool has_parameters = in.has(2) && in[2].as_dict().size > 0;
     return Value::boolean((type->has_parameters || !has_parameters) && type->accepts(in, in[1]));
   }
