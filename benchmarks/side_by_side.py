@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.harness.compilers import Floe, build, inmanta_script, install, probe_inmanta
-from benchmarks.harness.models import difference
 from benchmarks.harness.process import CommandError, take_turns
 from benchmarks.harness.table import Table, spent, times
 from benchmarks.harness.workloads import MILLION, label, write_project
@@ -19,17 +18,17 @@ from benchmarks.harness.workloads import MILLION, label, write_project
 
 def compare(floe: Floe, project: Path) -> dict[str, Any]:
     """The figures of floe, and those of inmanta-core with how its model differs, if it does."""
-    model = floe.model(project)
     with tempfile.TemporaryDirectory() as folder:  # inmanta-core writes into the project.
         copy = shutil.copytree(project, Path(folder, "copy"))
-        counters, their_model = probe_inmanta(copy)
+        counters = probe_inmanta(copy, Path(folder, "dump.json"))
+        difference = floe.difference(Path(folder, "dump.json"), project)
         ours, theirs = take_turns(
             [floe.command(copy), [inmanta_script("inmanta"), "compile"]], copy
         )
     return {
-        "instances": len(model["instances"]),
+        "instances": floe.counters(project)["instances"],
         **ours,
-        "inmanta": {**theirs, **counters, "difference": difference(model, their_model)},
+        "inmanta": {**theirs, **counters, "difference": difference},
     }
 
 

@@ -206,6 +206,8 @@ class Opaque {
 
   [[nodiscard]] virtual std::string type_name() const = 0;
   [[nodiscard]] virtual std::string repr() const = 0;
+  // As repr(), but with all that tells it from another, and the same in every process.
+  [[nodiscard]] virtual std::string contents() const { return repr(); }
   [[nodiscard]] virtual bool equals(Value other) const = 0;
   // Whether an attribute of this type accepts it.
   [[nodiscard]] virtual bool conforms_to(const Type& type) const = 0;

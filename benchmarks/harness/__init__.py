@@ -1,1 +1,1 @@
-"""What the benchmarks share: projects, compilers, measurement and the comparison of models."""
+"""What the benchmarks share: projects, compilers and measurement."""

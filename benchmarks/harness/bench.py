@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.harness.compilers import Floe, build, install_wheel
 from benchmarks.harness.workloads import write_project
 
-TARGETS = ("//:floe", "//benchmarks:all")
+TARGETS = ("//:floe", "//benchmarks/...")
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harness.models import Dump
 from benchmarks.harness.process import ROOT, Command, run
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
@@ -49,8 +48,10 @@ class Floe:
             stats = json.loads(path.read_text())
         return {name: stats[name] for name in COUNTERS}
 
-    def model(self, project: Path) -> Dump:
-        return json.loads(run(self.command(project, "--dump", "-")).stdout)
+    def difference(self, dump: Path, project: Path) -> str | None:
+        """The start of how the project's model differs from the dump, if it does."""
+        done = run([self.binary, "diff", "--variables", dump, project], check=False)
+        return (done.stdout + done.stderr)[:500] if done.status else None
 
 
 def inmanta_script(name: str) -> Path:
@@ -59,14 +60,12 @@ def inmanta_script(name: str) -> Path:
     return CACHE / "floe-newest/bin" / name
 
 
-def probe_inmanta(project: Path) -> tuple[dict[str, Any], Dump]:
-    """Compiles once, and returns the counters and the model."""
+def probe_inmanta(project: Path, dump: Path) -> dict[str, Any]:
+    """Compiles once, writes the model, and returns the counters."""
     probe = Path(__file__).with_name("inmanta_probe.py")
-    with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder, "outcome.json")
-        run([inmanta_script("python"), "-P", probe, output], project)
-        figures = json.loads(output.read_text())
-    return figures, figures.pop("model")
+    done = run([inmanta_script("python"), "-P", probe, dump], project)
+    counters: dict[str, Any] = json.loads(done.stdout.splitlines()[-1])
+    return counters
 
 
 def install_wheel() -> Path:

@@ -1,7 +1,7 @@
-"""Runs `inmanta compile` in the current folder, and writes what happened to a JSON file.
+"""Runs `inmanta compile` in the current folder, and writes the model in floe's dump format.
 
-The file holds the model in floe's dump format, and the work of `find_wait_cycle`.
-Usage: PYTHON_OF_INMANTA inmanta_probe.py OUTPUT
+Its last line of output has the work of `find_wait_cycle`, as JSON.
+Usage: PYTHON_OF_INMANTA inmanta_probe.py DUMP
 """
 
 import json
@@ -64,13 +64,13 @@ def record(instance: Any) -> dict[str, Any]:
 
 
 def write(output: Path, types: Any, root: Any, counts: Counter[str]) -> None:
-    facts = {"version": version("inmanta-core"), **counts}
     variables = root.get_child("__config__").scope.slots
     model = {
         "variables": {name: plain(slot.value) for name, slot in variables.items()},
         "instances": list(map(record, types["std::Entity"].get_all_instances())),
     }
-    output.write_text(json.dumps({"model": model, **facts}))
+    output.write_text(json.dumps(model))
+    print(json.dumps({"version": version("inmanta-core"), **counts}))
 
 
 def main(output: Path) -> None:

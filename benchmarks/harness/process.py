@@ -51,11 +51,12 @@ def mean_cpu_seconds(command: Command, runs: int) -> float:
     return sum(run(command).cpu_seconds for _ in range(runs)) / runs
 
 
-def cost(command: Command, cwd: Path = ROOT) -> dict[str, float]:
+def cost(command: Command, cwd: Path = ROOT, *, check: bool = True) -> dict[str, float]:
     """A child's peak includes its parent's, so a small program has to start the command."""
     with tempfile.NamedTemporaryFile("r") as report:
         start = time.perf_counter()
-        done = run(["/usr/bin/time", "--format=%M", f"--output={report.name}", *command], cwd)
+        timer = ["/usr/bin/time", "--quiet", "--format=%M", f"--output={report.name}"]
+        done = run([*timer, *command], cwd, check=check)
         return {
             "cpu_seconds": done.cpu_seconds,
             "wall_seconds": time.perf_counter() - start,
@@ -67,14 +68,16 @@ def peak_bytes(command: Command) -> float:
     return cost(command)["peak_bytes"]
 
 
-def take_turns(commands: Sequence[Command], cwd: Path) -> list[dict[str, float]]:
+def take_turns(
+    commands: Sequence[Command], cwd: Path, *, check: bool = True
+) -> list[dict[str, float]]:
     """The median cost of each command. Every ratio comes from here. Warm the caches first."""
     costs: list[list[dict[str, float]]] = [[] for _ in commands]
     for _ in range(TURNS):
         for command, runs in zip(commands, costs, strict=True):
             end = time.monotonic() + TURN_SECONDS
             while time.monotonic() < end:
-                runs.append(cost(command, cwd))
+                runs.append(cost(command, cwd, check=check))
     return [
         {name: statistics.median(run[name] for run in runs) for name in runs[0]} for runs in costs
     ]

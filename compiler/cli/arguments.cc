@@ -1,5 +1,7 @@
 #include "compiler/cli/arguments.h"
 
+#include <absl/strings/str_join.h>
+
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <cstdlib>
@@ -9,6 +11,7 @@
 #include <set>
 #include <sstream>
 
+#include "compiler/check/finding.h"
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/stack.h"
 
@@ -58,14 +61,7 @@ void add_output(CLI::App& app, const std::string& flag, std::string& target,
   app.add_option(flag, target, description)->type_name("FILE")->check(fault_in_output_name);
 }
 
-// These may come before the command too.
-void add_message_flags(CLI::App& app, HostSettings& settings) {
-  app.add_flag_function(
-         "-v,--verbose", [&](int64_t count) { settings.verbosity += static_cast<int>(count); },
-         "Tell of each restart; -vv adds a summary and plugins' logs")
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-  app.add_flag("-X,--extended-errors", settings.extended_errors,
-               "Show every error and warning, not only the first 20");
+void add_warnings_flag(CLI::App& app, HostSettings& settings) {
   const auto store_warnings = [&](const std::string& name) {
     settings.warnings = name == "warn"     ? Warnings::kWarn
                         : name == "ignore" ? Warnings::kIgnore
@@ -77,16 +73,36 @@ void add_message_flags(CLI::App& app, HostSettings& settings) {
       ->option_text("{warn,ignore,error}");
 }
 
-void add_project_flags(CLI::App& app, Options& options) {
+// These may come before the command too.
+void add_message_flags(CLI::App& app, HostSettings& settings) {
+  app.add_flag_function(
+         "-v,--verbose", [&](int64_t count) { settings.verbosity += static_cast<int>(count); },
+         "Tell of each restart; -vv adds a summary and plugins' logs")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  app.add_flag("-X,--extended-errors", settings.extended_errors,
+               "Show every error and warning, not only the first 20");
+  add_warnings_flag(app, settings);
+}
+
+void add_main_file_flag(CLI::App& app, Options& options) {
   app.add_option_function<std::string>(
          "-f", [&](const std::string& path) { options.compilation.project.main_file = path; },
          "The main file, relative to the project (default main.cf)")
       ->type_name("FILE");
+}
+
+void add_project_flags(CLI::App& app, Options& options) {
+  add_main_file_flag(app, options);
   app.add_option_function<std::string>(
          "-e", [&](const std::string& id) { options.settings.environment = id; },
          "The environment to compile for")
       ->type_name("ID");
   add_message_flags(app, options.settings);
+}
+
+void add_nesting_flag(CLI::App& app, Limits& limits) {
+  add_number(app, "--max-nesting", limits.nesting, 1, kMostNesting,
+             "Nested brackets, blocks, lists and dicts");
 }
 
 void add_limit_flags(CLI::App& app, CompilationOptions& compilation) {
@@ -98,8 +114,7 @@ void add_limit_flags(CLI::App& app, CompilationOptions& compilation) {
   add_number(app, "--max-steps", limits.steps, 1, kAny64 / 2, "Statements run and items visited");
   add_number(app, "--max-depth", limits.depth, 1, kAny32,
              "Instances made by one another's implementations");
-  add_number(app, "--max-nesting", limits.nesting, 1, kMostNesting,
-             "Nested brackets, blocks, lists and dicts");
+  add_nesting_flag(app, limits);
   add_number(app, "--max-integer-bits", limits.integer_bits, 64, kAny32, "Bits in one integer");
   add_number(app, "--max-regex-steps", limits.regex_steps, 1, kAny32,
              "Backtracking in one regular expression match");
@@ -130,16 +145,13 @@ void add_path(CLI::App& app, Options& options, const std::string& description) {
       ->type_name("");
 }
 
-CLI::App& add_compiling_command(CLI::App& app, const std::string& name,
-                                const std::string& description, Options& options) {
-  CLI::App& command = *app.add_subcommand(name, description);
+void add_compiling_flags(CLI::App& command, Options& options) {
   add_path(command, options,
            "A project folder or a .cf file (default: the project that holds the current folder)");
   add_project_flags(command, options);
   add_limit_flags(command, options.compilation);
   add_inmanta_flags(command, options.settings.server);
   command.option_defaults()->group("Options");
-  return command;
 }
 
 void refuse_shared_files(const Outputs& outputs) {
@@ -186,7 +198,8 @@ void apply_flags_variable(Options& options, const std::string& more = "") try {
 }
 
 void add_compile(CLI::App& app, Options& options) {
-  CLI::App& command = add_compiling_command(app, "compile", "Compile a project", options);
+  CLI::App& command = *app.add_subcommand("compile", "Compile a project");
+  add_compiling_flags(command, options);
   add_shuffle_flag(command, options.compilation);
   command.add_flag("--watch", options.watches, "Compile again each time that a file is saved");
 
@@ -210,13 +223,85 @@ void add_compile(CLI::App& app, Options& options) {
   });
 }
 
+void add_format(CLI::App& app, Options& options, const std::vector<std::string>& names,
+                const std::string& description) {
+  const auto store = [&options](const std::string& name) {
+    options.format = name == "text"   ? Format::kText
+                     : name == "json" ? Format::kJson
+                                      : Format::kGithub;
+  };
+  app.add_option_function<std::string>("--format", store, description)
+      ->check(CLI::IsMember(names))
+      ->option_text("{" + absl::StrJoin(names, ",") + "}");
+}
+
+void add_check(CLI::App& app, Options& options) {
+  CLI::App& command = *app.add_subcommand("check", "Find mistakes without compiling");
+  command
+      .add_option(
+          "PATH", options.paths,
+          "Folders of projects or modules, or .cf files (default: the project or module that "
+          "holds the current folder)")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->option_text("...");
+  add_main_file_flag(command, options);
+  add_warnings_flag(command, options.settings);
+  command.add_option("--ignore", options.ignored_warnings, "Leave out the warnings of this name")
+      ->check(CLI::IsMember(std::vector<std::string>(kLintNames.begin(), kLintNames.end())))
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->option_text("NAME");
+  add_format(command, options, {"text", "json", "github"},
+             "For people (the default), for editors, or for GitHub Actions");
+  add_nesting_flag(command, options.compilation.limits);
+  command.footer(
+      "Exit status: 1 for an error, or for a warning under --warnings error; 2 for a wrong call.");
+  command.callback([&] { options.command = Command::kCheck; });
+}
+
 void add_check_order(CLI::App& app, Options& options) {
-  CLI::App& command = add_compiling_command(
-      app, "check-order", "Show where a model's result depends on the order of evaluation",
-      options);
+  CLI::App& command = *app.add_subcommand(
+      "check-order", "Show where a model's result depends on the order of evaluation");
+  add_compiling_flags(command, options);
   add_number(command, "--seeds", options.seeds, 1, kAny32,
              "Shuffled compiles to compare with the plain one");
   command.callback([&] { options.command = Command::kCheckOrder; });
+}
+
+void add_diff(CLI::App& app, Options& options) {
+  CLI::App& command = *app.add_subcommand("diff", "Show what a change does to the model");
+  command
+      .add_option("OLD", options.sides[0],
+                  "A project folder, a git revision of the current project, a dump, or the file of "
+                  "export -j")
+      ->required()
+      ->type_name("");
+  command.add_option("NEW", options.sides[1], "Any of the same")->required()->type_name("");
+  command.add_flag("--resources", options.compares_resources,
+                   "Compare the resources, not the instances (needs floe-inmanta)");
+  command.add_flag("--variables", options.compares_variables,
+                   "Compare the variables of the main file too");
+  add_format(command, options, {"text", "json"}, "For people (the default), or for programs");
+  add_project_flags(command, options);
+  command.get_option("-v")->description("Show what the compiles print");
+  command.get_option("-X")->description("Show every error, not only the first 20");
+  command.remove_option(command.get_option("--warnings"));
+  add_limit_flags(command, options.compilation);
+  command.footer(
+      "Plugins run, but nothing is exported.\n"
+      "Exit status: 0 if both sides compile and are the same, 1 if not, 2 for a wrong call.");
+  command.callback([&] { options.command = Command::kDiff; });
+}
+
+void add_why(CLI::App& app, Options& options) {
+  CLI::App& command = *app.add_subcommand("why", "Show where a value of the model comes from");
+  command.add_option("EXPRESSION", options.question, R"(Such as 'Switch[name="leaf1"].mtu')")
+      ->required()
+      ->type_name("");
+  add_compiling_flags(command, options);
+  command.get_option("-X")->description("Show every error, and long trails whole");
+  command.callback([&] { options.command = Command::kWhy; });
 }
 
 // inmanta-core parses all that is not floe's own, --help included.
@@ -308,6 +393,9 @@ void describe(CLI::App& app, const std::vector<std::string>& arguments, Options&
   app.set_version_flag("--version", std::string("floe ") + kVersion, "Show the version");
   add_project_flags(app, options);
   add_compile(app, options);
+  add_check(app, options);
+  add_diff(app, options);
+  add_why(app, options);
   add_check_order(app, options);
   add_export(app, arguments, options);
   add_crosscheck(app, options);
@@ -340,7 +428,6 @@ std::variant<Options, Reply> parse_arguments(const std::vector<std::string>& arg
     return Reply{kExitWrongCall, std::string("error: ") + error.what() + "\nhelp: run `floe " +
                                      command + "--help`\n"};
   }
-  options.command_name = app.get_subcommands().front()->get_name();
   return options;
 }
 

@@ -1,13 +1,14 @@
 #include "compiler/cli/command_line.h"
 
-#include <fmt/core.h>
-
 #include <new>
 #include <variant>
 
 #include "compiler/cli/arguments.h"
+#include "compiler/cli/check_command.h"
 #include "compiler/cli/check_order_command.h"
 #include "compiler/cli/compile_command.h"
+#include "compiler/cli/crosscheck_command.h"
+#include "compiler/cli/diff_command.h"
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/hand_over.h"
 #include "compiler/cli/output_file.h"
@@ -16,7 +17,7 @@
 #include "compiler/cli/terminal.h"
 #include "compiler/cli/warm.h"
 #include "compiler/cli/watch_command.h"
-#include "compiler/diagnostics/render.h"
+#include "compiler/cli/why_command.h"
 
 namespace floe {
 namespace {
@@ -25,14 +26,21 @@ int run_here(const Options& options, const Process& process) {
   switch (options.command) {
     case Command::kCompile:
       return compile_command(options, process);
+    case Command::kCheck:
+      return check_command(options, process);
     case Command::kCheckOrder:
       return check_order_command(options, process);
-    case Command::kExport:
+    case Command::kDiff:
+      return diff_command(options, process);
+    case Command::kWhy:
+      return why_command(options, process);
     case Command::kCrosscheck:
+      return crosscheck_command(options, process);
+    case Command::kExport:
       if (!process.python) {
-        throw NeedsPython{fmt::format("`floe {}` needs Python", options.command_name)};
+        throw NeedsPython{"`floe export` needs Python"};
       }
-      return process.python->run_command(options);
+      return process.python->run_export(options);
     case Command::kStartDaemon:
     case Command::kShowDaemon:
     case Command::kStopDaemon:
@@ -73,12 +81,11 @@ int parse_and_run(const std::vector<std::string>& arguments, const Process& proc
   });
 }
 
-void report(const std::string& message, const std::string& help) {
-  const Diagnostic error = Diagnostic::error(Fault::kProject, {}, message).with_help(help);
-  print_message(render(error, SourceMap(), message_colour()));
-}
-
 }  // namespace
+
+std::filesystem::path Process::require_interpreter(const std::string& need) const {
+  return python ? python->interpreter : require_wheel(need);
+}
 
 int run_command_line(const std::vector<std::string>& arguments, const Process& process) {
   return report_errors([&] { return parse_and_run(arguments, process); });
@@ -87,10 +94,13 @@ int run_command_line(const std::vector<std::string>& arguments, const Process& p
 int report_errors(const std::function<int()>& command) {
   try {
     return command();
+  } catch (const WrongCall& error) {
+    print_error(error.what(), error.help);
+    return kExitWrongCall;
   } catch (const CommandError& error) {
-    report(error.what(), error.help);
+    print_error(error.what(), error.help);
   } catch (const std::filesystem::filesystem_error& error) {
-    report(error.what(), "");
+    print_error(error.what());
   } catch (const std::bad_alloc&) {
     print_message("error: memory ran out\nhelp: check `ulimit -v` and `ulimit -d`\n");
   }

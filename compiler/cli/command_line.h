@@ -15,6 +15,7 @@ namespace floe {
 
 // What a process with a Python interpreter adds to the command.
 struct PythonRuntime {
+  std::filesystem::path interpreter;
   // The folders that may hold `inmanta_plugins/`, in order.
   std::vector<std::filesystem::path> python_path;
   // Called once for each compile. The host comes after that of `std`, and may change the working
@@ -22,8 +23,8 @@ struct PythonRuntime {
   std::function<std::unique_ptr<PluginHost>(Compilation&, const Options&)> make_host;
   // Called every few thousand steps, if set. It may throw, as after Ctrl-C.
   std::function<void()> poll;
-  // Runs `export` or `crosscheck`, and returns its exit status.
-  std::function<int(const Options&)> run_command;
+  // Returns the exit status.
+  std::function<int(const Options&)> run_export;
 };
 
 struct Process {
@@ -36,6 +37,9 @@ struct Process {
   // In a daemon's child: where the binary that called would look for modules. In place of a
   // hand-over, NeedsPython then passes through.
   std::optional<std::vector<std::filesystem::path>> callers_path{};
+
+  // One that has floe-inmanta. Otherwise it throws a CommandError that starts with `need`.
+  [[nodiscard]] std::filesystem::path require_interpreter(const std::string& need) const;
 };
 
 // Gives the command's exit status, or shows the error that has ended it.

@@ -18,4 +18,9 @@ struct CommandError : std::runtime_error {
   std::string help;
 };
 
+// Ends it with kExitWrongCall.
+struct WrongCall : CommandError {
+  using CommandError::CommandError;
+};
+
 }  // namespace floe

@@ -1,13 +1,14 @@
 #include "compiler/cli/hand_over.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <utility>
 
+#include "compiler/cli/child_process.h"
 #include "compiler/cli/exit_status.h"
 
 namespace floe {
@@ -60,14 +61,16 @@ fs::path require_wheel(const std::string& need) {
   return interpreter;
 }
 
+// -P keeps the project's folder off sys.path, where its files could stand in for modules.
+std::vector<std::string> python_command(const fs::path& interpreter, const std::string& module) {
+  return {interpreter, "-P", "-m", module};
+}
+
 void hand_over_to_python(const std::vector<std::string>& arguments, const std::string& need) {
   const std::string interpreter = require_wheel(need);
-  // -P keeps the project's folder off sys.path, where its files could stand in for modules.
-  std::vector<std::string> words = {interpreter, "-P", "-m", kPackage};
+  std::vector<std::string> words = python_command(interpreter, kPackage);
   words.insert(words.end(), arguments.begin(), arguments.end());
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  execv(interpreter.c_str(), pointers.data());
+  execute(std::move(words));
   throw CommandError(
       fmt::format("{}, but `{}` does not start: {}", need, interpreter, std::strerror(errno)));
 }

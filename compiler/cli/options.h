@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -15,13 +16,18 @@ inline constexpr const char* kVersion = "0.2.0";
 
 enum class Command : uint8_t {
   kCompile,
+  kCheck,
   kCheckOrder,
+  kDiff,
+  kWhy,
   kExport,
   kCrosscheck,
   kStartDaemon,
   kShowDaemon,
   kStopDaemon
 };
+
+enum class Format : uint8_t { kText, kJson, kGithub };
 
 // What `floe compile` writes. An empty path asks for nothing, and "-" is standard output.
 struct Outputs {
@@ -37,11 +43,17 @@ struct Outputs {
 // A command line, parsed.
 struct Options {
   Command command = Command::kCompile;
-  std::string command_name;
   CompilationOptions compilation;  // Without hosts and callbacks.
   HostSettings settings;
   Outputs outputs;
   bool watches = false;
+  Format format = Format::kText;
+  std::vector<std::string> paths;  // For `check`, as is the next.
+  std::vector<std::string> ignored_warnings;
+  std::array<std::string, 2> sides;  // For `diff`, as are the next two.
+  bool compares_resources = false;
+  bool compares_variables = false;
+  std::string question;                     // For `why`.
   uint32_t idle_seconds = 3600;             // After which a daemon ends.
   uint32_t seeds = 8;                       // For `check-order`.
   std::vector<std::string> core_arguments;  // For `export`: the line without floe's own flags.

@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 #include <limits>
 #include <string_view>
 
+#include "compiler/check/stand_ins.h"
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/hand_over.h"
 #include "compiler/cli/output_file.h"
@@ -42,11 +44,54 @@ void Run::compile(Monitor* monitor) {
     std::error_code error;
     fs::current_path(folder, error);
   };
-  CompilationOptions request = add_hosts(options_.compilation);
+  CompilationOptions request = locate_python();
   request.monitor = monitor;
+  request.runs_python = process_.python.has_value();
+  request.project.stops_at_python = can_hand_over_;
+  using enum StdOptions::Python;
+  const StdOptions::Python python = can_hand_over_ ? kInstalled : kAbsent;
+  hosts_.push_back(make_std_host({.environment = options_.settings.environment,
+                                  .python = process_.python ? kRunning : python}));
+  if (process_.python) {
+    hosts_.push_back(process_.python->make_host(compilation_, options_));
+  }
+  run(request);
+  model_ = compilation_.model();
+  apply_warnings();
+}
+
+void Run::plan() {
+  CompilationOptions request = locate_python();
+  request.runs_python = true;
+  request.stops_after_plan = true;
+  hosts_.push_back(make_std_host({}));
+  hosts_.push_back(make_stand_in_host(compilation_));
+  run(request);
+}
+
+CompilationOptions Run::locate_python() {
+  CompilationOptions request = options_.compilation;
+  const auto append = [&](const std::vector<fs::path>& folders) {
+    std::ranges::copy(folders, std::back_inserter(request.project.python_path));
+  };
+  if (process_.python) {
+    append(process_.python->python_path);
+  } else {
+    const PythonEnvironment environment = process_.callers_path
+                                              ? PythonEnvironment{{}, *process_.callers_path}
+                                              : own_python_environment();
+    can_hand_over_ = process_.callers_path || has_wheel(environment);
+    append(environment.python_path);
+  }
+  return request;
+}
+
+void Run::run(CompilationOptions& request) {
+  for (const std::unique_ptr<PluginHost>& host : hosts_) {
+    request.hosts.push_back(host.get());
+  }
   request.workspace = process_.workspace;
   run_and_show_progress(request);
-
   if (const auto& required = compilation_.python_required()) {
     throw NeedsPython{describe(*required, compilation_.sources())};
   }
@@ -54,33 +99,6 @@ void Run::compile(Monitor* monitor) {
   if (can_hand_over_ && lacks_module(compilation_.diagnostics())) {
     throw NeedsPython{"a module is missing"};
   }
-  model_ = compilation_.model();
-  apply_warnings();
-}
-
-CompilationOptions Run::add_hosts(CompilationOptions request) {
-  StdOptions std_options{.environment = options_.settings.environment};
-  if (const std::optional<PythonRuntime>& python = process_.python) {
-    std_options.python = StdOptions::Python::kRunning;
-    hosts_.push_back(make_std_host(std_options));
-    hosts_.push_back(python->make_host(compilation_, options_));
-    request.runs_python = true;
-    request.project.python_path = python->python_path;
-  } else {
-    const PythonEnvironment environment = process_.callers_path
-                                              ? PythonEnvironment{{}, *process_.callers_path}
-                                              : own_python_environment();
-    can_hand_over_ = process_.callers_path || has_wheel(environment);
-    std_options.python =
-        can_hand_over_ ? StdOptions::Python::kInstalled : StdOptions::Python::kAbsent;
-    hosts_.push_back(make_std_host(std_options));
-    request.project.python_path = environment.python_path;
-    request.project.stops_at_python = can_hand_over_;
-  }
-  for (const std::unique_ptr<PluginHost>& host : hosts_) {
-    request.hosts.push_back(host.get());
-  }
-  return request;
 }
 
 // A signal must not lose what the model has printed. Where Python runs, its host sees to that.
@@ -93,7 +111,7 @@ void Run::run_and_show_progress(CompilationOptions& request) {
       if (python && python->poll) {
         python->poll();
       }
-      if (!python && progress.holds_output && !delay) {
+      if (!python && progress.has_deferred_output && !delay) {
         delay.emplace();
       }
       if (SignalDelay::has_signal()) {
@@ -133,8 +151,12 @@ void Run::apply_warnings() {
 }
 
 void Run::require_writable_model() const {
+  require_writable(model_ == nullptr ? 0 : model_->greatest_weight());
+}
+
+void Run::require_writable(uint64_t weight) const {
   const uint64_t limit = options_.compilation.limits.memory_mib;
-  if (model_ != nullptr && model_->greatest_weight() > limit << 20) {
+  if (weight > limit << 20) {
     throw CommandError(
         fmt::format("written out in full, a value of this model would take more than {} MiB",
                     limit),

@@ -23,21 +23,26 @@ class Run {
   // Both arguments must outlive the run.
   Run(const Options& options, const Process& process) : options_(options), process_(process) {}
 
-  // Call it once. Throws NeedsPython if the project does and this process has no interpreter.
+  // Call one of these, once. They throw NeedsPython if the project does and this process has no
+  // interpreter.
   void compile(Monitor* monitor = nullptr);
+  // It runs no plugin, and no other code of any module.
+  void plan();
 
   [[nodiscard]] const Compilation& compilation() const { return compilation_; }
   // Null if the compile failed, which --warnings has a say in.
   [[nodiscard]] const Snapshot* model() const { return model_; }
   // Throws CommandError if a value shares so much that nothing could go through all of it.
   void require_writable_model() const;
+  void require_writable(uint64_t weight) const;
   // After --warnings is applied, and with warnings folded unless -X is given.
   [[nodiscard]] const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
   // Draws diagnostics on the files of this compile, for standard error.
   [[nodiscard]] std::string render(std::span<const Diagnostic> diagnostics) const;
 
  private:
-  CompilationOptions add_hosts(CompilationOptions request);
+  CompilationOptions locate_python();
+  void run(CompilationOptions& request);
   void run_and_show_progress(CompilationOptions& request);
   void apply_warnings();
 

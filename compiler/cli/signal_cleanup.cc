@@ -1,5 +1,6 @@
 #include "compiler/cli/signal_cleanup.h"
 
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -25,6 +26,16 @@ void replace_handlers(void (*old_handler)(int), void (*new_handler)(int)) {
       sigaction(signal, &action, nullptr);
     }
   }
+}
+
+// A handler may start a program, but not read a folder.
+void remove_folder(const char* path) {
+  const pid_t child = fork();
+  if (child == 0) {
+    execl("/bin/rm", "rm", "-rf", "--", path, nullptr);
+    _exit(1);
+  }
+  waitpid(child, nullptr, 0);
 }
 
 }  // namespace
@@ -57,6 +68,8 @@ void SignalCleanup::handle(int signal) {
     const std::string& argument = cleanup->argument_;
     if (cleanup->action_ == Action::kRemoveFile) {
       unlink(argument.c_str());
+    } else if (cleanup->action_ == Action::kRemoveFolder) {
+      remove_folder(argument.c_str());
     } else {
       std::ignore = write(STDERR_FILENO, argument.data(), argument.size());
     }

@@ -9,7 +9,7 @@ namespace floe {
 // signal still ends the process at once, wherever the compile is. For the main thread only.
 class SignalCleanup {
  public:
-  enum class Action : uint8_t { kRemoveFile, kWriteToTerminal };
+  enum class Action : uint8_t { kRemoveFile, kRemoveFolder, kWriteToTerminal };
 
   SignalCleanup(Action action, std::string argument);
   SignalCleanup(const SignalCleanup&) = delete;

@@ -24,7 +24,11 @@ std::string_view variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-bool has_terminal() { return isatty(STDERR_FILENO) != 0 && variable("TERM") != "dumb"; }
+bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && variable("TERM") != "dumb"; }
+
+Colour colour_on(int descriptor) {
+  return is_terminal(descriptor) && variable("NO_COLOR").empty() ? Colour::kOn : Colour::kOff;
+}
 
 // A line that wraps cannot be erased.
 size_t usable_columns() {
@@ -35,12 +39,16 @@ size_t usable_columns() {
 
 }  // namespace
 
-Colour message_colour() {
-  return has_terminal() && variable("NO_COLOR").empty() ? Colour::kOn : Colour::kOff;
+Colour message_colour() { return colour_on(STDERR_FILENO); }
+Colour output_colour() { return colour_on(STDOUT_FILENO); }
+
+void print_error(const std::string& message, const std::string& help) {
+  const Diagnostic error = Diagnostic::error(Fault::kProject, {}, message).with_help(help);
+  print_message(render(error, SourceMap(), message_colour()));
 }
 
 ProgressLine::ProgressLine(bool is_wanted, bool logs_restarts)
-    : is_enabled_(is_wanted && has_terminal()), logs_restarts_(logs_restarts) {}
+    : is_enabled_(is_wanted && is_terminal(STDERR_FILENO)), logs_restarts_(logs_restarts) {}
 
 ProgressLine::~ProgressLine() {
   if (erase_on_signal_) {

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "compiler/cli/signal_cleanup.h"
 #include "compiler/diagnostics/render.h"
@@ -12,6 +13,11 @@ namespace floe {
 
 // Colour is on if standard error is a terminal, unless NO_COLOR is set.
 Colour message_colour();
+// The same for standard output.
+Colour output_colour();
+
+// For one that has no place in a file.
+void print_error(const std::string& message, const std::string& help = {});
 
 // Shows how far a compile is once it has run for a second, if standard error is a terminal. The
 // line is gone afterwards. With `logs_restarts`, each restart leaves a line of its own, on any

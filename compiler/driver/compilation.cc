@@ -1,6 +1,5 @@
 #include "compiler/driver/compilation.h"
 
-#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -46,13 +45,11 @@ class Phase {
 
 // Whether its namespace has a Python module, which inmanta-core imports to pair a dataclass.
 bool has_python_module(const Entity& entity, const Project& project) {
-  const std::string path = absl::StrReplaceAll(std::string(qualifier(entity.name)), {{"::", "/"}});
-  const size_t slash = std::min(path.find('/'), path.size());
-  const auto module = std::ranges::find(project.modules, path.substr(0, slash), &Module::name);
-  if (module == project.modules.end() || module->package.empty()) {
+  const Module* module = project.module_of(entity.name);
+  if (module == nullptr || module->package.empty()) {
     return false;
   }
-  const std::string stem = module->package.native() + path.substr(slash);
+  const std::string stem = module->python_stem(qualifier(entity.name));
   return is_folder(stem) || is_present(stem + ".py") || is_present(stem + ".pyc");
 }
 
@@ -239,7 +236,7 @@ void Compilation::run(const CompilationOptions& options) {
     return;
   }
   try {
-    if (state.plan(options)) {
+    if (state.plan(options) && !options.stops_after_plan) {
       state.evaluate(options);
     }
   } catch (...) {
@@ -251,7 +248,7 @@ void Compilation::run(const CompilationOptions& options) {
   }
   if (state.diagnostics.has_errors()) {
     state.diagnostics = with_surroundings(state.diagnostics, *state.project, state.sources);
-  } else {
+  } else if (state.attempt) {
     state.model = state.attempt->snapshot();
   }
 }
@@ -289,6 +286,8 @@ SuggestedPolicy Compilation::suggest_policy() const {
   }
   return policy;
 }
+
+Attempt* Compilation::last_attempt() const { return state_->attempt ? &*state_->attempt : nullptr; }
 
 Transcript& Compilation::transcript() { return state_->campaign.output; }
 SourceMap& Compilation::sources() { return state_->sources; }

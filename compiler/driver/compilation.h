@@ -29,6 +29,7 @@ struct CompilationOptions {
   std::vector<PluginHost*> hosts;
   // Whether a host runs the Python code of modules. If not, such a module needs Python.
   bool runs_python = false;
+  bool stops_after_plan = false;
   Workspace* workspace = nullptr;  // Without one, the compile makes its own.
   Monitor* monitor = nullptr;
   // Called every few thousand steps. It may throw to abandon the compile.
@@ -64,7 +65,7 @@ class Compilation {
   // through, as does std::bad_alloc.
   void run(const CompilationOptions& options);
 
-  // Null if the compile failed.
+  // Null if the compile failed, or stopped after its plan.
   [[nodiscard]] const Snapshot* model() const;
   // Set if it failed only because it needs a Python host. A diagnostic says so too.
   [[nodiscard]] const std::optional<PythonRequired>& python_required() const;
@@ -76,6 +77,9 @@ class Compilation {
   [[nodiscard]] const std::string& output() const;
   [[nodiscard]] const CompilationStats& stats() const;
   [[nodiscard]] SuggestedPolicy suggest_policy() const;
+
+  // It holds as much of a failed compile as exists. Null if nothing was evaluated.
+  [[nodiscard]] Attempt* last_attempt() const;
 
   // For hosts.
   [[nodiscard]] Transcript& transcript();

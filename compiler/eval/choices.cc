@@ -89,13 +89,13 @@ void run_operand(Machine& machine, Step& step) {
 
 void run_junction(Machine& machine, Step& step) { reach_term(machine, step, step.index); }
 
-void prepare_conditional(Machine& machine, const Node& node, Frame& frame, Draft& user, Sink* sink,
-                         Portion portion) {
+void prepare_conditional(Machine& machine, const Node& node, Frame& frame, Draft& user,
+                         Receiver* receiver, Portion portion) {
   Draft condition = machine.steps.open_for(user, {.kind = Kind::kCondition,
                                                   .portion = portion,
                                                   .node = &node,
                                                   .frame = &frame,
-                                                  .subject = sink});
+                                                  .subject = receiver});
   prepare(machine, node.operand(0), frame, condition);
   machine.steps.start(condition);
 }
@@ -108,21 +108,21 @@ void run_condition(Machine& machine, Step& step) {
   if (truth.is(Tag::kBool)) {
     const uint32_t taken = truth.as_bool() ? 1 : 2;
     Draft branch = machine.steps.open(sequel(step, Kind::kBranch, taken));
-    machine.streams.prepare(node.operand(taken), frame, branch, step.sink(), step.portion);
+    machine.streams.prepare(node.operand(taken), frame, branch, step.receiver(), step.portion);
     machine.steps.start(branch);
-  } else if (step.sink() == nullptr) {
+  } else if (step.receiver() == nullptr) {
     frame.result_of(node) = truth.is_ready() ? machine.values.unknown() : truth;
   } else if (truth.is_ready()) {
-    ++step.sink()->unknowns;
+    ++step.receiver()->unknowns;
   } else {
-    machine.streams.abandon(*step.sink());
+    machine.streams.abandon(*step.receiver());
   }
 }
 
 void run_branch(Machine& machine, Step& step) {
   const Node& branch = step.node->operand(step.index);
-  if (step.sink() != nullptr) {
-    machine.streams.feed(branch, *step.frame, *step.sink(), step.portion);
+  if (step.receiver() != nullptr) {
+    machine.streams.feed(branch, *step.frame, *step.receiver(), step.portion);
   } else {
     step.frame->result_of(*step.node) = evaluate(machine, branch, *step.frame);
   }

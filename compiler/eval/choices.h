@@ -22,9 +22,9 @@ void prepare_logic(Machine& machine, const Node& node, Frame& frame, Draft& user
 void run_operand(Machine& machine, Step& step);
 void run_junction(Machine& machine, Step& step);
 
-// With a sink, the branch feeds that, and the node has no result.
-void prepare_conditional(Machine& machine, const Node& node, Frame& frame, Draft& user, Sink* sink,
-                         Portion portion);
+// With a receiver, the branch feeds that, and the node has no result.
+void prepare_conditional(Machine& machine, const Node& node, Frame& frame, Draft& user,
+                         Receiver* receiver, Portion portion);
 void run_condition(Machine& machine, Step& step);
 void run_branch(Machine& machine, Step& step);
 

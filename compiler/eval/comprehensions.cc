@@ -13,15 +13,15 @@ using Kind = Step::Kind;
 using Tag = Value::Tag;
 
 void prepare_comprehension(Machine& machine, const LoopNode& node, Frame& frame, Draft& user,
-                           Sink* sink) {
-  Sink* map = machine.values.arena().make(
-      Sink{.kind = Sink::Kind::kMap, .node = &node, .frame = &frame, .subject = sink});
+                           Receiver* receiver) {
+  Receiver* map = machine.values.arena().make(
+      Receiver{.kind = Receiver::Kind::kMap, .node = &node, .frame = &frame, .subject = receiver});
   Draft gather = machine.steps.open_for(
       user, {.kind = Kind::kGather, .node = &node, .frame = &frame, .subject = map});
   map->gather = gather.id;
   Draft iterable = machine.steps.open_for(
       gather, {.kind = Kind::kIterable, .node = &node, .frame = &frame, .subject = map});
-  machine.streams.prepare(node.operand(0), frame, iterable, sink == nullptr ? nullptr : map,
+  machine.streams.prepare(node.operand(0), frame, iterable, receiver == nullptr ? nullptr : map,
                           Portion::kWhole);
   machine.steps.start(iterable);
   machine.steps.start(gather);
@@ -30,7 +30,7 @@ void prepare_comprehension(Machine& machine, const LoopNode& node, Frame& frame,
 void run_iterable(Machine& machine, Step& step) {
   const Node& source = step.node->operand(0);
   Frame& frame = *step.frame;
-  Sink& map = *step.sink();
+  Receiver& map = *step.receiver();
   if (map.next() != nullptr) {
     machine.streams.feed(source, frame, map, Portion::kWhole);
     machine.streams.finish(map);
@@ -58,7 +58,7 @@ void run_iterable(Machine& machine, Step& step) {
   }
 }
 
-void start_element(Machine& machine, Sink& map, Value item, Identity origin, Value* result) {
+void start_element(Machine& machine, Receiver& map, Value item, Identity origin, Value* result) {
   const Node& node = map.node->operand(1);
   Frame& frame = machine.streams.open_frame(map, item, origin);
   Step step = result == nullptr ? Step{.kind = Kind::kItem, .subject = map.next()}
@@ -73,7 +73,7 @@ void start_element(Machine& machine, Sink& map, Value item, Identity origin, Val
 }
 
 void run_gather(Machine& machine, Step& step) {
-  Sink& map = *step.sink();
+  Receiver& map = *step.receiver();
   map.gather = kNobody;
   if (map.next() == nullptr) {
     const bool is_sound =

@@ -9,12 +9,12 @@ namespace floe::eval {
 
 struct Machine;
 
-// With a sink, it reads its iterable gradually, feeds that sink, and has no result.
+// With a receiver, it reads its iterable gradually, feeds that receiver, and has no result.
 void prepare_comprehension(Machine& machine, const LoopNode& node, Frame& frame, Draft& user,
-                           Sink* sink);
+                           Receiver* receiver);
 void run_iterable(Machine& machine, Step& step);
-// The element goes to `result`, or if that is null to the sink after `map`.
-void start_element(Machine& machine, Sink& map, Value item, Identity origin, Value* result);
+// The element goes to `result`, or if that is null to the receiver after `map`.
+void start_element(Machine& machine, Receiver& map, Value item, Identity origin, Value* result);
 void run_gather(Machine& machine, Step& step);
 
 }  // namespace floe::eval

@@ -187,7 +187,7 @@ Construction::Found Construction::find_or_create(const Entity& entity, const Nod
 
   Instance& instance = existing != nullptr ? *existing : create(entity, node, frame, identity);
   for (const Argument& argument : arguments) {
-    store(machine_, instance, *argument.field, argument.value, argument.site);
+    store(machine_, instance, *argument.field, argument.value, argument.site, frame);
   }
   if (existing == nullptr) {
     machine_.lookups.enter(instance, entries);
@@ -281,7 +281,7 @@ void Construction::run_arguments(Step& step) {
     const Field& field = *node.others[i];
     const bool is_default = source.site == field.attribute->site;
     store(machine_, *step.instance(), field, evaluate(machine_, source, *step.frame),
-          is_default ? node.site : source.site);
+          is_default ? node.site : source.site, *step.frame);
   }
 }
 
@@ -329,6 +329,9 @@ void Construction::run_implement(Step& step) {
   }
   for (const auto [body, mark] : choice.implementations) {
     if (add_mark(instance, mark)) {
+      if (machine_.campaign.monitor != nullptr && choice.selection != nullptr) [[unlikely]] {
+        machine_.campaign.monitor->on_selected(instance, *body, *choice.selection);
+      }
       Frame& frame = open_frame(*body, instance);
       start_statement(machine_, *body->root, frame);
       machine_.frames.release(frame);

@@ -75,7 +75,7 @@ bool run_step(Machine& machine, WaiterId id, Step& step) {
       run_branch(machine, step);
       break;
     case kItem:
-      machine.streams.feed(*step.node, *step.frame, *step.sink(), Portion::kItem);
+      machine.streams.feed(*step.node, *step.frame, *step.receiver(), Portion::kItem);
       break;
     case kIterable:
       run_iterable(machine, step);
@@ -87,7 +87,7 @@ bool run_step(Machine& machine, WaiterId id, Step& step) {
       run_gather(machine, step);
       break;
     case kDelivery:
-      machine.streams.deliver(*step.delivery()->sink, step.delivery()->item,
+      machine.streams.deliver(*step.delivery()->receiver, step.delivery()->item,
                               step.delivery()->origin);
       break;
     case kFree:

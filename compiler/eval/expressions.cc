@@ -1,16 +1,14 @@
 #include "compiler/eval/expressions.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cassert>
 #include <utility>
 
-#include "compiler/diagnostics/suggest.h"
 #include "compiler/eval/choices.h"
 #include "compiler/eval/comprehensions.h"
 #include "compiler/eval/machine.h"
 #include "compiler/eval/paths.h"
+#include "compiler/plan/errors.h"
 
 namespace floe::eval {
 namespace {
@@ -47,10 +45,10 @@ void prepare_operands(Machine& machine, const Node& node, Frame& frame, Draft& u
   return result.is_ready() ? result : machine.fail(node, frame, machine.operators.take_error());
 }
 
-// The items of a list that feeds a sink have steps of their own.
-void add_input(const Node& input, const Sink* sink, Frame& frame,
+// The items of a list that feeds a receiver have steps of their own.
+void add_input(const Node& input, const Receiver* receiver, Frame& frame,
                absl::InlinedVector<const Node*, 2>& inputs) {
-  if (sink == nullptr || resolve(input, frame).op != Op::kList) {
+  if (receiver == nullptr || resolve(input, frame).op != Op::kList) {
     inputs.push_back(&input);
   }
 }
@@ -202,7 +200,7 @@ absl::InlinedVector<const Node*, 2> inputs_of(const Step& step) {
   switch (step.kind) {
     case kStatement:
       add_input(node.op > Op::kBlock ? node.operand(0) : node,
-                node.op == Op::kFor ? step.sink() : nullptr, *step.frame, inputs);
+                node.op == Op::kFor ? step.receiver() : nullptr, *step.frame, inputs);
       break;
     case kStore:
     case kElement:
@@ -210,7 +208,7 @@ absl::InlinedVector<const Node*, 2> inputs_of(const Step& step) {
       break;
     case kFill:
     case kItem:
-      add_input(node, step.sink(), *step.frame, inputs);
+      add_input(node, step.receiver(), *step.frame, inputs);
       break;
     case kImplement:
     case kCondition:
@@ -220,10 +218,10 @@ absl::InlinedVector<const Node*, 2> inputs_of(const Step& step) {
       inputs.push_back(&node.operand(step.index));
       break;
     case kBranch:
-      add_input(node.operand(step.index), step.sink(), *step.frame, inputs);
+      add_input(node.operand(step.index), step.receiver(), *step.frame, inputs);
       break;
     case kIterable:
-      add_input(node.operand(0), step.sink()->next(), *step.frame, inputs);
+      add_input(node.operand(0), step.receiver()->next(), *step.frame, inputs);
       break;
     case kCall:
     case kLookup:
@@ -242,15 +240,8 @@ Value report_invalid(Machine& machine, const Node& node, Frame& frame) {
   if (node.op == Op::kInvalid) {
     return machine.fail(node, frame, *node.as<InvalidNode>().error);
   }
-  const auto& undefined = node.as<UndefinedNode>();
-  Damage& damage = machine.damage;
-  Diagnostic error = damage.error_at(node, Fault::kNotFound,
-                                     fmt::format("there is no variable `{}` here", undefined.name));
-  error.about(without_qualifier(undefined.name)).with_search_for_help([&] {
-    return did_you_mean(without_qualifier(undefined.name),
-                        visible_names(*undefined.scope, undefined.name));
-  });
-  return machine.fail(node, frame, std::move(error));
+  return machine.fail(node, frame,
+                      undefined_error(node.as<UndefinedNode>(), machine.program.span(node.site)));
 }
 
 }  // namespace floe::eval

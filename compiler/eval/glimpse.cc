@@ -106,7 +106,7 @@ class Seer {
             scene);
     } else if (step.kind == Step::Kind::kFill) {
       is_fed_ = true;
-      write({Value::of(step.sink()->instance())}, step.sink()->field(), *step.node, scene);
+      write({Value::of(step.receiver()->instance())}, step.receiver()->field(), *step.node, scene);
     } else {
       is_fed_ = step.node->op == Op::kFor;
       visit(*step.node, scene);

@@ -10,8 +10,10 @@
 
 namespace floe {
 
-// Watches a compile in detail, for profiles and traces. Without one, a compile pays a null check.
-// Names and instances are valid only during the call.
+struct Body;
+
+// Watches a compile in detail, for profiles, traces and `floe why`. Without one, a compile pays a
+// null check. Names are valid only during the call, and instances until the next attempt.
 class Monitor {
  public:
   enum class Activity : uint8_t {
@@ -31,6 +33,12 @@ class Monitor {
   // empty for a list that only a precedence rule made a candidate.
   virtual void on_freeze(const FreezeEvent& event, const Attribute& relation, Span read,
                          std::string_view implementation) = 0;
+  // One that was accepted, by a statement that runs for `self`. The value may be a list of members.
+  virtual void on_write(Instance& /*instance*/, const Attribute& /*attribute*/, Value /*value*/,
+                        Site /*site*/, const Instance* /*self*/) {}
+  // The condition of an `implement` has started the implementation.
+  virtual void on_selected(const Instance& /*instance*/, const Body& /*implementation*/,
+                           const Body& /*selection*/) {}
   // As Observer::on_candidate().
   virtual void on_candidate(VariableId /*list*/, const std::optional<FreezeKey>& /*key*/) {}
 };
@@ -42,7 +50,7 @@ struct Progress {
   uint64_t freezes = 0;
   uint64_t restarts = 0;           // With the search attempts.
   std::string_view restart_cause;  // Of the last one.
-  bool holds_output = false;
+  bool has_deferred_output = false;
 };
 
 }  // namespace floe

@@ -214,12 +214,13 @@ void prepare_own_attribute(Machine& machine, const AttributeNode& node, Frame& f
   }
 }
 
-void prepare_dot(Machine& machine, const Node& node, Frame& frame, Draft& user, Sink* sink) {
+void prepare_dot(Machine& machine, const Node& node, Frame& frame, Draft& user,
+                 Receiver* receiver) {
   Draft dot = machine.steps.open_for(user, {.kind = Step::Kind::kDot,
                                             .index = user.needs,
                                             .node = &node,
                                             .frame = &frame,
-                                            .subject = sink});
+                                            .subject = receiver});
   prepare(machine, node.operand(0), frame, dot);
   machine.steps.start(dot);
 }
@@ -233,8 +234,8 @@ void run_dot(Machine& machine, Step& step) {
   if (location.field == nullptr || (step.is_tentative && location.is_many())) {
     return;
   }
-  if (step.sink() != nullptr && location.is_many()) {
-    machine.streams.follow(node, *step.frame, location, *step.sink());
+  if (step.receiver() != nullptr && location.is_many()) {
+    machine.streams.follow(node, *step.frame, location, *step.receiver());
     machine.steps.wait(step.consumer, location.slot(), node.site, step.index, Reading::kGradual);
   } else if (!is_complete(machine, *location.instance, *location.field)) {
     machine.steps.wait(step.consumer, location.slot(), node.site, step.index);

@@ -44,8 +44,8 @@ Location locate(Machine& machine, const Node& path, Frame& frame);
 // For a kOwn, kAttribute or kItself node.
 Value read_path(Machine& machine, const Node& path, Frame& frame);
 void prepare_own_attribute(Machine& machine, const AttributeNode& node, Frame& frame, Draft& user);
-// With a sink, a many-valued relation is read gradually.
-void prepare_dot(Machine& machine, const Node& node, Frame& frame, Draft& user, Sink* sink);
+// With a receiver, a many-valued relation is read gradually.
+void prepare_dot(Machine& machine, const Node& node, Frame& frame, Draft& user, Receiver* receiver);
 void run_dot(Machine& machine, Step& step);
 
 void prepare_test(Machine& machine, const Node& test, Frame& frame, Draft& user);

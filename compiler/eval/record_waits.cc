@@ -55,12 +55,12 @@ void add_constructors(const Node& expression, Frame& frame, Wait& wait) {
   }
 }
 
-void add_sink(const Sink* sink, Wait& wait) {
-  for (; sink != nullptr; sink = sink->next()) {
-    if (sink->kind == Sink::Kind::kRelation) {
-      wait.writes = sink->field().attribute;
+void add_receiver(const Receiver* receiver, Wait& wait) {
+  for (; receiver != nullptr; receiver = receiver->next()) {
+    if (receiver->kind == Receiver::Kind::kRelation) {
+      wait.writes = receiver->field().attribute;
     } else {
-      wait.unstarted.push_back(&sink->node->operand(1));
+      wait.unstarted.push_back(&receiver->node->operand(1));
     }
   }
 }
@@ -99,7 +99,7 @@ Wait describe(const Machine& machine, const Step& step) {
       break;
     case Kind::kFill:
     case Kind::kIterable:
-      add_sink(step.sink(), wait);
+      add_receiver(step.receiver(), wait);
       break;
     default:
       break;

@@ -80,7 +80,7 @@ void start_statement(Machine& machine, const Node& statement, Frame& frame) {
     return;
   }
   Step step{.kind = Step::Kind::kStatement, .node = &statement, .frame = &frame};
-  Sink* loop = nullptr;
+  Receiver* loop = nullptr;
   if (statement.op == Op::kCall) {
     step.kind = Step::Kind::kCall;  // A step that only drops its result would change no order.
   } else if (statement.op == Op::kIf) {
@@ -89,10 +89,10 @@ void start_statement(Machine& machine, const Node& statement, Frame& frame) {
     step.subject = machine.promises.make(targets, frame, is_brief);
   } else if (statement.op == Op::kFor) {
     loop = machine.values.arena().make(
-        Sink{.kind = Sink::Kind::kLoop,
-             .node = &statement,
-             .frame = &frame,
-             .subject = machine.promises.make(statement.as<LoopNode>().targets, frame, false)});
+        Receiver{.kind = Receiver::Kind::kLoop,
+                 .node = &statement,
+                 .frame = &frame,
+                 .subject = machine.promises.make(statement.as<LoopNode>().targets, frame, false)});
     step.subject = loop;
   }
 
@@ -126,8 +126,8 @@ void run_statement(Machine& machine, Step& step) {
       run_if(machine, node, frame);
       break;
     case Op::kFor:
-      machine.promises.keep(step.sink()->promises());
-      machine.streams.feed(node.operand(0), frame, *step.sink(), Portion::kWhole);
+      machine.promises.keep(step.receiver()->promises());
+      machine.streams.feed(node.operand(0), frame, *step.receiver(), Portion::kWhole);
       break;
     case Op::kAnnotation:
       if (evaluate(machine, node.operand(0), frame).is(Tag::kUnknown)) {

@@ -13,11 +13,11 @@ namespace floe::eval {
 struct Delivery;
 struct Promise;
 struct Retry;
-struct Sink;
+struct Receiver;
 
 inline constexpr auto kNobody = static_cast<WaiterId>(UINT32_MAX);
 
-// Whether an expression is all that a sink is fed, or one item of that.
+// Whether an expression is all that a receiver is fed, or one item of that.
 enum class Portion : bool { kWhole, kItem };
 
 // One turn in the scheduler's queue: the host's side of a waiter. Which work is a step of its own,
@@ -27,14 +27,14 @@ struct Step {
   enum class Kind : uint8_t {
     kFree,
 
-    kStatement,  // Finishes a statement. `promises` of an `if`, `sink` of a `for`.
+    kStatement,  // Finishes a statement. `promises` of an `if`, `receiver` of a `for`.
     kStore,      // Gives a value to the field `index` of `instance`.
-    kFill,       // Feeds a value to the relation of `sink`.
+    kFill,       // Feeds a value to the relation of `receiver`.
     kArguments,  // Stores `count` arguments of a constructor, from `index` on, in `instance`.
     kImplement,  // Tries choice `index` on `instance`. A kSelect, or else what made the instance.
     kConstruct,  // A constructor that does not wait for the expression around it.
 
-    kDot,      // Has the consumer wait for an attribute, as its need `index`, or feeds `sink`.
+    kDot,      // Has the consumer wait for an attribute, as its need `index`, or feeds `receiver`.
     kTest,     // The last dot before `is defined`.
     kAnswer,   // `is defined`, once its subject is complete.
     kPromise,  // Seeks the list that a target names, for `promises`.
@@ -46,13 +46,13 @@ struct Step {
 
     kOperand,    // Term `index` of `and` or `or`.
     kJunction,   // The operator before term `index`.
-    kCondition,  // Of `?:`, perhaps for `sink`.
-    kBranch,     // Operand `index` of `?:`, perhaps for `sink`.
+    kCondition,  // Of `?:`, perhaps for `receiver`.
+    kBranch,     // Operand `index` of `?:`, perhaps for `receiver`.
 
-    kItem,      // Feeds an item of a list, or an element of a comprehension, to `sink`.
-    kIterable,  // Of a comprehension, whose `sink` takes the items.
+    kItem,      // Feeds an item of a list, or an element of a comprehension, to `receiver`.
+    kIterable,  // Of a comprehension, whose `receiver` takes the items.
     kElement,   // Of a comprehension, into `result`.
-    kGather,    // Ends the comprehension of `sink`.
+    kGather,    // Ends the comprehension of `receiver`.
     kDelivery,  // A `delivery` that would have gone too deep on the stack.
   };
 
@@ -66,11 +66,11 @@ struct Step {
   uint32_t index = 0;
   const Node* node = nullptr;
   Frame* frame = nullptr;
-  OneOf<Sink, Instance, Promise, Retry, Value, Delivery> subject{};
+  OneOf<Receiver, Instance, Promise, Retry, Value, Delivery> subject{};
   WaiterId consumer = kNobody;  // The step that cannot run before this one has ended.
   uint32_t age = 0;             // Counts the steps in the order in which they were started.
 
-  [[nodiscard]] Sink* sink() const { return subject.get<Sink>(); }
+  [[nodiscard]] Receiver* receiver() const { return subject.get<Receiver>(); }
   [[nodiscard]] Instance* instance() const { return subject.get<Instance>(); }
   [[nodiscard]] Promise* promises() const { return subject.get<Promise>(); }
   [[nodiscard]] Retry* retry() const { return subject.get<Retry>(); }

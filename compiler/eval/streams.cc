@@ -14,7 +14,7 @@ namespace floe {
 
 // Those of one list form a ring, and the list points to the newest.
 struct Listener {
-  eval::Sink* sink;  // Null for `is defined`.
+  eval::Receiver* receiver;  // Null for `is defined`.
   Identity origin;
   WaiterId answer;      // Of `is defined`, until it is answered.
   uint32_t number = 0;  // Rises from the oldest to the newest.
@@ -60,8 +60,9 @@ bool Streams::can_stream(const Node& source, Frame& frame) const {
   }
 }
 
-void Streams::prepare(const Node& source, Frame& frame, Draft& user, Sink* sink, Portion portion) {
-  if (sink == nullptr || !can_stream(source, frame)) {
+void Streams::prepare(const Node& source, Frame& frame, Draft& user, Receiver* receiver,
+                      Portion portion) {
+  if (receiver == nullptr || !can_stream(source, frame)) {
     eval::prepare(machine_, source, frame, user);
     return;
   }
@@ -71,77 +72,79 @@ void Streams::prepare(const Node& source, Frame& frame, Draft& user, Sink* sink,
     case Op::kList:
       for (const Node* operand : node.operands) {
         Draft item = machine_.steps.open_for(
-            user, {.kind = Step::Kind::kItem, .node = operand, .frame = &frame, .subject = sink});
-        prepare(*operand, frame, item, sink, Portion::kItem);
+            user,
+            {.kind = Step::Kind::kItem, .node = operand, .frame = &frame, .subject = receiver});
+        prepare(*operand, frame, item, receiver, Portion::kItem);
         machine_.steps.start(item);
       }
       break;
     case Op::kComprehension:
-      prepare_comprehension(machine_, node.as<LoopNode>(), frame, user, sink);
+      prepare_comprehension(machine_, node.as<LoopNode>(), frame, user, receiver);
       break;
     case Op::kConditional:
-      prepare_conditional(machine_, node, frame, user, sink, portion);
+      prepare_conditional(machine_, node, frame, user, receiver, portion);
       break;
     case Op::kElement:
-      feed_value(node, frame, evaluate(machine_, node, frame), *sink, portion);
+      feed_value(node, frame, evaluate(machine_, node, frame), *receiver, portion);
       break;
     case Op::kAttribute:
-      prepare_dot(machine_, node, frame, user, sink);
+      prepare_dot(machine_, node, frame, user, receiver);
       break;
     default: {
       const Location list = locate(machine_, node, frame);
-      follow(node, frame, list, *sink);
+      follow(node, frame, list, *receiver);
       machine_.steps.read(user, list.slot(), node.site, Reading::kGradual);
     }
   }
 }
 
-void Streams::feed(const Node& source, Frame& frame, Sink& sink, Portion portion) {
+void Streams::feed(const Node& source, Frame& frame, Receiver& receiver, Portion portion) {
   const Node& node = resolve(source, frame);
   const bool is_fed =
       node.op == Op::kAttribute ? locate(machine_, node, frame).is_many() : can_stream(node, frame);
   if (!is_fed) {
-    feed_value(node, frame, evaluate(machine_, node, frame), sink, portion);
+    feed_value(node, frame, evaluate(machine_, node, frame), receiver, portion);
   }
 }
 
-void Streams::finish(Sink& sink) {
-  for (; sink.unknowns != 0; --sink.unknowns) {
-    deliver(sink, machine_.values.unknown(), origin_of(*sink.node, *sink.frame) + sink.unknowns);
+void Streams::finish(Receiver& receiver) {
+  for (; receiver.unknowns != 0; --receiver.unknowns) {
+    deliver(receiver, machine_.values.unknown(),
+            origin_of(*receiver.node, *receiver.frame) + receiver.unknowns);
   }
 }
 
-void Streams::abandon(Sink& sink) {
-  if (sink.kind == Sink::Kind::kRelation) {
-    abandon_write(machine_, *sink.instance(), sink.field(), sink.node->site);
+void Streams::abandon(Receiver& receiver) {
+  if (receiver.kind == Receiver::Kind::kRelation) {
+    abandon_write(machine_, *receiver.instance(), receiver.field(), receiver.node->site);
     return;
   }
-  machine_.damage.abandon(*sink.node);
-  if (sink.next() != nullptr) {
-    abandon(*sink.next());
+  machine_.damage.abandon(*receiver.node);
+  if (receiver.next() != nullptr) {
+    abandon(*receiver.next());
   }
 }
 
 // It listens even after a freeze: what a late member sets off teaches the next attempt more.
-void Streams::follow(const Node& source, Frame& frame, Location list, Sink& sink) {
+void Streams::follow(const Node& source, Frame& frame, Location list, Receiver& receiver) {
   Members& members = machine_.store.members(*list.instance, *list.field);
   const Identity origin = origin_of(source, frame);
-  // The sink may add to the very list that feeds it.
+  // The receiver may add to the very list that feeds it.
   for (uint32_t i = 0; i < members.size; ++i) {
-    deliver(sink, members.items[i], origin);
+    deliver(receiver, members.items[i], origin);
   }
-  if (sink.kind != Sink::Kind::kLoop || is_new_to(sink, members)) {
-    for (const Sink* stage = &sink; stage != nullptr && stage->kind != Sink::Kind::kRelation;
-         stage = stage->next()) {
+  if (receiver.kind != Receiver::Kind::kLoop || is_new_to(receiver, members)) {
+    for (const Receiver* stage = &receiver;
+         stage != nullptr && stage->kind != Receiver::Kind::kRelation; stage = stage->next()) {
       stage->frame->retain();
     }
-    add_listener(members, {&sink, origin, kNobody});
+    add_listener(members, {&receiver, origin, kNobody});
   }
 }
 
 // As in inmanta-core, a loop that names a list twice hears only once of each member that comes
 // later.
-bool Streams::is_new_to(Sink& loop, const Members& list) {
+bool Streams::is_new_to(Receiver& loop, const Members& list) {
   if (loop.first_followed() == nullptr) {
     loop.state = &list;
     return true;
@@ -181,7 +184,7 @@ void Streams::on_member(Members& list, Value member) {
 }
 
 bool Streams::tell(Listener& listener, const Members& list, Value member) {
-  if (listener.sink == nullptr) {
+  if (listener.receiver == nullptr) {
     // Once the list is complete, the step has ended or is about to.
     if (listener.answer == kNobody || machine_.scheduler.is_complete(list.variable)) {
       return false;
@@ -190,60 +193,61 @@ bool Streams::tell(Listener& listener, const Members& list, Value member) {
       answer_early(machine_, machine_.steps[std::exchange(listener.answer, kNobody)]);
     }
   } else if (depth_ < kDeepestDelivery) {
-    deliver(*listener.sink, member, listener.origin);
+    deliver(*listener.receiver, member, listener.origin);
   } else {
     machine_.steps.add({.kind = Step::Kind::kDelivery,
-                        .node = listener.sink->node,
+                        .node = listener.receiver->node,
                         .frame = &machine_.frames.globals(),
                         .subject = machine_.values.arena().make(
-                            Delivery{listener.sink, member, listener.origin})});
+                            Delivery{listener.receiver, member, listener.origin})});
   }
   return true;
 }
 
-void Streams::feed_value(const Node& source, Frame& frame, Value value, Sink& sink,
+void Streams::feed_value(const Node& source, Frame& frame, Value value, Receiver& receiver,
                          Portion portion) {
   if (!value.is_ready()) {
     if (portion == Portion::kItem) {
       machine_.damage.close_error();  // To inmanta-core, an item is no part of the write.
     }
-    abandon(sink);
-  } else if (sink.kind == Sink::Kind::kRelation) {
+    abandon(receiver);
+  } else if (receiver.kind == Receiver::Kind::kRelation) {
     if (portion == Portion::kWhole && value.is(Tag::kNull)) {
-      store(machine_, *sink.instance(), sink.field(), value, source.site);
+      store(machine_, *receiver.instance(), receiver.field(), value, source.site, *receiver.frame);
     } else {
       machine_.values.charge(value.is(Tag::kList) ? value.as_list().size() : 0);
-      deliver(sink, value, 0);
+      deliver(receiver, value, 0);
     }
   } else if (value.is(Tag::kList)) {
     const std::span<const Value> items = value.as_list();
     RepeatCounter repeats(items);
     for (size_t i = 0; i < items.size(); ++i) {
-      deliver(sink, items[i], origin_of(source, frame) + repeats.before(i));
+      deliver(receiver, items[i], origin_of(source, frame) + repeats.before(i));
     }
   } else if (portion == Portion::kItem || value.is(Tag::kUnknown)) {
-    deliver(sink, value, origin_of(source, frame));
+    deliver(receiver, value, origin_of(source, frame));
   } else {
-    report_not_iterable(*sink.node, *sink.frame, value);
-    abandon(sink);
+    report_not_iterable(*receiver.node, *receiver.frame, value);
+    abandon(receiver);
   }
 }
 
-void Streams::deliver(Sink& sink, Value item, Identity origin) {
+void Streams::deliver(Receiver& receiver, Value item, Identity origin) {
   machine_.tick();
-  const Depth deeper(depth_, sink.kind == Sink::Kind::kRelation ? kFramesPerWrite : 2);
-  if (sink.kind == Sink::Kind::kRelation) {
-    link(machine_, *sink.instance(), sink.field(), item, sink.node->site);
-  } else if (sink.kind == Sink::Kind::kMap) {
-    start_element(machine_, sink, item, origin, nullptr);
+  const Depth deeper(depth_, receiver.kind == Receiver::Kind::kRelation ? kFramesPerWrite : 2);
+  if (receiver.kind == Receiver::Kind::kRelation) {
+    link(machine_, *receiver.instance(), receiver.field(), item, receiver.node->site,
+         *receiver.frame);
+  } else if (receiver.kind == Receiver::Kind::kMap) {
+    start_element(machine_, receiver, item, origin, nullptr);
   } else if (!item.is(Tag::kUnknown)) {
-    Frame& frame = open_frame(sink, item, origin);
-    start_statement(machine_, sink.node->operand(1), frame);
+    Frame& frame = open_frame(receiver, item, origin);
+    start_statement(machine_, receiver.node->operand(1), frame);
     machine_.frames.release(frame);
   }
 }
 
-Frame& Streams::open_frame(const Sink& loop, Value item, Identity origin) {
+Frame& Streams::open_frame(const Receiver& loop, Value item, Identity origin) {
   Frame& around = *loop.frame;
   Frame& frame = machine_.frames.open({&around, around.self, around.body, identity_of(item, origin),
                                        loop.node->as<LoopNode>().frame_size});

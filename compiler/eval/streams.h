@@ -18,7 +18,7 @@ namespace floe::eval {
 struct Machine;
 
 // Takes the items of a list one at a time, as they come.
-struct Sink {
+struct Receiver {
   enum class Kind : uint8_t {
     kRelation,  // Adds each to the field `slot` of `instance`.
     kLoop,      // Runs the body of `node` for each.
@@ -32,7 +32,7 @@ struct Sink {
   WaiterId gather = kNobody;  // The step that ends a comprehension, until it has.
   const Node* node;
   Frame* frame;
-  OneOf<Instance, Promise, Sink> subject;
+  OneOf<Instance, Promise, Receiver> subject;
   OneOf<const Members, std::span<Value>> state{};
 
   [[nodiscard]] Instance* instance() const { return subject.get<Instance>(); }
@@ -41,41 +41,43 @@ struct Sink {
   [[nodiscard]] Promise* promises() const { return subject.get<Promise>(); }
   [[nodiscard]] const Members* first_followed() const { return state.get<const Members>(); }
   // What takes the elements of a comprehension. If that is null, they are gathered.
-  [[nodiscard]] Sink* next() const { return kind == Kind::kMap ? subject.get<Sink>() : nullptr; }
+  [[nodiscard]] Receiver* next() const {
+    return kind == Kind::kMap ? subject.get<Receiver>() : nullptr;
+  }
   [[nodiscard]] std::span<Value>* elements() const { return state.get<std::span<Value>>(); }
 };
 
-// A member on its way to a sink.
+// A member on its way to a receiver.
 struct Delivery {
-  Sink* sink;
+  Receiver* receiver;
   Value item;
   Identity origin;
 };
 
-// Feeds sinks. A listener runs inside the write that adds a member.
+// Feeds receivers. A listener runs inside the write that adds a member.
 class Streams final : public Audience {
  public:
   explicit Streams(Machine& machine) : machine_(machine) {}
 
-  // Whether the source may give items before its user runs. If not, it needs no sink.
+  // Whether the source may give items before its user runs. If not, it needs no receiver.
   [[nodiscard]] bool can_stream(const Node& source, Frame& frame) const;
 
-  // As eval::prepare(), but the sink, if there is one, gets each item as soon as it is known.
-  void prepare(const Node& source, Frame& frame, Draft& user, Sink* sink, Portion portion);
-  // In place of evaluate(): gives the sink whatever it has not had yet.
-  void feed(const Node& source, Frame& frame, Sink& sink, Portion portion);
-  // Once all the sources of a sink have ended.
-  void finish(Sink& sink);
-  void abandon(Sink& sink);
+  // As eval::prepare(), but the receiver, if there is one, gets each item as soon as it is known.
+  void prepare(const Node& source, Frame& frame, Draft& user, Receiver* receiver, Portion portion);
+  // In place of evaluate(): gives the receiver whatever it has not had yet.
+  void feed(const Node& source, Frame& frame, Receiver& receiver, Portion portion);
+  // Once all the sources of a receiver have ended.
+  void finish(Receiver& receiver);
+  void abandon(Receiver& receiver);
 
-  // Gives the sink the members of a list, present and future.
-  void follow(const Node& source, Frame& frame, Location list, Sink& sink);
+  // Gives the receiver the members of a list, present and future.
+  void follow(const Node& source, Frame& frame, Location list, Receiver& receiver);
   // Has a kAnswer step answered at the next instance that an open list gains.
   void listen_for_instance(Members& list, WaiterId answer);
-  void deliver(Sink& sink, Value item, Identity origin);
+  void deliver(Receiver& receiver, Value item, Identity origin);
 
   // A frame for one item of a loop or comprehension, for the caller to release.
-  Frame& open_frame(const Sink& loop, Value item, Identity origin);
+  Frame& open_frame(const Receiver& loop, Value item, Identity origin);
   void report_not_iterable(const Node& loop, Frame& frame, Value value);
 
  private:
@@ -83,12 +85,13 @@ class Streams final : public Audience {
   // False if it wants no more.
   bool tell(Listener& listener, const Members& list, Value member);
   void add_listener(Members& list, Listener listener);
-  bool is_new_to(Sink& loop, const Members& list);
-  void feed_value(const Node& source, Frame& frame, Value value, Sink& sink, Portion portion);
+  bool is_new_to(Receiver& loop, const Members& list);
+  void feed_value(const Node& source, Frame& frame, Value value, Receiver& receiver,
+                  Portion portion);
 
   Machine& machine_;
   uint32_t depth_ = 0;  // Of prepare() and deliver() on the stack.
-  absl::flat_hash_set<std::pair<const Sink*, const Members*>> also_followed_;
+  absl::flat_hash_set<std::pair<const Receiver*, const Members*>> also_followed_;
 };
 
 }  // namespace floe::eval

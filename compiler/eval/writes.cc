@@ -38,18 +38,18 @@ void start_write(Machine& machine, Instance& instance, const Field& field, const
             .node = &source,
             .frame = &frame,
             .subject = &instance};
-  Sink* sink = nullptr;
+  Receiver* receiver = nullptr;
   if (streams_into(machine, field, source, frame)) {
-    sink = machine.values.arena().make(Sink{.kind = Sink::Kind::kRelation,
-                                            .slot = field.slot,
-                                            .node = &source,
-                                            .frame = &frame,
-                                            .subject = &instance});
+    receiver = machine.values.arena().make(Receiver{.kind = Receiver::Kind::kRelation,
+                                                    .slot = field.slot,
+                                                    .node = &source,
+                                                    .frame = &frame,
+                                                    .subject = &instance});
     step.kind = Step::Kind::kFill;
-    step.subject = sink;
+    step.subject = receiver;
   }
   Draft write = machine.steps.open(step);
-  machine.streams.prepare(source, frame, write, sink, Portion::kWhole);
+  machine.streams.prepare(source, frame, write, receiver, Portion::kWhole);
   if (field.attribute->is_delayed() &&
       (write.needs != 0 || !InstanceStore::is_unnoticed(instance, field))) {
     machine.steps[write.id].holds_promise = true;
@@ -69,28 +69,34 @@ bool is_plain_write(Machine& machine, const Instance& instance, const Field& fie
 void run_store(Machine& machine, Step& step) {
   const Field& field = step.instance()->entity->fields[step.index];
   store(machine, *step.instance(), field, evaluate(machine, *step.node, *step.frame),
-        step.node->site);
+        step.node->site, *step.frame);
   keep_promise(machine, step, *step.instance(), field);
 }
 
 void run_fill(Machine& machine, Step& step) {
-  Sink& sink = *step.sink();
-  machine.streams.feed(*step.node, *step.frame, sink, Portion::kWhole);
-  machine.streams.finish(sink);
-  keep_promise(machine, step, *sink.instance(), sink.field());
+  Receiver& receiver = *step.receiver();
+  machine.streams.feed(*step.node, *step.frame, receiver, Portion::kWhole);
+  machine.streams.finish(receiver);
+  keep_promise(machine, step, *receiver.instance(), receiver.field());
 }
 
-void store(Machine& machine, Instance& instance, const Field& field, Value value, Site site) {
+void store(Machine& machine, Instance& instance, const Field& field, Value value, Site site,
+           const Frame& frame) {
   if (!value.is_ready()) {
     abandon_write(machine, instance, field, site);
   } else if (const auto rejection = machine.store.assign(instance, field, value, site)) {
     report(machine, *rejection, instance, field, site);
+  } else if (Monitor* monitor = machine.campaign.monitor) [[unlikely]] {
+    monitor->on_write(instance, *field.attribute, value, site, frame.self);
   }
 }
 
-void link(Machine& machine, Instance& instance, const Field& field, Value member, Site site) {
+void link(Machine& machine, Instance& instance, const Field& field, Value member, Site site,
+          const Frame& frame) {
   if (const auto rejection = machine.store.link(instance, field, member, site)) {
     report(machine, *rejection, instance, field, site);
+  } else if (Monitor* monitor = machine.campaign.monitor) [[unlikely]] {
+    monitor->on_write(instance, *field.attribute, member, site, frame.self);
   }
 }
 

@@ -5,12 +5,22 @@
 #include <string>
 
 #include "compiler/diagnostics/suggest.h"
+#include "compiler/plan/scope.h"
 
 namespace floe {
 
 Diagnostic limit_error(const LimitExceeded& limit, Span span) {
   return Diagnostic::error(Fault::kLimit, span, limit.what())
       .with_help(fmt::format("if that is meant, raise the limit with `{}`", limit.flag()));
+}
+
+Diagnostic undefined_error(const UndefinedNode& node, Span span) {
+  const std::string_view name = without_qualifier(node.name);
+  return Diagnostic::error(Fault::kNotFound, span,
+                           fmt::format("there is no variable `{}` here", node.name))
+      .about(name)
+      .with_search_for_help(
+          [&node, name] { return did_you_mean(name, visible_names(*node.scope, node.name)); });
 }
 
 Diagnostic no_attribute_error(const Entity& entity, std::string_view name, Span span, Fault fault) {

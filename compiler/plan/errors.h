@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "compiler/diagnostics/diagnostic.h"
+#include "compiler/plan/node.h"
 #include "model/limits.h"
 #include "model/schema.h"
 
@@ -11,6 +12,7 @@
 namespace floe {
 
 Diagnostic limit_error(const LimitExceeded& limit, Span span);
+Diagnostic undefined_error(const UndefinedNode& node, Span span);
 Diagnostic no_attribute_error(const Entity& entity, std::string_view name, Span span,
                               Fault fault = Fault::kNotFound);
 Diagnostic missing_keys_error(const Entity& entity, std::span<const Field* const> keys, Span span);

@@ -87,7 +87,7 @@ const Node* Lowering::lower(const ast::Construct& construct, const Context& cont
 
   Nodes operands;
   sort_arguments(keys);
-  node->keys = keep(split(keys, operands));
+  node->keys = copy_to_arena(split(keys, operands));
   for (const ast::ExpressionPtr spread : construct.arguments.spreads) {
     operands.push_back(lower(*spread, scope));
     program_.writers.push_back({operands.back()->site, context.span, {}});
@@ -102,10 +102,10 @@ const Node* Lowering::lower(const ast::Construct& construct, const Context& cont
   }
   node->strict = operands.size();
   sort_arguments(others);
-  node->others = keep(split(others, operands));
-  node->operands = keep(operands);
-  node->default_keys = keep(default_keys);
-  node->given = keep(given);
+  node->others = copy_to_arena(split(others, operands));
+  node->operands = copy_to_arena(operands);
+  node->default_keys = copy_to_arena(default_keys);
+  node->given = copy_to_arena(given);
   return node;
 }
 

@@ -76,7 +76,7 @@ const Node* Lowering::lower(const ast::Interpolation& text, const Context& conte
     }
   }
   auto* node = make<InterpolateNode>(Op::kInterpolate, context.span, operands);
-  node->parts = keep(parts);
+  node->parts = copy_to_arena(parts);
   node->is_f_string = text.is_f_string;
   return node;
 }
@@ -163,7 +163,7 @@ const Node* Lowering::lower(const ast::Dict& dict, const Context& context) {
     values.push_back(lower(*entry.value, context.scope));
   }
   auto* node = make<DictNode>(Op::kDict, context.span, values);
-  node->keys = keep(keys);
+  node->keys = copy_to_arena(keys);
   return node;
 }
 
@@ -189,7 +189,7 @@ T* Lowering::lower_arguments(Op op, const ast::Arguments& arguments, const Conte
   }
   T* node = make_with_result<T>(op, context, operands);
   node->positional = positional;
-  node->keywords = keep(keywords);
+  node->keywords = copy_to_arena(keywords);
   return node;
 }
 
@@ -241,7 +241,7 @@ const Node* Lowering::lower(const ast::Chain& chain, const Context& context) {
     links.push_back({link.op, program_.add_site(link.span)});
   }
   auto* node = make<ChainNode>(Op::kChain, context.span, terms);
-  node->links = keep(links);
+  node->links = copy_to_arena(links);
   return node;
 }
 
@@ -272,7 +272,7 @@ const Node* Lowering::lower(const ast::IsDefined& test, const Context& context) 
 const Node* Lowering::lower_has_entry(const Node& subscript, const Context& context) {
   const auto compare = [&](const Node* left, ast::Operator op, const Node* right) {
     auto* term = make<ChainNode>(Op::kChain, subscript.site, {left, right});
-    term->links = keep(std::vector<ChainNode::Link>{{op, subscript.site}});
+    term->links = copy_to_arena(std::vector<ChainNode::Link>{{op, subscript.site}});
     return term;
   };
   const auto differs_from = [&](Value value) {
@@ -300,6 +300,7 @@ const Node* Lowering::lower(const ast::Conditional& conditional, const Context& 
 const Node* Lowering::lower(const ast::Comprehension& comprehension, const Context& context) {
   auto* node = make_with_result<LoopNode>(Op::kComprehension, context);
   Scope& inner = open_scope(Scope::Kind::kLoop, context.scope, &node->frame_size);
+  node->scope = &inner;
   declare(inner, comprehension.variable.text);
   const Node* value = lower(*comprehension.value, inner, context.destination);
   auto* item = make<VariableNode>(Op::kLocal, value->site);
@@ -311,7 +312,7 @@ const Node* Lowering::lower(const ast::Comprehension& comprehension, const Conte
                                {lower(*comprehension.guard, inner), element, nothing});
     element->strict = 1;
   }
-  node->operands = keep(Nodes{lower(*comprehension.iterable, context.scope), element});
+  node->operands = copy_to_arena(Nodes{lower(*comprehension.iterable, context.scope), element});
   node->strict = 1;
   return node;
 }
@@ -333,7 +334,6 @@ AttributeNode* Lowering::make_attribute(Op op, std::string_view name, Span span,
                                         const Nodes& operands) {
   auto* node = make<AttributeNode>(op, span, operands);
   node->name = name;
-  node->name_hash = decltype(Entity::slot_by_name)::hasher()(name);
   return node;
 }
 

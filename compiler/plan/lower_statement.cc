@@ -106,7 +106,7 @@ void Lowering::lower_file(Namespace& space, Body& body) {
   if (shuffler_) {
     std::ranges::shuffle(statements, *shuffler_);
   }
-  body.root = make(Op::kBlock, Span{}, statements);
+  body.root = make_block(statements, &space.scope);
 }
 
 void Lowering::lower_implementation(const Namespace& space, const ast::Block& block, Body& body) {
@@ -120,6 +120,7 @@ void Lowering::lower_selection(const Namespace& space, const ast::Expression& co
                                std::span<const Body* const> implementations, Body& body) {
   Scope& scope = open_body(Scope::Kind::kInstance, space, body);
   auto* select = make<SelectNode>(Op::kSelect, condition.span, {lower(condition, scope)});
+  select->scope = &scope;
   select->implementations = program_.constants.arena().copy(implementations);
   body.root = select;
 }
@@ -204,7 +205,13 @@ const Node* Lowering::lower_block(const ast::Block& block, Scope& scope, Writes&
   if (shuffler_) {
     std::ranges::shuffle(statements, *shuffler_);
   }
-  return make(Op::kBlock, Span{}, statements);
+  return make_block(statements, &scope);
+}
+
+const Node* Lowering::make_block(const Nodes& statements, const Scope* scope) {
+  auto* node = make<BlockNode>(Op::kBlock, Span{}, statements);
+  node->scope = scope;
+  return node;
 }
 
 // The statements come in the order of the text, and their writes from the last statement on.
@@ -258,15 +265,16 @@ const Node* Lowering::lower(const ast::Assign& assign, Span span, Scope& scope, 
 const Node* Lowering::lower(const ast::For& loop, Span span, Scope& scope, Writes& writes) {
   auto* node = make<LoopNode>(Op::kFor, span);
   Scope& inner = open_scope(Scope::Kind::kLoop, scope, &node->frame_size);
+  node->scope = &inner;
   declare(inner, loop.variable.text).assignments.push_back(program_.add_site(loop.variable.span));
   declare_assigned(inner, loop.body);
   Writes own_writes;
   node->operands =
-      keep(Nodes{lower(*loop.iterable, scope), lower_block(loop.body, inner, own_writes)});
+      copy_to_arena(Nodes{lower(*loop.iterable, scope), lower_block(loop.body, inner, own_writes)});
   node->strict = 1;
   std::vector<const AttributeNode*> targets = lower_targets(own_writes, scope);
   std::erase(targets, nullptr);
-  node->targets = keep(targets);
+  node->targets = copy_to_arena(targets);
   writes.insert(writes.end(), own_writes.begin(), own_writes.end());
   return node;
 }
@@ -289,9 +297,9 @@ const Node* Lowering::lower(const ast::If& choice, Span /*span*/, Scope& scope, 
   std::vector<const AttributeNode*> by_write = lower_targets(writes, scope);
   std::vector<const AttributeNode*> kept = by_write;
   std::erase(kept, nullptr);
-  const Targets targets = keep(kept);
+  const Targets targets = copy_to_arena(kept);
 
-  const Node* rest = make(Op::kBlock, Span{});
+  const Node* rest = make_block({}, nullptr);
   size_t count = 0;
   for (const Arm& arm : std::views::reverse(arms)) {
     for (; by_write.size() > arm.first_write; by_write.pop_back()) {

@@ -120,7 +120,7 @@ class Lowering {
     T* node = program_.constants.arena().make(T{});
     node->op = op;
     node->site = site;
-    node->operands = keep(operands);
+    node->operands = copy_to_arena(operands);
     node->strict = operands.size();
     return node;
   }
@@ -136,9 +136,10 @@ class Lowering {
     return node;
   }
   template <typename T>
-  std::span<const T> keep(const std::vector<T>& items) {
+  std::span<const T> copy_to_arena(const std::vector<T>& items) {
     return program_.constants.arena().copy(items);
   }
+  const Node* make_block(const Nodes& statements, const Scope* scope);
   const Node* make_constant(Value value, Span span);
   VariableNode* make_variable(const Place& place, Span span);
   AttributeNode* make_attribute(Op op, std::string_view name, Span span, const Nodes& operands);

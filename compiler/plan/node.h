@@ -53,7 +53,7 @@ enum class Op : uint8_t {
   kOr,              // (first; others...)
   kConditional,     // (condition; then, otherwise)
 
-  kBlock,            // (; statements...), in the order in which they start.
+  kBlock,            // BlockNode (; statements...), in the order in which they start.
   kIf,               // IfNode (condition; then, otherwise)
   kFor,              // LoopNode (iterable; body)
   kAssignVariable,   // AssignNode (value;)
@@ -119,19 +119,14 @@ struct AttributeNode : Node {
   }
 
   std::string_view name;
-  size_t name_hash = 0;
 
-  // Null if the entity has no such attribute.
+  // Entity::find(), which most places ask of one entity time after time.
   [[nodiscard]] const Field* find_in(const Entity& entity) const {
     if (last_entity != &entity) [[unlikely]] {
-      look_in(entity);
+      last_entity = &entity;
+      last_field = entity.find(name);
     }
     return last_field;
-  }
-  [[gnu::noinline]] void look_in(const Entity& entity) const {
-    const auto found = entity.slot_by_name.find(name, name_hash);
-    last_entity = &entity;
-    last_field = found == entity.slot_by_name.end() ? nullptr : &entity.fields[found->second];
   }
 
   mutable const Entity* last_entity = nullptr;
@@ -223,11 +218,18 @@ struct ConstructNode : Node {
 // promised until the statement has run.
 using Targets = std::span<const AttributeNode* const>;
 
+struct BlockNode : Node {
+  static constexpr bool describes(Op op) { return op == Op::kBlock; }
+
+  const Scope* scope = nullptr;  // Null for an `else` that is not written.
+};
+
 // Each item gets a frame, with the item in slot 0.
 struct LoopNode : Node {
   static constexpr bool describes(Op op) { return op == Op::kFor || op == Op::kComprehension; }
 
   uint32_t frame_size = 0;
+  const Scope* scope = nullptr;  // Of that frame.
   Targets targets;
 };
 
@@ -247,6 +249,7 @@ struct AssignNode : Node {
 struct SelectNode : Node {
   static constexpr bool describes(Op op) { return op == Op::kSelect; }
 
+  const Scope* scope = nullptr;
   std::span<const Body* const> implementations;
 };
 

@@ -34,7 +34,7 @@ YAML::Node parse_yaml(const std::string& text) {
 }
 
 // As in PyYAML, the last of several equal keys counts, and then the first of the mappings that `<<`
-// merges in, which yaml-cpp leaves to its caller.
+// merges in, which yaml-cpp leaves to its caller. libfyaml merges, but refuses equal keys.
 std::optional<YAML::Node> find(const YAML::Node& root, const std::string& key) {
   std::vector<YAML::Node> visited;
   for (std::deque<YAML::Node> stack = {root}; !stack.empty();) {

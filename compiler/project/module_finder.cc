@@ -35,6 +35,10 @@ ModuleFinder::ModuleFinder(ModuleSearchPath path, FileReader& reader, Diagnostic
     : path_(std::move(path)), reader_(reader), diagnostics_(diagnostics) {}
 
 std::optional<Module> ModuleFinder::find(const std::string& name, Span import) {
+  if (const std::optional<ModuleFolder>& given = path_.given; given && given->name == name) {
+    return given->package.empty() ? open_v1(name, given->root, import)
+                                  : open_v2(name, given->package, import);
+  }
   const auto v1 = std::ranges::find_if(
       path_.v1, [&](const fs::path& folder) { return is_present(folder / name); });
   for (const fs::path& folder : path_.python) {

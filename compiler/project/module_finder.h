@@ -14,6 +14,7 @@ namespace floe {
 
 // Where modules may be, each list in the order of the search.
 struct ModuleSearchPath {
+  std::optional<ModuleFolder> given;          // It wins over all.
   std::vector<std::filesystem::path> python;  // For v2 modules, which win.
   std::vector<std::filesystem::path> v1;
 };

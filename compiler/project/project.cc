@@ -1,14 +1,31 @@
 #include "compiler/project/project.h"
 
+#include <algorithm>
 #include <system_error>
 
+#include "absl/strings/str_replace.h"
 #include "compiler/project/file_reader.h"
 
 namespace floe {
 
 namespace fs = std::filesystem;
 
+std::string Module::python_stem(std::string_view space) const {
+  return package.native() +
+         absl::StrReplaceAll(std::string(space.substr(name.size())), {{"::", "/"}});
+}
+
+const Module* Project::module_of(std::string_view space) const {
+  const auto found = std::ranges::find(modules, module_name(space), &Module::name);
+  return found == modules.end() ? nullptr : &*found;
+}
+
 bool find_entrance(const ProjectRequest& request, Project& project, Diagnostics& diagnostics) {
+  if (request.module) {
+    project.root = project.working_folder = request.module->root;
+    project.checked_module = request.module->name;
+    return true;
+  }
   const fs::path path = request.path.empty() ? "." : request.path;
   std::error_code error;
   const bool is_project = fs::is_directory(path, error);

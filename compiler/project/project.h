@@ -5,10 +5,12 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "compiler/diagnostics/diagnostic.h"
 #include "compiler/project/dialect.h"
+#include "compiler/project/module_folder.h"
 #include "compiler/project/parsed_files.h"
 #include "compiler/source/source_map.h"
 #include "compiler/syntax/ast.h"
@@ -25,6 +27,8 @@ struct ProjectRequest {
   bool works_here = false;
   // In a project folder, relative to it.
   std::filesystem::path main_file = "main.cf";
+  // In place of a project: one whose main file imports every file of this module.
+  std::optional<ModuleFolder> module;
   // The folders of a Python environment that may hold `inmanta_plugins/`, in order.
   std::vector<std::filesystem::path> python_path;
   // Model text by namespace, with "__config__" for the main file. If there is any, no file is read.
@@ -46,8 +50,14 @@ struct Module {
   std::filesystem::path package;  // Of its plugins.
   bool has_python = false;        // It has Python code for which no native plugins stand in.
 
+  // Where the Python code of one of its namespaces would be, without `.py` or `/__init__.py`.
+  [[nodiscard]] std::string python_stem(std::string_view space) const;
   bool operator==(const Module&) const = default;
 };
+
+inline std::string_view module_name(std::string_view space) {
+  return space.substr(0, space.find(':'));
+}
 
 // One model file, which is one namespace.
 struct Unit {
@@ -80,7 +90,11 @@ struct Project {
   std::vector<Unit> units;  // The main file, all that it imports, and `std`: see file_order.h.
   std::vector<Module> modules;
   std::vector<PolicyRule> policy;
-  SourceMap sources;  // Of its units, if it is kept for another compile.
+  std::string checked_module;  // If the request was for a module.
+  SourceMap sources;           // Of its units, if it is kept for another compile.
+
+  // Null for the main file's namespace.
+  [[nodiscard]] const Module* module_of(std::string_view space) const;
 };
 
 inline constexpr const char* kProjectFile = "project.yml";

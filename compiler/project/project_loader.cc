@@ -70,6 +70,14 @@ class Loader {
 
   void load_from_files() {
     if (!open_manifest()) return;
+    if (const std::optional<ModuleFolder>& module = request_.module) {
+      std::string imports;
+      for (const auto& [space, path] : model_files(module->name, module->root)) {
+        imports += "import " + space + "\n";
+      }
+      if (add_text(kMainNamespace, "<module>", imports)) follow_imports();
+      return;
+    }
     const fs::path main = project_.root / project_.main_file;
     const std::string shown = reader_.display(main);
     step_.path = main;
@@ -110,7 +118,7 @@ class Loader {
   }
 
   [[nodiscard]] bool is_whole() const {
-    return request_.imports_std && !(has_python_ && request_.stops_at_python);
+    return request_.imports_std && !request_.module && !(has_python_ && request_.stops_at_python);
   }
   // Its units are numbered as they were loaded.
   std::vector<Step> take_trail() { return std::move(trail_); }
@@ -118,6 +126,10 @@ class Loader {
  private:
   bool open_manifest() {
     ModuleSearchPath search_path;
+    search_path.given = request_.module;
+    if (request_.module && request_.module->package.empty()) {
+      search_path.v1.push_back(project_.root.parent_path());
+    }
     for (const fs::path& folder : request_.python_path) {
       std::error_code error;
       search_path.python.push_back(fs::absolute(folder, error));
@@ -175,7 +187,7 @@ class Loader {
     const auto given =
         name == kMainNamespace ? request_.sources.end() : request_.sources.find(name);
     const bool is_given = given != request_.sources.end();
-    const std::string module = name.substr(0, name.find(':'));
+    const std::string module(module_name(name));
     if (name == module && !add_module(is_given ? Module() : finder_->find(name, import), name)) {
       return false;
     }

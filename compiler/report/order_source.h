@@ -6,7 +6,7 @@
 
 #include "compiler/driver/compilation.h"
 #include "compiler/source/span.h"
-#include "model/instance.h"
+#include "model/compare/comparison.h"
 
 namespace floe {
 
@@ -17,11 +17,11 @@ struct OrderSource {
 };
 
 // `left_text` belongs to the model of `left`, and was made by the statement at `statement` if that
-// is located. `partners` holds, by id, the instance of the right model for each of the left one.
+// is located.
 //
 // A relation is taken for the source if two of its members swap places between the models as
 // values of theirs do between the texts, or else if that statement reads it.
-OrderSource find_order_source(const Compilation& left, std::span<Instance* const> partners,
+OrderSource find_order_source(const Compilation& left, std::span<const Swap> swaps,
                               std::string_view left_text, std::string_view right_text,
                               Span statement);
 

@@ -1,10 +1,9 @@
 #include "compiler/report/text_difference.h"
 
-#include <absl/strings/ascii.h>
-
 #include <algorithm>
 #include <cstddef>
-#include <vector>
+
+#include "model/operations/text.h"
 
 namespace floe {
 namespace {
@@ -21,18 +20,6 @@ size_t start_of_character(std::string_view text, size_t at) {
   return at;
 }
 
-std::vector<std::string_view> sorted_words(std::string_view text) {
-  const auto is_in_word = [](char c) { return absl::ascii_isalnum(c) || !absl::ascii_isascii(c); };
-  std::vector<std::string_view> words;
-  while (!text.empty()) {
-    const size_t size = std::ranges::find_if_not(text, is_in_word) - text.begin();
-    words.push_back(text.substr(0, std::max<size_t>(size, 1)));
-    text.remove_prefix(words.back().size());
-  }
-  std::ranges::sort(words);
-  return words;
-}
-
 }  // namespace
 
 std::string differing_part(std::string_view text, std::string_view other) {
@@ -44,8 +31,20 @@ std::string differing_part(std::string_view text, std::string_view other) {
          (end < text.size() ? "..." : "");
 }
 
-bool have_same_words(std::string_view left, std::string_view right) {
-  return left.size() == right.size() && sorted_words(left) == sorted_words(right);
+std::array<std::string, 2> spell_sides(const FieldChange& change,
+                                       const std::array<Instance*, 2>& instances) {
+  std::array<std::string, 2> texts;
+  for (const Side side : {kLeft, kRight}) {
+    if (!change.is_relation()) {
+      texts[side] = change.values[side].is_ready() ? spell(change.values[side]) : "(absent)";
+      continue;
+    }
+    for (const Value member : change.column->members(side, *instances[side])) {
+      texts[side] += (texts[side].empty() ? "" : ", ") + spell(member);
+    }
+    texts[side] = "[" + texts[side] + "]";
+  }
+  return texts;
 }
 
 }  // namespace floe

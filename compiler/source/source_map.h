@@ -30,6 +30,9 @@ class SourceFile {
   // long the line.
   [[nodiscard]] Position position(uint32_t offset) const;
   [[nodiscard]] bool contains(Span span) const { return span.begin - base <= text.size(); }
+  [[nodiscard]] std::string_view text_of(Span span) const {
+    return std::string_view(text).substr(span.begin - base, span.end - span.begin);
+  }
 
   const std::string path;  // As messages show it.
   const std::string text;  // Without a byte order mark, and with "\n" for every line end.

@@ -10,6 +10,7 @@
 
 #include "compiler/std/invocation.h"
 #include "compiler/std/proxy_text.h"
+#include "model/operations/format_fields.h"
 #include "model/operations/format_spec.h"
 #include "model/operations/text.h"
 #include "model/operations/unicode.h"
@@ -22,47 +23,8 @@ using Tag = Value::Tag;
 // A format spec may hold fields, but theirs may not.
 constexpr int kDeepestNesting = 1;
 
-// What stands between a pair of braces.
-struct Placeholder {
-  std::string_view name;
-  char conversion = '\0';
-  std::string_view spec;
-};
-
-std::string_view take(std::string_view& text, size_t size) {
-  const std::string_view taken = text.substr(0, size);
-  text.remove_prefix(taken.size());
-  return taken;
-}
-
 PluginError malformed() {
   return PluginError("the format string has a malformed field", "double a brace to keep it");
-}
-
-// Takes all up to and including the closing brace.
-Placeholder take_placeholder(std::string_view& text) {
-  constexpr std::string_view kEnds = "{}:![";
-  size_t end = text.find_first_of(kEnds);
-  while (end < text.size() && text[end] == '[') {  // A key may hold any of them.
-    end = text.find_first_of(kEnds, text.find(']', end));
-  }
-  Placeholder field;
-  field.name = take(text, end);
-  if (text.starts_with('!') && text.size() > 1) {
-    field.conversion = take(text, 2).back();
-  }
-  if (text.starts_with(':')) {
-    text.remove_prefix(1);
-    size_t size = 0;
-    for (int open = 0; size < text.size() && (open > 0 || text[size] != '}'); ++size) {
-      open += static_cast<int>(text[size] == '{') - static_cast<int>(text[size] == '}');
-    }
-    field.spec = take(text, size);
-  }
-  if (take(text, 1) != "}") {
-    throw malformed();
-  }
-  return field;
 }
 
 std::optional<size_t> as_position(std::string_view text) {
@@ -87,21 +49,21 @@ class Formatter {
  private:
   std::string expand(std::string_view text, int depth) {
     std::string out;
-    while (out += take(text, text.find_first_of("{}")), !text.empty()) {
-      const char brace = take(text, 1).front();
-      if (text.starts_with(brace)) {
-        out += take(text, 1);
-      } else if (brace == '}' || depth > kDeepestNesting) {
+    while (!text.empty()) {
+      const auto [before, field, error] = take_format_piece(text);
+      if (error != nullptr || (field && depth > kDeepestNesting)) {
         throw malformed();
-      } else {
-        const Placeholder field = take_placeholder(text);
-        const Value value = resolve(field.name);
-        const std::string spec = expand(field.spec, depth + 1);
+      }
+      out += before;
+      if (field) {
+        const char conversion = field->conversion.empty() ? '\0' : field->conversion.front();
+        const Value value = resolve(field->name);
+        const std::string spec = expand(field->spec, depth + 1);
         if (!waiting_) {
-          if (!value.is_number() || field.conversion != '\0') {  // Hexadecimal has no limit.
+          if (!value.is_number() || conversion != '\0') {  // Hexadecimal has no limit.
             require_ok(pay_for_text(value, in_.values()));
           }
-          append_field(out, value, field.conversion, spec);
+          append_field(out, value, conversion, spec);
         }
         in_.values().arena().require_room(out.size(), 3);
       }
@@ -130,12 +92,12 @@ class Formatter {
     if (!is_ascii(name)) {
       in_.doubt();  // Python reads digits of any script as a position.
     }
-    Value value = argument(take(name, name.find_first_of(".[")));
+    Value value = argument(take_prefix(name, name.find_first_of(".[")));
     while (!name.empty() && value.is_ready()) {
-      const char opener = take(name, 1).front();
+      const char opener = take_prefix(name, 1).front();
       const std::string_view part =
-          take(name, opener == '.' ? name.find_first_of(".[") : name.find(']'));
-      if (part.empty() || (opener != '.' && (opener != '[' || take(name, 1) != "]"))) {
+          take_prefix(name, opener == '.' ? name.find_first_of(".[") : name.find(']'));
+      if (part.empty() || (opener != '.' && (opener != '[' || take_prefix(name, 1) != "]"))) {
         throw malformed();
       }
       value = opener == '.' ? member(value, part) : element(value, part);

@@ -7,6 +7,7 @@
 #include "compiler/diagnostics/suggest.h"
 #include "compiler/std/formats/ip_address.h"
 #include "compiler/std/std_state.h"
+#include "model/cost.h"
 #include "model/instance.h"
 #include "model/operations/text.h"
 
@@ -18,9 +19,6 @@ using Tag = Value::Tag;
 constexpr size_t kBytesPerQuickStep = 512;
 constexpr size_t kBytesPerSlowStep = 16;
 constexpr size_t kBytesPerCheckingStep = 4;
-// The most that a plugin needs outside the arena, for each byte of a string or item of a list.
-constexpr size_t kWorkingBytesPerByte = 6;
-constexpr size_t kWorkingBytesPerItem = 64;
 
 struct Declined {
   std::string what;

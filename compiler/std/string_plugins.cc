@@ -1,10 +1,9 @@
 // The plugins on strings.
 
-#include <absl/strings/str_cat.h>
+#include <md5.h>
 
 #include <algorithm>
 #include <array>
-#include <boost/uuid/detail/md5.hpp>
 #include <cstring>
 #include <string>
 #include <vector>
@@ -93,15 +92,10 @@ Value replace(Invocation& in) {
 // The real one ignores `length` too.
 Value unique_file(Invocation& in) {
   in.pay_for_reading(in.string(1));
-  boost::uuids::detail::md5 md5;
-  md5.process_bytes(in.string(1).data(), in.string(1).size());
-  boost::uuids::detail::md5::digest_type digest{};
-  md5.get_digest(digest);
-  std::string name(in.string(0));
-  for (const auto part : digest) {  // Words before Boost 1.86, and bytes since.
-    absl::StrAppend(&name, absl::Hex(part, sizeof(part) == 1 ? absl::kZeroPad2 : absl::kZeroPad8));
-  }
-  return in.values().concatenate(name, in.string(2));
+  const std::string_view seed = in.string(1);
+  std::array<char, MD5_DIGEST_STRING_LENGTH> digest{};
+  MD5Data(reinterpret_cast<const uint8_t*>(seed.data()), seed.size(), digest.data());
+  return in.values().concatenate(std::string(in.string(0)) + digest.data(), in.string(2));
 }
 
 constexpr auto kPlugins = std::to_array<Definition>({

@@ -49,6 +49,12 @@ bool is_text(Invocation& in, Value value) {
   return value.is(Tag::kString) && trust(in, kCheck(value.as_string()));
 }
 
+template <Validity (*kCheck)(std::string_view)>
+bool is_url(Invocation& in, Value value) {
+  in.pay_for_checking(value.is(Tag::kString) ? value.as_string() : "");
+  return is_text<kCheck>(in, value);
+}
+
 template <Validity (*kCheckText)(std::string_view), bool (*kCheckNumber)(double)>
 bool is_moment(Invocation& in, Value value) {
   if (value.is(Tag::kInteger) || value.is(Tag::kFloat)) {
@@ -105,9 +111,9 @@ constexpr auto kKnownTypes = std::to_array<KnownType>({
     {"pydantic.StrictBool", has_tag<Tag::kBool>},
     {"pydantic.StrictInt", has_tag<Tag::kInteger, Tag::kBigInteger>},
     {"pydantic.StrictStr", has_tag<Tag::kString>},
-    {"pydantic.AnyUrl", is_text<check_url>},
-    {"pydantic.AnyHttpUrl", is_text<check_http_url>},
-    {"pydantic.HttpUrl", is_text<check_short_http_url>},
+    {"pydantic.AnyUrl", is_url<check_url>},
+    {"pydantic.AnyHttpUrl", is_url<check_http_url>},
+    {"pydantic.HttpUrl", is_url<check_short_http_url>},
     {"pydantic.EmailStr", is_text<check_email>},
     {"pydantic.NameEmail", is_text<check_email>},
     {"datetime.date", is_moment<check_date, is_date_timestamp>},
@@ -120,7 +126,7 @@ Value validate_type(Invocation& in) {
   const std::string_view name = in.string(0);
   const auto* type = std::ranges::find(kKnownTypes, name, &KnownType::name);
   if (type != kKnownTypes.end()) {
-    in.pay_for_checking(in[1].is(Tag::kString) ? in.string(1) : "");
+    in.pay_for_reading(in[1].is(Tag::kString) ? in.string(1) : "");
     const bool has_parameters = in.has(2) && in[2].as_dict().size > 0;
     return Value::boolean((type->has_parameters || !has_parameters) && type->accepts(in, in[1]));
   }

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
-#include "compiler/syntax/format_fields.h"
 #include "compiler/syntax/lexer.h"
+#include "model/operations/format_fields.h"
 
 namespace floe {
 namespace {
@@ -46,6 +47,21 @@ ast::ExpressionPtr parse_path(std::string_view path, const StringLiteral& litera
   }
 }
 
+struct FormatPieces {
+  std::vector<FormatPiece> pieces;
+  const char* error = nullptr;  // What is wrong after the last piece.
+};
+
+FormatPieces split_format(std::string_view format) {
+  FormatPieces result;
+  while (!format.empty() && result.error == nullptr) {
+    const FormatPiece piece = take_format_piece(format);
+    result.error = piece.error;
+    if (piece.error == nullptr) result.pieces.push_back(piece);
+  }
+  return result;
+}
+
 // inmanta-core first collects the names in an f-string, and stops at the first piece that has none,
 // such as a doubled brace. A later field then fails when it runs, unless it repeats a name.
 class FormatStringParser {
@@ -69,7 +85,7 @@ class FormatStringParser {
 
   // Returns the error that it runs into, if any.
   const char* collect_names(const FormatPieces& format, int level) {
-    for (const auto& [text, field] : format.pieces) {
+    for (const auto& [text, field, no_error] : format.pieces) {
       if (!field || field->name.empty()) return nullptr;
       names_.insert(field->name);
       if (level + 1 == kLevels) continue;
@@ -81,7 +97,7 @@ class FormatStringParser {
   ast::Interpolation interpolate(const FormatPieces& format, int level) {
     ast::Interpolation result;
     result.is_f_string = true;
-    for (const auto& [text, field] : format.pieces) {
+    for (const auto& [text, field, no_error] : format.pieces) {
       if (result.parts.empty() || result.parts.back().value != nullptr) result.parts.emplace_back();
       ast::Interpolation::Part& part = result.parts.back();
       part.text += text;
@@ -105,7 +121,7 @@ class FormatStringParser {
   }
 
   // Empty if the field can be evaluated.
-  [[nodiscard]] std::string fault_in(const FormatPieces::Field& field, int level) const {
+  [[nodiscard]] std::string fault_in(const FormatPiece::Field& field, int level) const {
     if (level == kLevels) return "format specifications are nested too deeply";
     if (field.name.empty()) return "`{}` needs the name of a variable in it";
     if (!names_.contains(field.name)) {

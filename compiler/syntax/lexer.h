@@ -15,6 +15,7 @@ class Lexer {
   explicit Lexer(const SourceFile& file) : text_(file.text), base_(file.base) {}
 
   Token next();
+  void skip_to(uint32_t offset) { position_ = offset - base_; }
 
  private:
   // Zero past the end.

@@ -15,6 +15,19 @@ ParseState::ParseState(const SourceFile& source, uint32_t max_nesting, ast::File
       token_(lexer_.next()),
       max_nesting_(max_nesting) {}
 
+bool ParseState::starts_line(const Token& before, const Token& token) const {
+  const uint32_t begin = before.span.is_located() ? before.span.end : source_.base;
+  return std::string_view(source_.text)
+             .substr(begin - source_.base, token.span.begin - begin)
+             .find('\n') != std::string_view::npos;
+}
+
+void ParseState::skip_to(uint32_t offset) {
+  lexer_.skip_to(offset);
+  previous_ = {};
+  token_ = lexer_.next();
+}
+
 const Token& ParseState::take() {
   previous_ = std::exchange(token_, lexer_.next());
   return previous_;
@@ -65,8 +78,7 @@ ast::Name ParseState::entity_path() {
     if (take_if(kEntityName)) fail_dotted_namespace(name.span.begin);
     expect(kName, "the name of an entity");
   }
-  diagnostics_.add(explain_lower_case_entity(place(), name.span));
-  throw Abandoned();
+  throw Abandoned{explain_lower_case_entity(place(), name.span)};
 }
 
 Diagnostic& ParseState::error(Span span, std::string message) {
@@ -77,28 +89,29 @@ UnexpectedToken ParseState::place() const {
   return {.source = source_, .previous = previous_, .found = token_, .next = lookahead().next()};
 }
 
+void ParseState::fail(Span span, std::string message, std::string help) {
+  throw Abandoned{
+      Diagnostic::error(Fault::kSyntax, span, std::move(message)).with_help(std::move(help))};
+}
+
 void ParseState::fail_expecting(const char* expected, Span opening) {
-  diagnostics_.add(explain_unexpected(place(), expected, opening));
-  throw Abandoned();
+  throw Abandoned{explain_unexpected(place(), expected, opening)};
 }
 
 void ParseState::fail_dotted_namespace(uint32_t begin) {
   const Span span = span_from(begin);
   const std::string written = source_.text.substr(begin - source_.base, span.end - begin);
-  diagnostics_
-      .error(Fault::kDottedNamespace, span,
-             "`.` reads an attribute, and cannot reach into a namespace")
-      .about(written)
-      .with_help("write `" + absl::StrReplaceAll(written, {{".", "::"}}) + "`");
-  throw Abandoned();
+  throw Abandoned{Diagnostic::error(Fault::kDottedNamespace, span,
+                                    "`.` reads an attribute, and cannot reach into a namespace")
+                      .about(written)
+                      .with_help("write `" + absl::StrReplaceAll(written, {{".", "::"}}) + "`")};
 }
 
 void ParseState::fail_too_deep() {
-  diagnostics_
-      .error(Fault::kLimit, previous_.span,
-             "this is nested more than " + std::to_string(max_nesting_) + " levels deep")
-      .with_help("give the inner parts names of their own, or raise `--max-nesting`");
-  throw Abandoned();
+  throw Abandoned{
+      Diagnostic::error(Fault::kLimit, previous_.span,
+                        "this is nested more than " + std::to_string(max_nesting_) + " levels deep")
+          .with_help("give the inner parts names of their own, or raise `--max-nesting`")};
 }
 
 }  // namespace floe

@@ -17,11 +17,13 @@ namespace floe {
 
 // What the parts of the parser share: the place in the tokens, the tree so far, and its depth.
 //
-// An error after which the text still has one reading is only reported. Any other ends the parse
+// An error after which the text still has one reading is only reported. Any other ends the item
 // with Abandoned. Messages are built out of line, to keep the recursive functions' frames small.
 class ParseState {
  public:
-  struct Abandoned {};
+  struct Abandoned {
+    Diagnostic error;  // Not reported yet.
+  };
 
   ParseState(const SourceFile& source, uint32_t max_nesting, ast::File& file,
              Diagnostics& diagnostics);
@@ -29,11 +31,19 @@ class ParseState {
   [[nodiscard]] const Token& token() const { return token_; }
   [[nodiscard]] const Token& previous() const { return previous_; }
   [[nodiscard]] bool at(TokenKind kind) const { return token_.kind == kind; }
+  [[nodiscard]] bool at_start_of_line() const { return starts_line(previous_, token_); }
+  [[nodiscard]] bool starts_line(const Token& before, const Token& token) const;
   // Gives the tokens after token().
   [[nodiscard]] Lexer lookahead() const { return lexer_; }
   // From `begin` to the end of the last token taken.
   [[nodiscard]] Span span_from(uint32_t begin) const { return {begin, previous_.span.end}; }
 
+  // An item is a definition, an attribute, a statement or a branch's first line.
+  void begin_item() { item_ = token_; }
+  // The first token of the one that began last.
+  [[nodiscard]] const Token& item() const { return item_; }
+
+  void skip_to(uint32_t offset);
   // The result is valid until the next token is taken.
   const Token& take();
   bool take_if(TokenKind kind);
@@ -56,9 +66,11 @@ class ParseState {
     return &expression;
   }
   [[nodiscard]] ast::File& file() { return file_; }
+  [[nodiscard]] const SourceFile& source() const { return source_; }
 
   [[nodiscard]] Diagnostics& diagnostics() { return diagnostics_; }
   Diagnostic& error(Span span, std::string message);
+  [[noreturn]] static void fail(Span span, std::string message, std::string help);
   [[noreturn]] void fail_expecting(const char* expected, Span opening = {});
   // For a path like `std.Host`, which runs from `begin` to the last token taken.
   [[noreturn]] void fail_dotted_namespace(uint32_t begin);
@@ -106,6 +118,7 @@ class ParseState {
   Lexer lexer_;
   Token previous_;
   Token token_;
+  Token item_;
   uint32_t max_nesting_;
   uint32_t depth_ = 0;
   uint32_t deepest_ = 0;  // Within the innermost tower.

@@ -10,6 +10,7 @@
 #include "compiler/syntax/constants.h"
 #include "compiler/syntax/expressions.h"
 #include "compiler/syntax/parse_state.h"
+#include "compiler/syntax/recovery.h"
 #include "compiler/syntax/statements.h"
 
 namespace floe {
@@ -24,10 +25,47 @@ class FileParser {
 
   void parse() {
     take_docstring(state_);
-    while (!state_.at(kEndOfFile)) top_level();
+    Recovery recovery(state_);
+    while (true) {
+      try {
+        recovery.find_next_item();
+        if (state_.at(kEndOfFile)) return;
+        state_.begin_item();
+        if (!recovery.may_be_in_block() || !part_of_block()) top_level();
+      } catch (ParseState::Abandoned& abandoned) {
+        if (!recovery.report(std::move(abandoned.error))) return;
+      }
+    }
   }
 
  private:
+  // Takes what has a place only in a block, if that comes next.
+  bool part_of_block() {
+    if (state_.take_if(kElif)) {
+      parse_expression(state_);
+      state_.expect(kColon, "`:`");
+    } else if (state_.take_if(kElse)) {
+      state_.expect(kColon, "`:`");
+    } else if (at_attribute()) {
+      attribute();
+    } else {
+      return state_.take_if(kEnd);
+    }
+    return true;
+  }
+
+  // Whether a type comes next, and after it on the same line what no statement would have.
+  [[nodiscard]] bool at_attribute() const {
+    if (!state_.at(kName)) return state_.at(kDict);
+    Lexer ahead = state_.lookahead();
+    Token type = state_.token();
+    Token next = ahead.next();
+    for (; type.kind == kName && next.kind == kScope; next = ahead.next()) type = ahead.next();
+    if (type.kind != kName || state_.starts_line(type, next)) return false;
+    if (next.kind == kOpenBracket) return ahead.next().kind == kCloseBracket;
+    return next.kind == kName || next.kind == kQuestion;
+  }
+
   void top_level() {
     if (state_.at(kImport)) return import();
     if (state_.at(kEntity)) return entity();
@@ -97,6 +135,7 @@ class FileParser {
   }
 
   ast::AttributeDefinition attribute() {
+    state_.begin_item();
     ast::AttributeDefinition attribute;
     const bool is_dict = state_.take_if(kDict);
     if (is_dict) {
@@ -117,9 +156,9 @@ class FileParser {
   ast::Name attribute_type() {
     ast::Name type = state_.path("the name of a type");
     if (state_.previous().kind == kName) return type;
-    state_.error(type.span, "an attribute cannot have the entity `" + type.text + "` as its type")
-        .with_help("entities are linked by a relation, after the `end`: `A.b [1] -- B`");
-    throw ParseState::Abandoned();
+    ParseState::fail(type.span,
+                     "an attribute cannot have the entity `" + type.text + "` as its type",
+                     "entities are linked by a relation, after the `end`: `A.b [1] -- B`");
   }
 
   ast::ExpressionPtr dict_default(const ast::AttributeDefinition& attribute) {
@@ -150,9 +189,9 @@ class FileParser {
   void type_definition() {
     const uint32_t begin = state_.take().span.begin;
     if (state_.at(kEntityName)) {
-      state_.error(state_.token().span, "the name of a type must start with a lower-case letter")
-          .with_help("to give an entity other defaults, define one that extends it");
-      throw ParseState::Abandoned();
+      ParseState::fail(state_.token().span,
+                       "the name of a type must start with a lower-case letter",
+                       "to give an entity other defaults, define one that extends it");
     }
     ast::TypeDefinition& type = file_.typedefs.emplace_back();
     type.name = new_name("the name of a type");
@@ -276,11 +315,7 @@ ast::File parse(const SourceFile& source, uint32_t max_nesting, Diagnostics& dia
   ast::File file;
   if (!check_utf8(source, Fault::kSyntax, diagnostics)) return file;
   ParseState state(source, max_nesting, file, diagnostics);
-  try {
-    FileParser(state).parse();
-  } catch (const ParseState::Abandoned&) {
-    return file;  // The error is reported, and the imports before it still count.
-  }
+  FileParser(state).parse();
   return file;
 }
 

@@ -8,8 +8,8 @@
 
 namespace floe {
 
-// Parses one file in linear time, with a stack that grows only with `max_nesting`. The result
-// points into the text of `source`. After an error, only its imports may be used.
+// Parses one file in linear time, with a stack that grows only with `max_nesting`. It goes on after
+// an error, but then only the imports of the result may be used. That points into `source`.
 ast::File parse(const SourceFile& source, uint32_t max_nesting, Diagnostics& diagnostics);
 
 }  // namespace floe

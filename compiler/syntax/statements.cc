@@ -40,6 +40,7 @@ ast::Block parse_block(ParseState& state) {
     state.expect(kColon, "`:`");
     if (arms.empty()) statement.span = state.span_from(keyword.begin);
     arms.push_back({condition, parse_block(state)});
+    if (state.at(kElif) || state.at(kElse)) state.begin_item();
   } while (state.take_if(kElif));
   if (state.take_if(kElse)) {
     state.expect(kColon, "`:`");
@@ -79,6 +80,7 @@ bool starts_statement(TokenKind kind) {
 }
 
 void parse_statement(ParseState& state, ast::Block& block) {
+  state.begin_item();
   ast::Statement& statement = block.emplace_back();
   if (state.at(kFor)) return parse_for(state, statement);
   if (state.at(kIf)) return parse_if(state, statement);

@@ -2,7 +2,6 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include <cmath>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -11,84 +10,10 @@
 #include <vector>
 
 #include "model/dump/json_writer.h"
-#include "model/operations/text.h"
+#include "model/dump/value_writer.h"
 
 namespace floe {
 namespace {
-
-void write_value(Value value, JsonWriter& json);
-
-void write_float(double number, JsonWriter& json) {
-  if (std::isfinite(number)) {
-    return json.real(number);
-  }
-  json.begin_object();
-  json.key("$float").string(std::isnan(number) ? "nan" : number > 0 ? "inf" : "-inf");
-  json.end_object();
-}
-
-void write_big_integer(Value value, JsonWriter& json) {
-  std::string digits;
-  append_repr(digits, value);
-  json.digits(digits);
-}
-
-void write_dict(const Dict& dict, JsonWriter& json) {
-  json.begin_object();
-  for (const auto& [key, item] : dict.entries()) {
-    const std::string_view name = key.as_string();
-    if (name.starts_with('$')) {
-      json.key("$" + std::string(name));
-    } else {
-      json.key(name);
-    }
-    write_value(item, json);
-  }
-  json.end_object();
-}
-
-// A value that JSON has no form for.
-void write_marker(Value value, JsonWriter& json) {
-  json.begin_object();
-  if (value.is(Value::Tag::kInstance)) {
-    json.key("$ref").count(value.as_instance().id);
-  } else if (value.is(Value::Tag::kOpaque)) {
-    json.key("$opaque").string(value.as_opaque().type_name());
-  } else {
-    json.key("$unknown").boolean(true);
-  }
-  json.end_object();
-}
-
-void write_value(Value value, JsonWriter& json) {
-  if (value.is(Value::Tag::kOpaque) && value.as_opaque().number.is_ready()) {
-    value = value.as_opaque().number;
-  }
-  switch (value.tag()) {
-    case Value::Tag::kNull:
-      return json.null();
-    case Value::Tag::kBool:
-      return json.boolean(value.as_bool());
-    case Value::Tag::kInteger:
-      return json.integer(value.as_integer());
-    case Value::Tag::kBigInteger:
-      return write_big_integer(value, json);
-    case Value::Tag::kFloat:
-      return write_float(value.as_float(), json);
-    case Value::Tag::kString:
-      return json.string(value.as_string());
-    case Value::Tag::kList:
-      json.begin_array();
-      for (const Value item : value.as_list()) {
-        write_value(item, json);
-      }
-      return json.end_array();
-    case Value::Tag::kDict:
-      return write_dict(value.as_dict(), json);
-    default:
-      return write_marker(value, json);
-  }
-}
 
 // The text that all instances of an entity share. Names are identifiers, so none needs escaping.
 struct Layout {
@@ -111,64 +36,112 @@ struct Layout {
   std::vector<Column> relations;
 };
 
-void write_members(std::span<const Value> members, JsonWriter& json) {
-  json.begin_array();
-  for (const Value member : members) {
-    if (member.is(Value::Tag::kInstance)) {
-      json.count(member.as_instance().id);
-    } else {
-      write_value(member, json);
+class DumpWriter {
+ public:
+  explicit DumpWriter(const Sink& sink) : json_(sink) {}
+
+  void write(const Snapshot& model) {
+    json_.verbatim("{\"format\":1,\n\"variables\":");
+    json_.begin_object();
+    for (const auto& [name, value] : model.namespaces.front().variables) {
+      json_.key(name);
+      write(value);
     }
+    json_.end_object();
+    json_.verbatim(",\n\"instances\":[");
+    std::string_view separator = "\n";
+    for (const Instance* instance : model.instances) {
+      json_.verbatim(std::exchange(separator, ",\n"));
+      write(*instance);
+    }
+    json_.verbatim("],\n\"indexes\":");
+    write_indexes();
+    json_.verbatim(",\n\"creators\":");
+    json_.begin_array();
+    for (const Instance* instance : model.instances) {
+      instance->creator == nullptr ? json_.null() : json_.count(instance->creator->id);
+    }
+    json_.end_array();
+    json_.verbatim(",\n\"objects\":");
+    json_.begin_array();
+    for (const Opaque* object : objects_) {
+      json_.string(object->contents());
+    }
+    json_.end_array();
+    json_.verbatim("}\n");
+    json_.flush();
   }
-  json.end_array();
-}
 
-void write_instance(const Instance& instance, const Layout& layout, JsonWriter& json) {
-  json.verbatim(R"({"id":)");
-  json.count(instance.id);
-  json.verbatim(layout.type);
-
-  json.verbatim(R"(,"attributes":{)");
-  bool is_first = true;
-  const auto write_key = [&](std::string_view key) {
-    json.verbatim(key.substr(std::exchange(is_first, false) ? 1 : 0));
-  };
-  for (const auto& [key, slot] : layout.attributes) {
-    write_key(key);
-    write_value(instance.slot(slot), json);
+ private:
+  void write(Value value) {
+    write_value(value, json_, [this](Value marked) {
+      if (marked.is(Value::Tag::kInstance)) {
+        return json_.key("$ref").count(marked.as_instance().id);
+      }
+      objects_.push_back(&marked.as_opaque());
+      json_.key("$opaque").string(marked.as_opaque().type_name());
+    });
   }
 
-  json.verbatim(R"(},"relations":{)");
-  is_first = true;
-  for (const auto& [key, slot] : layout.relations) {
-    if (const std::span<const Value> members = instance.members(slot); !members.empty()) {
+  void write(std::span<const Value> members) {
+    json_.begin_array();
+    for (const Value member : members) {
+      member.is(Value::Tag::kInstance) ? json_.count(member.as_instance().id) : write(member);
+    }
+    json_.end_array();
+  }
+
+  void write(const Instance& instance) {
+    const auto [entry, is_new] = layouts_.try_emplace(instance.entity, *instance.entity);
+    if (is_new && !instance.entity->indexes.empty()) {
+      indexed_.push_back(instance.entity);
+    }
+    const Layout& layout = entry->second;
+    json_.verbatim(R"({"id":)");
+    json_.count(instance.id);
+    json_.verbatim(layout.type);
+
+    json_.verbatim(R"(,"attributes":{)");
+    bool is_first = true;
+    const auto write_key = [&](std::string_view key) {
+      json_.verbatim(key.substr(std::exchange(is_first, false) ? 1 : 0));
+    };
+    for (const auto& [key, slot] : layout.attributes) {
       write_key(key);
-      write_members(members, json);
+      write(instance.slot(slot));
     }
+
+    json_.verbatim(R"(},"relations":{)");
+    is_first = true;
+    for (const auto& [key, slot] : layout.relations) {
+      if (const std::span<const Value> members = instance.members(slot); !members.empty()) {
+        write_key(key);
+        write(members);
+      }
+    }
+    json_.verbatim("}}");
   }
-  json.verbatim("}}");
-}
+
+  void write_indexes() {
+    json_.begin_object();
+    for (const Entity* entity : indexed_) {
+      json_.key(entity->name).begin_array();
+      for (const uint32_t slot : entity->indexes.front().slots) {
+        json_.string(entity->fields[slot].attribute->name);
+      }
+      json_.end_array();
+    }
+    json_.end_object();
+  }
+
+  JsonWriter json_;
+  absl::flat_hash_map<const Entity*, Layout> layouts_;
+  std::vector<const Entity*> indexed_;
+  std::vector<const Opaque*> objects_;
+};
 
 }  // namespace
 
-void write_dump(const Snapshot& model, const Sink& sink) {
-  JsonWriter json(sink);
-  json.verbatim("{\"format\":1,\n\"variables\":");
-  json.begin_object();
-  for (const auto& [name, value] : model.namespaces.front().variables) {
-    write_value(value, json.key(name));
-  }
-  json.end_object();
-  json.verbatim(",\n\"instances\":[");
-  std::string_view separator = "\n";
-  absl::flat_hash_map<const Entity*, Layout> layouts;
-  for (const Instance* instance : model.instances) {
-    const Layout& layout = layouts.try_emplace(instance->entity, *instance->entity).first->second;
-    json.verbatim(std::exchange(separator, ",\n"));
-    write_instance(*instance, layout, json);
-  }
-  json.verbatim("]}\n");
-  json.flush();
-}
+void write_dump(const Snapshot& model, const Sink& sink) { DumpWriter(sink).write(model); }
 
 }  // namespace floe

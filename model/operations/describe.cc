@@ -1,5 +1,6 @@
 // The part of text.h that shows values in messages.
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 
 #include <cstddef>
@@ -17,124 +18,169 @@ namespace {
 
 using Tag = Value::Tag;
 
-constexpr size_t kLongestString = 60;
-constexpr size_t kLongestDescription = 100;  // No further item is begun past this.
 constexpr size_t kShownAttributes = 2;
 constexpr uint32_t kLongestIntegerWords = 3;
 
-void append_description(std::string& out, Value value);
+struct Style {
+  size_t longest_string;
+  size_t longest_text;  // No further item is begun past this.
+  bool has_namespaces;
+};
 
-// Begins the next item of a list, a dict or an instance. False if there is no room for it.
-bool begin_item(std::string& out, const char*& separator) {
-  out += std::exchange(separator, ", ");
-  const bool has_room = out.size() < kLongestDescription;
-  out += has_room ? "" : "...";
-  return has_room;
-}
+constexpr Style kBrief = {60, 100, false};
+constexpr Style kWhole = {SIZE_MAX, SIZE_MAX, true};
+constexpr Style kName = {1000, 1000, true};  // Of an instance among whole values.
 
-void append_attribute(std::string& out, const Instance& instance, uint32_t slot) {
-  const Attribute& attribute = *instance.entity->fields[slot].attribute;
-  out += attribute.name + '=';
-  const bool has_member = attribute.is_relation() && instance.members(slot).size() == 1;
-  append_description(out, has_member ? instance.members(slot).front() : instance.slot(slot));
-}
-
-void append_instance(std::string& out, const Instance& instance) {
-  const Entity& entity = *instance.entity;
-  out += entity.name.substr(entity.name.rfind(':') + 1);
-  const char* separator = "";
-  if (!entity.indexes.empty()) {
-    out += '[';
-    for (const uint32_t slot : entity.indexes.front().slots) {
-      if (!begin_item(out, separator)) {
-        break;
-      }
-      append_attribute(out, instance, slot);
-    }
-    out += ']';
-    return;
-  }
-  out += '(';
-  size_t shown = 0;
-  for (const Field& field : entity.fields) {
-    if (field.attribute->is_relation() || !instance.slot(field.slot).is_ready()) {
-      continue;
-    }
-    if (shown++ == kShownAttributes) {
-      out += ", ...";
-      break;
-    }
-    if (!begin_item(out, separator)) {
-      break;
-    }
-    append_attribute(out, instance, field.slot);
-  }
-  out += ')';
-}
-
-void append_description(std::string& out, Value value) {
-  const char* separator = "";
-  switch (value.tag()) {
-    case Tag::kBool:
-      out += value.as_bool() ? "true" : "false";
-      break;
-    case Tag::kString:
-      out += describe_string(value.as_string());
-      break;
-    case Tag::kList:
-      out += '[';
-      for (const Value item : value.as_list()) {
-        if (!begin_item(out, separator)) {
-          break;
-        }
-        append_description(out, item);
-      }
-      out += ']';
-      break;
-    case Tag::kDict:
-      out += '{';
-      for (const auto& [key, item] : value.as_dict().entries()) {
-        if (!begin_item(out, separator)) {
-          break;
-        }
-        out += describe_string(key.as_string()) + ": ";
-        append_description(out, item);
-      }
-      out += '}';
-      break;
-    case Tag::kInstance:
-      append_instance(out, value.as_instance());
-      break;
-    default:
-      if (value.is(Tag::kBigInteger) && value.as_big_integer().size > kLongestIntegerWords) {
-        absl::StrAppend(&out, "<an int of ", WideInteger(value).bit_width(), " bits>");
-      } else {
-        append_repr(out, value);
-      }
-  }
-}
-
-}  // namespace
-
-std::string describe(Value value) {
-  std::string text;
-  append_description(text, value);
-  return text;
-}
-
-std::string describe_string(std::string_view text) {
-  std::string_view shown = first_code_points(text, kLongestString);
+std::string quote(std::string_view text, size_t longest) {
+  std::string_view shown = first_code_points(text, longest);
   const char* ending = shown.size() < text.size() ? "...\"" : "\"";
   std::string out = "\"";
   while (!shown.empty()) {
     const std::string_view next = first_code_points(shown, 1);
     shown.remove_prefix(next.size());
+    if (absl::ascii_isprint(next[0]) && next != "\\") {
+      out += next == "\"" ? "\\\"" : next;
+      continue;
+    }
     std::string quoted;
     append_quoted(quoted, next);
-    out += next == "\"" ? "\\\"" : quoted.substr(1, quoted.size() - 2);
+    out += quoted.substr(1, quoted.size() - 2);
   }
   return out + ending;
 }
+
+class Describer {
+ public:
+  explicit Describer(const Style& style) : style_(style) {}
+
+  std::string run(Value value) && {
+    append(value);
+    return std::move(out_);
+  }
+
+ private:
+  // Begins the next item of a list, a dict or an instance. False if there is no room for it.
+  bool begin_item(const char*& separator) {
+    out_ += std::exchange(separator, ", ");
+    const bool has_room = out_.size() < style_.longest_text;
+    out_ += has_room ? "" : "...";
+    return has_room;
+  }
+
+  void append_attribute(const Instance& instance, uint32_t slot) {
+    const Attribute& attribute = *instance.entity->fields[slot].attribute;
+    out_ += attribute.name + '=';
+    const Value value = instance.slot(slot);
+    if (attribute.is_relation() && instance.members(slot).size() == 1) {
+      append(instance.members(slot).front());
+    } else if (instance.entity->indexes.empty() && &style_ != &kBrief) {
+      out_ += describe(value);  // It is no key, and may be a whole file.
+    } else {
+      append(value);
+    }
+  }
+
+  void append_instance(const Instance& instance) {
+    const Entity& entity = *instance.entity;
+    const bool is_bare = !style_.has_namespaces || entity.name.starts_with("__config__::");
+    out_ += entity.name.substr(is_bare ? entity.name.rfind(':') + 1 : 0);
+    const char* separator = "";
+    if (!entity.indexes.empty()) {
+      out_ += '[';
+      for (const uint32_t slot : entity.indexes.front().slots) {
+        if (!begin_item(separator)) {
+          break;
+        }
+        append_attribute(instance, slot);
+      }
+      out_ += ']';
+      return;
+    }
+    out_ += '(';
+    size_t shown = 0;
+    for (const Field& field : entity.fields) {
+      if (field.attribute->is_relation() || !instance.slot(field.slot).is_ready()) {
+        continue;
+      }
+      if (shown++ == kShownAttributes) {
+        out_ += ", ...";
+        break;
+      }
+      if (!begin_item(separator)) {
+        break;
+      }
+      append_attribute(instance, field.slot);
+    }
+    out_ += ')';
+  }
+
+  void append(Value value) {
+    const char* separator = "";
+    switch (value.tag()) {
+      case Tag::kBool:
+        out_ += value.as_bool() ? "true" : "false";
+        break;
+      case Tag::kString:
+        out_ += quote(value.as_string(), style_.longest_string);
+        break;
+      case Tag::kList:
+        out_ += '[';
+        for (const Value item : value.as_list()) {
+          if (!begin_item(separator)) {
+            break;
+          }
+          append(item);
+        }
+        out_ += ']';
+        break;
+      case Tag::kDict:
+        out_ += '{';
+        for (const auto& [key, item] : value.as_dict().entries()) {
+          if (!begin_item(separator)) {
+            break;
+          }
+          append(key);
+          out_ += ": ";
+          append(item);
+        }
+        out_ += '}';
+        break;
+      case Tag::kInstance:
+        if (&style_ == &kWhole) {
+          out_ += Describer(kName).run(value);
+        } else {
+          append_instance(value.as_instance());
+        }
+        break;
+      default:
+        append_other(value);
+    }
+  }
+
+  void append_other(Value value) {
+    if (&style_ == &kBrief && value.is(Tag::kBigInteger) &&
+        value.as_big_integer().size > kLongestIntegerWords) {
+      absl::StrAppend(&out_, "<an int of ", WideInteger(value).bit_width(), " bits>");
+    } else if (&style_ != &kBrief && value.is(Tag::kOpaque)) {
+      out_ += value.as_opaque().contents();
+    } else if (&style_ != &kBrief && value.is(Tag::kUnknown)) {
+      out_ += "<unknown>";
+    } else {
+      append_repr(out_, value);
+    }
+  }
+
+  const Style& style_;
+  std::string out_;
+};
+
+}  // namespace
+
+std::string describe(Value value) { return Describer(kBrief).run(value); }
+
+std::string describe_string(std::string_view text) { return quote(text, kBrief.longest_string); }
+
+std::string spell(Value value) { return Describer(kWhole).run(value); }
 
 std::string describe_type(Value value) {
   switch (value.tag()) {

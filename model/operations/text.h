@@ -34,6 +34,8 @@ absl::Status append_interpolated(std::string& out, Value value, char conversion,
 // its entity and index key, such as `Host[name="web"]`, or else as `Host(name="web", ...)`.
 std::string describe(Value value);
 std::string describe_string(std::string_view text);
+// The same in full, with entities in their namespaces. Only a long chain of keys is cut short.
+std::string spell(Value value);
 
 // For messages: "a string", "an int", "null", "an instance of `std::Host`".
 std::string describe_type(Value value);

@@ -41,13 +41,16 @@ class CommandHost final : public PythonHost {
 
 int run_command(const std::vector<std::string>& arguments,
                 const std::vector<std::string>& python_path, Workspace& workspace,
-                const py::function& make_host, const py::function& run_command) {
+                const py::function& make_host, const py::function& run_export) {
   PythonRuntime runtime = runtime_on(python_path);
+  runtime.interpreter = py::module_::import("os")
+                            .attr("fsencode")(py::module_::import("sys").attr("executable"))
+                            .cast<std::string>();
   runtime.make_host = [&](Compilation& compilation, const Options& options) {
     return std::make_unique<CommandHost>(make_host(Options(options)), compilation);
   };
-  runtime.run_command = [&](const Options& options) {
-    return run_command(Options(options)).cast<int>();
+  runtime.run_export = [&](const Options& options) {
+    return run_export(Options(options)).cast<int>();
   };
   return run_command_line(
       arguments, {.python = std::move(runtime), .exits_afterwards = true, .workspace = &workspace});

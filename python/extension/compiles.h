@@ -16,10 +16,10 @@
 namespace floe::python {
 
 // Runs `floe ARGUMENTS...`. `make_host(options)` gives a floe_inmanta.host.Host for each compile,
-// and `run_command(options)` runs the commands that are written in Python.
+// and `run_export(options)` exports.
 int run_command(const std::vector<std::string>& arguments,
                 const std::vector<std::string>& python_path, Workspace& workspace,
-                const py::function& make_host, const py::function& run_command);
+                const py::function& make_host, const py::function& run_export);
 
 // Those of FLOE_FLAGS, and then `more`.
 Options options_from_variable(const std::string& more);

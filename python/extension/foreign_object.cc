@@ -21,10 +21,8 @@ class ForeignObject final : public Opaque {
     return to_utf8(py::type::handle_of(object_).attr("__name__"));
   }
 
-  [[nodiscard]] std::string repr() const override {
-    const Result shown = run("repr", py::make_tuple(object_));
-    return shown.ok() ? to_utf8(*shown) : "<" + type_name() + ">";
-  }
+  [[nodiscard]] std::string repr() const override { return show("repr"); }
+  [[nodiscard]] std::string contents() const override { return show("contents"); }
 
   [[nodiscard]] bool equals(Value other) const override {
     const Result answer =
@@ -54,6 +52,11 @@ class ForeignObject final : public Opaque {
 
  private:
   using Result = absl::StatusOr<py::object>;
+
+  [[nodiscard]] std::string show(std::string_view operation) const {
+    const Result shown = run(operation, py::make_tuple(object_));
+    return shown.ok() ? to_utf8(*shown) : "<" + type_name() + ">";
+  }
 
   [[nodiscard]] Result run(std::string_view operation, const py::tuple& operands) const try {
     return py::object(model_.attr("apply")(operation, *operands));

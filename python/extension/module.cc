@@ -52,8 +52,10 @@ void define_values(py::module_& module) {
       .def("mark_as_reference", &Session::mark_as_reference)
       .def("report_error", &report_error)
       .def("report_warning", &report_warning)
-      .def("hold", [](Session& session,
-                      std::string_view bytes) { session.compilation().transcript().append(bytes); })
+      .def("defer_output",
+           [](Session& session, std::string_view bytes) {
+             session.compilation().transcript().append(bytes);
+           })
       .def("take_output",
            [](Session& session) { return py::bytes(session.compilation().transcript().take()); })
       .def("forget_shown",
@@ -88,15 +90,8 @@ void define_options(py::module_& module) {
   py::class_<Options>(module, "Options")
       .def(py::init(&options_from_variable))
       .def("aim", &aim)
-      .def_readonly("command", &Options::command_name)
       .def_property_readonly(
           "core_arguments", [](const Options& options) { return as_bytes(options.core_arguments); })
-      .def_property_readonly(
-          "path",
-          [](const Options& options) { return py::bytes(options.compilation.project.path); })
-      .def_property_readonly(
-          "main_file",
-          [](const Options& options) { return py::bytes(options.compilation.project.main_file); })
       .def_property_readonly("verbosity",
                              [](const Options& options) { return options.settings.verbosity; })
       .def_property_readonly("server",
@@ -107,9 +102,11 @@ void define_options(py::module_& module) {
                                    "warn", "ignore",
                                    "error"}[static_cast<size_t>(options.settings.warnings)];
                              })
-      .def_property_readonly(
-          "prints_to_stderr",
-          [](const Options& options) { return is_standard_output_taken(options.outputs); })
+      .def_property_readonly("prints_to_stderr",
+                             [](const Options& options) {
+                               return options.command == Command::kWhy ||
+                                      is_standard_output_taken(options.outputs);
+                             })
       .def_property(
           "shows_all", [](const Options& options) { return options.settings.extended_errors; },
           [](Options& options, bool all) { options.settings.extended_errors = all; })

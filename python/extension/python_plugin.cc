@@ -22,8 +22,8 @@ class PythonPlugin final : public Plugin {
     return session_.call(call, [&] {
       const py::handle site = site_of(call);
       std::optional<Signature::Binding> binding;
-      if (signature_ && Guard::of(Guard::Area::kCalls).holds() &&
-          Guard::of(Guard::Area::kProxies).holds()) {
+      if (signature_ && Guard::of(Guard::Area::kCalls).is_intact() &&
+          Guard::of(Guard::Area::kProxies).is_intact()) {
         binding = signature_->bind(call, session_.attempt());
       }
       return binding ? call_directly(call, site, *binding) : call_through_core(call, site);

@@ -144,7 +144,7 @@ py::object Session::absence(py::handle object, const Instance& instance, const F
   const std::tuple key(&field, instance.site);
   if (!absences_.contains(key)) {
     const py::object made = object.attr("get_attribute")(field.attribute->name).attr("missing")();
-    bridge_.keep(made);
+    bridge_.retain(made);
     absences_.emplace(key, made);
   }
   auto* const first = reinterpret_cast<PyBaseExceptionObject*>(absences_.at(key).ptr());

@@ -245,7 +245,7 @@ py::object ValueBridge::to_python(const Value& slot, std::span<const Value> memb
     return borrowed(known->second.ptr());
   }
   py::object list = make_list(members);
-  keep(list);
+  retain(list);
   objects_.emplace(key, list);
   return list;
 }
@@ -261,7 +261,7 @@ py::object ValueBridge::instance_to_python(Instance& instance) {
   }
   if (!capsule_) {
     const py::capsule capsule(&session_);
-    keep(capsule);
+    retain(capsule);
     capsule_ = capsule;
   }
   const ValueClasses& classes = ValueClasses::get();
@@ -270,7 +270,7 @@ py::object ValueBridge::instance_to_python(Instance& instance) {
   classes.dataclass.fill(object, Py_None);
   classes.id.fill(object, py::int_(instance.id));
   classes.session.fill(object, capsule_);
-  keep(object);
+  retain(object);
   instances_.resize(std::max<size_t>(instances_.size(), instance.id + 1));
   instances_[instance.id] = {&instance, object.ptr()};
   return object;
@@ -350,7 +350,7 @@ Instance& ValueBridge::instance(py::handle object) const {
   return *found;
 }
 
-void ValueBridge::keep(py::handle object) {
+void ValueBridge::retain(py::handle object) {
   if (!kept_) {
     kept_ = model_.attr("kept");
   }
@@ -360,7 +360,7 @@ void ValueBridge::keep(py::handle object) {
 }
 
 void ValueBridge::pair(Value value, py::handle object) {
-  keep(object);
+  retain(object);
   objects_.emplace(value.bits(), object);
   values_.emplace(object.ptr(), value);
 }

@@ -55,7 +55,7 @@ class ValueBridge {
   // The same, but it throws.
   [[nodiscard]] Instance& instance(py::handle object) const;
   // For as long as the attempt lasts.
-  void keep(py::handle object);
+  void retain(py::handle object);
   // Forgets the values of an attempt that is over. The model may then drop their objects.
   void clear() noexcept;
 

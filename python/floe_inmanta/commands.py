@@ -29,12 +29,7 @@ class _Commands:
             self._hosts = Hosts(options)
         return self._hosts.make()
 
-    def run(self, options: _native.Options) -> int:
-        if options.command == "crosscheck":
-            fit.check_release()
-            from floe_inmanta.crosscheck import command
-
-            return command.run(options)
+    def export(self, options: _native.Options) -> int:
         with startup.importing_core():
             from floe_inmanta import export_command
         return export_command.run(options)
@@ -49,7 +44,7 @@ def main(arguments: Sequence[str]) -> int:
             environment.python_path(),
             environment.WORKSPACE,
             commands.make_host,
-            commands.run,
+            commands.export,
         )
     except fit.UnsupportedReleaseError as error:
         print(f"error: {error}", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""`floe compile` and `floe check-order`, for a project that needs Python."""
+"""`floe compile`, `why` and `check-order`, for a project that needs Python."""
 
 import logging
 import os

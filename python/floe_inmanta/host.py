@@ -14,8 +14,8 @@ from floe_inmanta.core import loading, locations
 from floe_inmanta.core.model import Model
 from floe_inmanta.core.plugin_call import PluginCaller
 from floe_inmanta.core.registries import Registries
+from floe_inmanta.deferred_output import DeferredOutput
 from floe_inmanta.failures import Failures
-from floe_inmanta.held_output import HeldOutput
 
 
 class Host:
@@ -30,7 +30,7 @@ class Host:
         self.model = Model(refs)
         self.session = self.model.session
         self.failures = Failures(self.session, shows_all_frames)
-        self._output = HeldOutput(self.session)
+        self._output = DeferredOutput(self.session)
         self._open_project = open_project
         self._takes_warnings = takes_warnings
         self._callers: list[PluginCaller] = []
@@ -84,7 +84,7 @@ class Host:
         self.failures.raised.clear()
         self._attempts += 1
         if self._attempts == 1:
-            self._output.hold()
+            self._output.begin()
             self._finish_on_signals()
             return
         self._registries.undo_attempt()

@@ -14,6 +14,9 @@ class Case:
     files: dict[str, str]
     # Why floe differs from inmanta-core on purpose.
     differs: str | None = None
+    # What floe gives then, as compare.py words it.
+    pinned: str | None = None
+    prelude: str = ""
 
     def write(self, folder: Path) -> None:
         """Adds project.yml, and module.yml for each module, unless the case has its own."""
@@ -31,7 +34,8 @@ class Case:
 def read_probes(path: Path) -> Iterator[Case]:
     """Each paragraph is a main.cf, after the text of the last paragraph that starts `# prelude`.
 
-    In one, `# file: PATH` starts another file, and `# differs: REASON` expects a disagreement.
+    In one, `# file: PATH` starts another file. `# differs: REASON` expects a disagreement, and
+    `# floe: RESULT` then pins floe's side of it.
     """
     prelude = ""
     text = path.read_text(encoding="utf-8")
@@ -44,7 +48,9 @@ def read_probes(path: Path) -> Iterator[Case]:
             for name, part in split_files(paragraph + "\n").items():
                 files[name] = files["main.cf"] + part if name == "main.cf" else part
             reason = re.search(r"^# differs: (.*)", paragraph, re.MULTILINE)
-            yield Case(f"{path.stem}-{line}", files, differs=reason and reason[1])
+            pinned = re.search(r"^# floe: (.*)", paragraph, re.MULTILINE)
+            name = f"{path.stem}-{line}"
+            yield Case(name, files, reason and reason[1], pinned and pinned[1], prelude)
         line += paragraph.count("\n") + 2
 
 

@@ -4,6 +4,7 @@
 
 PYTHON has inmanta-core and its std. They agree if they give the same model and prints, both in the
 same order, and floe did not restart. Or both fail, and floe names a line that inmanta-core names.
+What cannot be compared neither passes nor fails, but too much of it does fail.
 """
 
 import argparse
@@ -27,11 +28,18 @@ from typing import Any
 
 from case import Case, read_probes
 from generator import generate
-from models import difference
 
 SECONDS = 20
 ADDRESS = re.compile(r"\b0x\w{12}\b|::\w+ [0-9a-f]{12}\b", re.IGNORECASE)
 Outcome = dict[str, Any]
+NOT_COMPARED = {
+    "inmanta-core crashes",
+    "inmanta-core puts an address in a string",
+    "inmanta-core rejects a branch that is not taken",
+    "only floe finds a freeze order",
+}
+MOST_NOT_COMPARED = 0.05  # Of the generated programs.
+ASSIGNMENT_THROUGH_A_PATH = re.compile(r" +\w+\.\w+(\.\w+)+ \+?= ")
 
 
 class Reference:
@@ -109,7 +117,7 @@ def run_floe(floe: Path, folder: Path) -> Outcome:
         return {"crash": "no answer"}
     if done.returncode == 0:
         return {
-            "model": json.loads(dump.read_bytes()),
+            "model": dump,
             "printed": done.stdout.splitlines(),
             "restarts": json.loads(stats.read_bytes())["restarts"],
         }
@@ -119,11 +127,48 @@ def run_floe(floe: Path, folder: Path) -> Outcome:
     return {"error": {"said": re.findall("^error: (.*)", done.stderr, re.M)[:1], "lines": lines}}
 
 
-def judge(theirs: Outcome, ours: Outcome) -> tuple[str, str | None]:
+def difference(floe: Path, theirs: dict[str, Any], ours: Path) -> str | None:
+    dump = ours.with_name("inmanta.json")
+    dump.write_text(json.dumps(theirs))
+    command = [floe, "diff", "--variables", dump, ours]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=SECONDS)
+    return (done.stdout + done.stderr)[:300] if done.returncode else None
+
+
+def is_assignment_through_a_list(error: Outcome, case: Case) -> bool:
+    """floe accepts one unless it runs, and so goes on to another fault."""
+    line = case.files["main.cf"].split("\n")[error["lines"][0] - 1]
+    return error["kinds"] == ["RuntimeException"] and bool(ASSIGNMENT_THROUGH_A_PATH.match(line))
+
+
+def in_words(case: Case, ours: Outcome) -> str:
+    """For a probe to pin: the first error, or else its variables, prints, instances and members."""
+    if "error" in ours:
+        return f"error: {ours['error']['said'][0]}"
+    dump = json.loads(ours["model"].read_bytes())
+    given = re.findall(r"^(\w+) = ", case.prelude, re.MULTILINE)
+    own = {name: value for name, value in dump["variables"].items() if name not in given}
+    members = sum(len(m) for instance in dump["instances"] for m in instance["relations"].values())
+    return json.dumps([own, ours["printed"], len(dump["instances"]), members])
+
+
+def judge_probe(case: Case, kind: str, fault: str | None, ours: Outcome) -> tuple[str, str | None]:
+    """A question that was asked on purpose must get an answer."""
+    if kind == "floe crashes" or not (case.differs or kind in NOT_COMPARED):
+        return kind, fault
+    if not case.differs:
+        return kind, "mark it with `# differs`"
+    if not fault and kind not in NOT_COMPARED:
+        return "differs on purpose", "but they agree"
+    result = in_words(case, ours)
+    return "differs on purpose", None if result == case.pinned else f"# floe: {result}"
+
+
+def judge(floe: Path, case: Case, theirs: Outcome, ours: Outcome) -> tuple[str, str | None]:
     """The kind of result, and what is wrong with it, if anything."""
     if "crash" in ours:
         return "floe crashes", ours["crash"]
-    if "crash" in theirs:
+    if "crash" in theirs or "InvalidCompilerState" in theirs.get("error", {}).get("kinds", ()):
         return "inmanta-core crashes", None
     if "error" in theirs:
         # Which write comes late depends on the freeze order, and floe tries others.
@@ -133,6 +178,8 @@ def judge(theirs: Outcome, ours: Outcome) -> tuple[str, str | None]:
             return "only floe compiles", str(theirs["error"])
         lines = set(theirs["error"]["lines"])
         if lines and lines.isdisjoint(ours["error"]["lines"]):
+            if is_assignment_through_a_list(theirs["error"], case):
+                return "inmanta-core rejects a branch that is not taken", None
             return "other lines", f"inmanta-core {theirs['error']}, floe {ours['error']}"
         return "both fail", None
     if "error" in ours:
@@ -143,7 +190,7 @@ def judge(theirs: Outcome, ours: Outcome) -> tuple[str, str | None]:
         return "other prints", fault
     if ADDRESS.search(json.dumps(theirs["model"])):
         return "inmanta-core puts an address in a string", None
-    if fault := difference(theirs["model"], ours["model"]):
+    if fault := difference(floe, theirs["model"], ours["model"]):
         return "other models", fault
     return "same model", None
 
@@ -187,16 +234,18 @@ def main() -> int:
     reference = Reference(arguments.cache)
     seeds = range(arguments.seed, arguments.seed + arguments.programs)
     kinds: collections.Counter[str] = collections.Counter()
-    failed = 0
-    for case in itertools.chain(*map(read_probes, arguments.probes), map(generate, seeds)):
+    failed = not_compared = 0
+    probes = [case for path in arguments.probes for case in read_probes(path)]
+    for number, case in enumerate(itertools.chain(probes, map(generate, seeds))):
+        is_probe = number < len(probes)
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             case.write(folder)
-            kind, fault = judge(reference.outcome(case, folder), run_floe(arguments.floe, folder))
-            if case.differs and kind != "floe crashes":
-                kind, fault = "differs on purpose", None if fault else "but they agree"
-            elif "InvalidCompilerState" in (fault or ""):
-                kind, fault = "inmanta-core crashes", None
+            theirs, ours = reference.outcome(case, folder), run_floe(arguments.floe, folder)
+            kind, fault = judge(arguments.floe, case, theirs, ours)
+            if is_probe:
+                kind, fault = judge_probe(case, kind, fault, ours)
+            not_compared += kind in NOT_COMPARED and not fault
             kinds[kind] += 1
             if fault:
                 failed += 1
@@ -204,7 +253,11 @@ def main() -> int:
                 if arguments.keep:
                     shutil.copytree(folder, arguments.keep / case.name, dirs_exist_ok=True)
     print(", ".join(f"{kind}: {count}" for kind, count in kinds.most_common()))
-    print(f"{kinds.total() - failed} passed, {failed} failed")
+    passed = kinds.total() - failed - not_compared
+    if not_compared > MOST_NOT_COMPARED * len(seeds) + 1:
+        print("too many programs could not be compared")
+        failed += 1
+    print(f"{passed} passed, {failed} failed, {not_compared} not compared")
     return int(failed > 0 or not kinds)
 
 

@@ -81,6 +81,10 @@ RUNAWAYS = {
     "URLs": text("'a'", 22)
     + " url = 'http://' + text "
     + repeated("std::validate_type('pydantic.AnyUrl', url)"),
+    **{
+        f"long {name}": text("'1'", 22) + " " + repeated(f"std::validate_type('{name}', text)")
+        for name in ("datetime.datetime", "pydantic.EmailStr", "pydantic.IPvAnyNetwork")
+    },
     "hashes": text("'a'", 22) + " " + repeated("std::unique_file('', text, '')"),
     "JSON nesting": text("'['", 26) + " x = std::json_loads(text)",
     "JSON items": text("'1,'", 26) + " x = std::json_loads('[' + text + '1]')",

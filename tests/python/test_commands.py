@@ -146,7 +146,7 @@ def test_crosscheck_shows_differences(make_project):
     report = run("floe", "crosscheck", cwd=project, status=1, FLOE_COMPILER="1").stdout
     sides = '\n  inmanta-core: "False"\n  floe:         "True"\n'
     assert f"resource probe::Item[probe,name=a], field content{sides}" in report
-    assert "instance probe::Item(" in report
+    assert re.search(r"instance probe::Item[\[(]", report)
     assert report.count("s of CPU") == 2
 
 

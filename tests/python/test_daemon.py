@@ -252,9 +252,9 @@ def test_an_installed_package_and_an_edit_within_the_second_take_effect(warm, tm
 
 
 def test_a_new_floe_takes_effect(cold, tmp_path):
-    copy = shutil.copytree(
-        Path(sysconfig.get_path("purelib"), "floe_inmanta"), tmp_path / "site/floe_inmanta"
-    )
+    installed = Path(sysconfig.get_path("purelib"))
+    copy = shutil.copytree(installed / "floe_inmanta", tmp_path / "site/floe_inmanta")
+    copy.with_suffix(".libs").symlink_to(installed / "floe_inmanta.libs")
     cold.say("""probe::evaluate("getattr(sys.modules['floe_inmanta'], 'n', 1)")""")
     time.sleep(0.1)
     cold.daemon("start")

@@ -33,13 +33,16 @@ Success.
 .TP
 .B 1
 A fault in the model or project, a limit, an output that cannot be written,
-or a result that depends on the order.
+a result that depends on the order, or two models that differ.
 .TP
 .B 2
 A wrong call.
 .SH EXAMPLES
 .nf
 floe compile \\-\\-dump model.json
+floe check \\-\\-warnings error
+floe diff HEAD .
+floe why 'Switch[name="leaf1"].mtu'
 floe check\\-order \\-\\-seeds 20
 .fi
 """
@@ -62,6 +65,7 @@ class Command:
     name: str
     summary: str
     flags: list[Flag] = field(default_factory=list)
+    arguments: list[tuple[str, str]] = field(default_factory=list)  # Each with its description.
     actions: str = ""  # The words of which it takes one first, if there are any.
 
 
@@ -93,6 +97,11 @@ def describe(floe: str) -> tuple[Command, list[Command]]:
         if command.name not in PYTHON_COMMANDS:
             own = output_of(floe, command.name, "--help")
             command.flags = flags_in(own)
+            command.arguments = [
+                (usage.split()[0], description)
+                for usage, description in entries(own)
+                if not usage.startswith("-")
+            ]
             command.actions = "".join(
                 re.findall(r"^  ACTION \{(.*?)\}", own, re.MULTILINE)
             ).replace(",", " ")
@@ -118,7 +127,8 @@ def man_page(version: str, program: Command, commands: list[Command]) -> str:
         if command.actions:
             text += f"Its first argument is one of: {command.actions}.\n"
         if command.flags:
-            text += "It takes a project folder or a .cf file, by default the current folder.\n"
+            for name, description in command.arguments:
+                text += f".TP\n\\fI{name}\\fR\n{roff(description)}\n"
             text += listing([flag for flag in command.flags if flag not in program.flags])
         else:
             text += f"{roff(f'Run floe {command.name} --help for its flags.')}\n"
@@ -129,15 +139,12 @@ def bash_completion(program: Command, commands: list[Command]) -> str:
     def words(flags: list[Flag]) -> str:
         return shlex.quote(" ".join(name for flag in flags for name in flag.names))
 
-    with_argument = {
-        "|".join(flag.names): flag.choices
-        for command in [program, *commands]
+    arguments = "".join(
+        f"    {'|'.join(f'{owner}/{name}' for name in flag.names)})"
+        f" words={shlex.quote(flag.choices)} ;;\n"
+        for owner, command in [*((c.name, c) for c in commands), ("*", program)]
         for flag in command.flags
         if flag.argument
-    }
-    arguments = "".join(
-        f"    {names}) words={shlex.quote(choices)} ;;\n"
-        for names, choices in with_argument.items()
     )
     by_command = "".join(
         f"      {c.name}) flags={words(c.flags)} actions='{c.actions}' ;;\n" for c in commands
@@ -154,7 +161,7 @@ _floe() {{
     break
   done
   [[ $current == -* ]] && words=$flags || words=$commands
-  case ${{COMP_WORDS[COMP_CWORD-1]}} in
+  case $word/${{COMP_WORDS[COMP_CWORD-1]}} in
 {arguments}  esac
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
 }}

@@ -4,7 +4,8 @@
 
 #include "compiler/std/formats/validity.h"
 
-// Dates and times as pydantic reads them: RFC 3339 with some leeway, or Unix time.
+// Dates and times as pydantic reads them: RFC 3339 with some leeway, or Unix time. Abseil's
+// parsers differ both ways: they take `2024-1-2` and a 60th second, and need seconds and a zone.
 
 namespace floe::stdlib {
 

@@ -5,7 +5,8 @@
 #include "compiler/std/formats/validity.h"
 
 // Absolute URLs by the WHATWG URL standard, as pydantic reads them. Of an international host name,
-// only the kinds of its characters are checked.
+// only the kinds of its characters are checked. Debian 12 has no library for that standard:
+// those of Boost and curl follow RFC 3986.
 
 namespace floe::stdlib {
 

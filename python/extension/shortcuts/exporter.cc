@@ -9,8 +9,9 @@
 namespace floe::python {
 namespace {
 
-bool holds() {
-  return Guard::of(Guard::Area::kProxies).holds() && Guard::of(Guard::Area::kExporter).holds();
+bool is_intact() {
+  return Guard::of(Guard::Area::kProxies).is_intact() &&
+         Guard::of(Guard::Area::kExporter).is_intact();
 }
 
 // A deep copy without proxies. Null unless it is all plain data, and so has no reference.
@@ -62,7 +63,7 @@ bool is_own_collector(py::handle collector) {
 }
 
 py::object collect_references(const Arguments& arguments) {
-  return arguments.are(3) && is_own_collector(arguments[0]) && holds()
+  return arguments.are(3) && is_own_collector(arguments[0]) && is_intact()
              ? plain_copy(arguments[1], false)
              : py::object();
 }
@@ -106,7 +107,7 @@ py::object call_getter(py::handle getter, const Arguments& arguments) {
 py::object map_field(const Arguments& arguments) {
   static const py::handle kMap = PyUnicode_InternFromString("map");
   if (!(arguments.are(5) || (arguments.are(6) && is_own_collector(arguments[5]))) ||
-      !PyUnicode_CheckExact(arguments[3].ptr()) || !holds()) {
+      !PyUnicode_CheckExact(arguments[3].ptr()) || !is_intact()) {
     return {};
   }
   const py::handle resource_class = arguments[0];
@@ -144,7 +145,7 @@ py::object text_of_id(py::handle id, Version shown) {
       PyUnicode_InternFromString("_attribute"), PyUnicode_InternFromString("_attribute_value"),
       PyUnicode_InternFromString("_version")};
   constexpr std::string_view kFollowers = "[,=]";
-  if (!has_type(id, ExporterClasses::get().id) || !holds()) {
+  if (!has_type(id, ExporterClasses::get().id) || !is_intact()) {
     return {};
   }
   std::string text;

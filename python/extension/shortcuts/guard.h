@@ -20,7 +20,7 @@ class Guard {
   // `is_harmless(name, now, before)` says whether the shortcuts hold all the same.
   void watch(py::dict originals, py::object is_harmless);
 
-  [[nodiscard]] bool holds() { return is_stale_ ? review() : suspects_.empty(); }
+  [[nodiscard]] bool is_intact() { return is_stale_ ? review() : suspects_.empty(); }
 
  private:
   // A name that may not be as it was. Without one, the whole dict has changed.

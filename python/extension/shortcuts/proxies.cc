@@ -95,7 +95,7 @@ py::object part_of(py::handle proxy, py::handle value, Form form, py::handle key
 // What the first argument stands for, if it is a proxy of this class and nothing is patched.
 py::object target_of(const Arguments& arguments, size_t count, py::handle type) {
   const bool applies = arguments.are(count) && has_type(arguments[0], type) &&
-                       Guard::of(Guard::Area::kProxies).holds();
+                       Guard::of(Guard::Area::kProxies).is_intact();
   return applies ? get_field(arguments[0], ProxyField::kInstance) : py::object();
 }
 
@@ -152,7 +152,7 @@ py::object read_attribute(const Arguments& arguments) {
 py::object allow_references(const Arguments& arguments) {
   const bool applies = arguments.are(1) && is_own_proxy(arguments[0]) &&
                        !has_type(arguments[0], ProxyClasses::get().iterator) &&
-                       Guard::of(Guard::Area::kProxies).holds();
+                       Guard::of(Guard::Area::kProxies).is_intact();
   const py::object target = applies ? get_field(arguments[0], ProxyField::kInstance) : py::object();
   const py::object context = target ? get_field(arguments[0], ProxyField::kContext) : py::object();
   if (!is_own_context(context)) {
@@ -256,7 +256,7 @@ py::object next(const Arguments& arguments) {
 py::object return_value(const Arguments& arguments) {
   const py::handle context = arguments.are(2) ? Py_None : arguments.only_keyword("context");
   const bool applies =
-      arguments.positional.size() == 2 && context && Guard::of(Guard::Area::kProxies).holds();
+      arguments.positional.size() == 2 && context && Guard::of(Guard::Area::kProxies).is_intact();
   return applies ? try_proxy_for(arguments[1], context) : py::object();
 }
 

@@ -9,8 +9,9 @@
 namespace floe::python {
 namespace {
 
-bool holds() {
-  return Guard::of(Guard::Area::kProxies).holds() && Guard::of(Guard::Area::kTemplates).holds();
+bool is_intact() {
+  return Guard::of(Guard::Area::kProxies).is_intact() &&
+         Guard::of(Guard::Area::kTemplates).is_intact();
 }
 
 // Null if the object has no such twin.
@@ -64,7 +65,7 @@ py::object delegate_of(const Arguments& arguments, size_t count) {
       arguments.are(count) &&
       (has_type(arguments[0], classes.plain) || has_type(arguments[0], classes.dict) ||
        has_type(arguments[0], classes.sequence) || has_type(arguments[0], classes.iterator));
-  return applies && holds() ? get_field(arguments[0], ProxyField::kDelegate) : py::object();
+  return applies && is_intact() ? get_field(arguments[0], ProxyField::kDelegate) : py::object();
 }
 
 py::object read_attribute(const Arguments& arguments) {
@@ -130,7 +131,7 @@ py::object next(const Arguments& arguments) {
 }
 
 py::object wrap(const Arguments& arguments) {
-  return arguments.are(2) && arguments[0].is(TemplateClasses::get().plain) && holds()
+  return arguments.are(2) && arguments[0].is(TemplateClasses::get().plain) && is_intact()
              ? try_wrap(arguments[1])
              : py::object();
 }
@@ -138,7 +139,7 @@ py::object wrap(const Arguments& arguments) {
 py::object return_value(const Arguments& arguments) {
   const py::handle context = arguments.only_keyword("context");
   if (arguments.positional.size() != 2 || !arguments[0].is(TemplateClasses::get().plain) ||
-      !context || context.is_none() || !holds()) {
+      !context || context.is_none() || !is_intact()) {
     return {};
   }
   py::object proxy = try_proxy_for(arguments[1], context);
@@ -149,7 +150,7 @@ py::object return_value(const Arguments& arguments) {
 py::object resolve(const Arguments& arguments) {
   const TemplateClasses& classes = TemplateClasses::get();
   if (!arguments.are(2) || !has_type(arguments[0], classes.context) ||
-      !PyUnicode_CheckExact(arguments[1].ptr()) || !holds()) {
+      !PyUnicode_CheckExact(arguments[1].ptr()) || !is_intact()) {
     return {};
   }
   static const py::handle kParent = PyUnicode_InternFromString("parent");

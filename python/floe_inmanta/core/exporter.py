@@ -1,4 +1,4 @@
-"""Has inmanta-core's exporter replace its files whole, or not at all."""
+"""Runs inmanta-core's exporter without effects, or has it replace its files whole."""
 
 import builtins
 import io
@@ -36,3 +36,13 @@ def write_whole_files(has_compiled: bool) -> None:
         return builtins.open(path, mode, *arguments, **keywords)
 
     export.open = open_file
+
+
+def dry_run(types: dict[str, Any], root: Any) -> list[tuple[Any, str | None]]:
+    """Each resource of the model, with its resource set. No server hears of them."""
+    exporter = export.Exporter()
+    exporter.run(types, root, no_commit=True)
+    return [
+        (resource, exporter._resource_sets.get(resource_id.resource_str()))
+        for resource_id, resource in exporter._resources.items()
+    ]

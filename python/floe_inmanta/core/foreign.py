@@ -2,6 +2,7 @@
 
 import numbers
 import operator
+import re
 import string
 from collections.abc import Callable
 from typing import Any
@@ -29,9 +30,26 @@ def _format(value: object, conversion: str, spec: str) -> str:
     return format(string.Formatter().convert_field(value, conversion or None), spec)
 
 
+def contents(value: object) -> str:
+    """As Opaque::contents(). A reference's own repr() may leave out its arguments."""
+    match value:
+        case Reference():
+            arguments = (f"{name}={contents(item)}" for name, item in value.arguments.items())
+            return f"{type(value).__name__}({', '.join(arguments)})"
+        case list() | tuple():
+            return f"[{', '.join(map(contents, value))}]"
+        case dict():
+            entries = sorted(f"{key!r}: {contents(item)}" for key, item in value.items())
+            return f"{{{', '.join(entries)}}}"
+        case str():
+            return repr(value)
+    return re.sub(r" at 0x[0-9a-f]+|(?<=\w) [0-9a-f]{12}\b", "", repr(value))
+
+
 _ON_ANY: dict[str, Callable[..., object]] = {
     "==": operator.eq,
     "!=": operator.ne,
+    "contents": contents,
     "equals": lambda left, right: bool(left == right),
     "format": _format,
     "repr": repr,

@@ -1,22 +1,18 @@
 """floe's instances, as inmanta-core's proxies and exporter expect them."""
 
-from typing import TYPE_CHECKING
-
 from inmanta.ast import Location, NotFoundException, UnsetException
 from inmanta.execute import runtime
 
 from floe_inmanta._native import Pending
+from floe_inmanta.core.source import InstanceType
 from floe_inmanta.core.variables import Slot, Variable, constant
-
-if TYPE_CHECKING:
-    from floe_inmanta.core.model_types import Entity
 
 
 class Instance(runtime.Instance):
     """The extension makes one, and fills its slots, when Python first meets the instance."""
 
     __slots__ = ("_capsule", "_id")
-    type: "Entity"
+    type: InstanceType
     instance_node = dataflow_graph = None
 
     def get_attribute(self, name: str) -> Variable:

@@ -1,7 +1,7 @@
 """Entities and typedefs: inmanta-core's classes, with floe behind what needs a compiler."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from inmanta.ast import Namespace, RuntimeException, entity
 from inmanta.ast.attribute import Attribute
@@ -13,9 +13,7 @@ from inmanta.references import Reference
 from floe_inmanta import descriptions
 from floe_inmanta.core.instance import Instance
 from floe_inmanta.core.locations import Statement
-
-if TYPE_CHECKING:
-    from floe_inmanta.core.model import Model
+from floe_inmanta.core.source import Source
 
 
 def _parse(source: str, namespace: Namespace, file: str, line: int) -> Any:
@@ -28,7 +26,7 @@ def _parse(source: str, namespace: Namespace, file: str, line: int) -> Any:
 class Entity(entity.Entity):
     """Its parts are made when they are first read."""
 
-    def __init__(self, model: "Model", number: int) -> None:
+    def __init__(self, model: Source, number: int) -> None:
         full_name, place, comment, self._parents = model.catalogue.describe_entity(number)
         namespace, name = model.home_of(full_name)
         super().__init__(
@@ -191,7 +189,7 @@ class Implement(entity.Implement):
 
 
 class Typedef(ConstraintType):
-    def __init__(self, model: "Model", number: int) -> None:
+    def __init__(self, model: Source, number: int) -> None:
         self._described = model.catalogue.describe_typedef(number)
         super().__init__(*model.home_of(self._described.name))
         del self.basetype, self.expression

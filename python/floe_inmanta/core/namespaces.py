@@ -1,7 +1,6 @@
 """inmanta-core's namespaces, each filled in when it is first used."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from inmanta import ast
 from inmanta.ast.type import TYPES
@@ -9,13 +8,11 @@ from inmanta.ast.type import TYPES
 from floe_inmanta import descriptions
 from floe_inmanta.core.lazy_dict import LazyDict
 from floe_inmanta.core.scopes import GlobalScope
-
-if TYPE_CHECKING:
-    from floe_inmanta.core.model import Model
+from floe_inmanta.core.source import Source
 
 
 class Namespace(ast.Namespace):
-    def __init__(self, model: "Model", full_name: str, parent: "Namespace | None") -> None:
+    def __init__(self, model: Source, full_name: str, parent: "Namespace | None") -> None:
         """The root's full name is empty."""
         super().__init__(full_name.rpartition("::")[2] or "__root__", parent)
         del self._Namespace__children, self.visible_namespaces, self.defines_types, self.scope

@@ -1,16 +1,13 @@
 """Name lookup for plugins, templates and tests."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from inmanta.ast import Namespace, NotFoundException
 from inmanta.execute import runtime
 
 from floe_inmanta._native import Pending, Session
+from floe_inmanta.core.source import Source
 from floe_inmanta.core.variables import Variable
-
-if TYPE_CHECKING:
-    from floe_inmanta.core.model import Model
 
 
 def _variable(session: Session, name: str, read: partial[object]) -> Variable:
@@ -43,7 +40,7 @@ class CallScope(runtime.Resolver):
 class GlobalScope(runtime.ExecutionContext):
     """The top-level variables of one namespace."""
 
-    def __init__(self, model: "Model", namespace: Namespace, names: list[str]) -> None:
+    def __init__(self, model: Source, namespace: Namespace, names: list[str]) -> None:
         self._model = model
         self._names = names
         self.namespace = namespace

@@ -13,7 +13,7 @@ class Calls(FloeTest):
         self.assertEqual(self.floe("--version").stdout, "floe 0.2.0\n")
 
     def test_help_names_every_command(self):
-        for command in ["compile", "check-order", "export", "crosscheck"]:
+        for command in ["compile", "check", "diff", "why", "check-order", "export", "crosscheck"]:
             self.assertIn(f"\n  {command} ", self.floe("--help").stdout)
         self.assertIn("--dump FILE", self.floe("compile", "--help").stdout)
 

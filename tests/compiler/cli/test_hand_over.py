@@ -54,7 +54,6 @@ class HandOver(FloeTest):
             "-c my.cfg --log-file export --timed-logs export",
             "export --help",
             "export --version",
-            "--warnings error crosscheck some/folder",
         ]:
             expected = "".join(f"<{word}>" for word in ["-P", "-m", "floe_inmanta", *line.split()])
             self.assertEqual(self.floe(*line.split(), status=7).stdout, expected)

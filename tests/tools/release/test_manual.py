@@ -28,20 +28,21 @@ class Manual(unittest.TestCase):
         self.addCleanup(scratch.cleanup)
         self.share = Path(scratch.name)
         output_of(sys.executable, "tools/release/manual.py", FLOE, self.share)
-        commands = [[], ["compile"], ["check-order"], ["daemon"]]
+        commands = [[], ["compile"], ["check"], ["diff"], ["why"], ["check-order"], ["daemon"]]
         self.flags = long_flags("".join(output_of(FLOE, *words, "--help") for words in commands))
 
     def test_every_flag_is_everywhere(self):
         def read(name):
             return (self.share / name).read_text()
 
+        manual = Path("docs/command-line.md").read_text() + Path("docs/authoring.md").read_text()
         self.assertIn("--max-nesting", self.flags)
         for text in [
             read("man/man1/floe.1").replace("\\-", "-"),
             read("bash-completion/completions/floe"),
             read("zsh/site-functions/_floe"),
             read("fish/vendor_completions.d/floe.fish").replace(" -l ", " --"),
-            Path("docs/command-line.md").read_text(),
+            manual.replace("--experimental-data-trace", ""),  # That one is inmanta-core's.
         ]:
             self.assertEqual(long_flags(text), self.flags, text[:80])
 
@@ -57,13 +58,33 @@ class Manual(unittest.TestCase):
         for key in json.loads((self.share / "stats.json").read_text()):
             self.assertIn(f"`{key}`", page)
 
+    def test_the_sessions_of_the_authoring_page_are_real(self):
+        project = shutil.copytree("examples/campus", self.share / "campus")
+        path = f"{Path(FLOE).absolute().parent}:{os.environ['PATH']}"
+        page = Path("docs/authoring.md").read_text()
+        blocks = re.findall(r"```console\n(.*?)```", page, re.DOTALL)
+        self.assertEqual(len(blocks), 3)
+        for block in blocks:
+            shutil.copy("examples/campus/main.cf", project / "main.cf")
+            commands = re.findall(r"^\$ (.*)\n", block, re.MULTILINE)
+            script = "exec 2>&1\n" + "\n".join(commands) + "\ntrue"
+            shown = output_of("bash", "-c", script, cwd=project, env=os.environ | {"PATH": path})
+            self.assertEqual(shown, re.sub(r"(?m)^\$ .*\n", "", block))
+
+    def test_every_warning_is_in_the_manual(self):
+        refusal = subprocess.run([FLOE, "check", "--ignore", "x"], capture_output=True, text=True)
+        names = re.search(r"\{(.*)\}", refusal.stderr)[1].split(",")
+        page = Path("docs/authoring.md").read_text()
+        self.assertEqual(re.findall(r"^\| `([a-z][a-z-]*)` \|", page, re.MULTILINE), names)
+
     def test_bash_completes(self):
         script = (
             'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _floe; echo "${COMPREPLY[*]}"'
         )
         for line, expected in [
             ("floe daemon sta", "start status"),
-            ("floe c", "compile check-order crosscheck"),
+            ("floe c", "compile check check-order crosscheck"),
+            ("floe check --format g", "github"),
             ("floe --ver", "--version --verbose"),
             ("floe -v compile --st", "--stats --stats-json --strict-deps-check"),
             ("floe check-order --se", "--seeds --server_address --server_port"),

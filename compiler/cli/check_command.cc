@@ -1,0 +1,97 @@
+#include "compiler/cli/check_command.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <limits>
+#include <memory>
+#include <set>
+#include <tuple>
+#include <vector>
+
+#include "compiler/check/check.h"
+#include "compiler/check/formats.h"
+#include "compiler/cli/exit_status.h"
+#include "compiler/cli/output_file.h"
+#include "compiler/cli/run.h"
+#include "compiler/cli/terminal.h"
+#include "compiler/report/diagnostics.h"
+
+namespace floe {
+namespace {
+
+void apply_flags(const Options& options, std::vector<Finding>& findings) {
+  const Warnings warnings = options.settings.warnings;
+  std::erase_if(findings, [&](const Finding& finding) {
+    return finding.lint && (warnings == Warnings::kIgnore ||
+                            std::ranges::count(options.ignored_warnings, finding.name()) != 0);
+  });
+  for (Finding& finding : findings) {
+    if (warnings == Warnings::kError) finding.diagnostic.severity = Severity::kError;
+  }
+}
+
+void show(const std::vector<Finding>& findings, const SourceMap& sources) {
+  std::vector<Diagnostic> diagnostics;
+  for (const Finding& finding : findings) {
+    diagnostics.push_back(finding.diagnostic);
+    if (finding.lint) diagnostics.back().message += fmt::format(" [{}]", finding.name());
+  }
+  print_message(
+      render_all(diagnostics, sources, message_colour(), std::numeric_limits<size_t>::max()));
+}
+
+// Several files of one module are one check.
+struct Target {
+  Options options;
+  std::filesystem::path root;
+};
+
+std::deque<Target> find_targets(const Options& options) {
+  std::deque<Target> targets;
+  std::set<std::filesystem::path> main_files;
+  for (const std::string& path :
+       options.paths.empty() ? std::vector<std::string>{""} : options.paths) {
+    Options own = options;
+    own.compilation.project.path = path;
+    own.compilation.project.module = find_module_folder(path);
+    Project entrance;
+    Diagnostics told_later;
+    if (!find_entrance(own.compilation.project, entrance, told_later) ||
+        main_files.insert(entrance.root / entrance.main_file).second) {
+      targets.push_back({std::move(own), entrance.root});
+    }
+  }
+  return targets;
+}
+
+}  // namespace
+
+int check_command(const Options& options, const Process& process) {
+  const std::deque<Target> targets = find_targets(options);
+  auto runs = std::make_unique<std::deque<Run>>();
+  std::vector<CheckResult> results;
+  for (const Target& target : targets) {
+    Run& run = runs->emplace_back(target.options, process);
+    run.plan();
+    results.push_back({check(run.compilation()), &run.compilation().sources(), target.root});
+    apply_flags(options, results.back().findings);
+  }
+
+  if (options.format == Format::kJson) write_findings_json(results, print_output);
+  bool has_error = false;
+  for (const CheckResult& result : results) {
+    if (options.format == Format::kText) show(result.findings, *result.sources);
+    if (options.format == Format::kGithub) write_findings_for_github(result, print_output);
+    for (const Finding& finding : result.findings) {
+      has_error = has_error || finding.diagnostic.severity == Severity::kError;
+    }
+  }
+  if (process.exits_afterwards) {
+    std::ignore = runs.release();  // The system frees a program faster than its destructors do.
+  }
+  return has_error ? kExitFault : kExitSuccess;
+}
+
+}  // namespace floe

@@ -1,0 +1,170 @@
+#include "compiler/syntax/recovery.h"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include "compiler/syntax/constants.h"
+#include "compiler/syntax/expressions.h"
+
+namespace floe {
+namespace {
+
+using enum TokenKind;
+
+// Past this, the file is no model at all. It also keeps the searches for line ends linear.
+constexpr size_t kMostErrors = 100;
+
+bool starts_definition(TokenKind kind) {
+  return kind == kEntity || kind == kImplement || kind == kImplementation || kind == kImport ||
+         kind == kIndex || kind == kTypedef;
+}
+
+bool opens_block(TokenKind kind) {
+  return kind == kEntity || kind == kImplementation || kind == kFor || kind == kIf ||
+         kind == kElif || kind == kElse;
+}
+
+// A line that starts with a literal or a bracket nearly always continues another.
+bool usually_starts_item(TokenKind kind) {
+  return kind == kName || kind == kEntityName || kind == kDict || kind == kEnd ||
+         opens_block(kind) || starts_definition(kind);
+}
+
+bool is_closing(TokenKind kind) {
+  return kind == kCloseParenthesis || kind == kCloseBracket || kind == kCloseBrace;
+}
+
+bool may_end_item(TokenKind kind) {
+  return kind == kName || kind == kEntityName || is_constant(kind) || is_closing(kind) ||
+         kind == kColon || kind == kEnd || kind == kDefined || kind == kUndef || kind == kParents ||
+         kind == kElse || kind == kSlash || kind == kIllegal || kind == kUnterminated;
+}
+
+std::string_view rest_from(const SourceFile& source, uint32_t offset) {
+  return std::string_view(source.text).substr(offset - source.base);
+}
+
+std::string_view line_at(const SourceFile& source, uint32_t offset) {
+  return source.position(offset).line_text;
+}
+
+size_t indentation(std::string_view line) {
+  return std::min(line.find_first_not_of(" \t"), line.size());
+}
+
+// Then the quotes pair up the wrong way round, and what is read as code is a docstring's text.
+bool has_odd_triple_quotes(std::string_view text) {
+  constexpr std::string_view kQuotes = R"(""")";
+  bool is_odd = false;
+  for (size_t at = text.find(kQuotes); at != text.npos; at = text.find(kQuotes, at + 3)) {
+    is_odd = !is_odd;
+  }
+  return is_odd;
+}
+
+// Of a comment as C has it, or of a string that ends on its second line. `rest` starts with
+// `first`.
+size_t size_of_stray_text(std::string_view rest, const Token& first) {
+  if (rest.starts_with("/*")) return rest.find("*/") == rest.npos ? 0 : rest.find("*/") + 2;
+  if (first.kind != kUnterminated) return 0;
+  const std::string_view lines = rest.substr(0, rest.find('\n', first.text.size() + 1));
+  const bool is_closed = lines[lines.find_last_not_of(" ,)]}")] == rest.front() &&
+                         std::ranges::count(lines, rest.front()) == 2;
+  return is_closed ? lines.size() : 0;
+}
+
+}  // namespace
+
+bool Recovery::report(Diagnostic error) {
+  if (++errors_ == kMostErrors) {
+    error.with_note("the rest of this file is not read, as it has too many errors");
+  }
+  const bool is_last = error.fault == Fault::kLimit || errors_ == kMostErrors;
+  if (is_last || !is_echo()) state_.diagnostics().add(std::move(error));
+  lost_at_ = state_.token().span.begin;
+  items_since_error_ = 0;
+  return !is_last;
+}
+
+void Recovery::find_next_item() {
+  if (!lost_at_) return;
+  if (items_since_error_ == 0) {
+    const bool is_in_quotes = state_.previous().text == R"("")" && state_.at(kUnterminated);
+    if (is_in_quotes || has_odd_triple_quotes(rest_from(state_.source(), *lost_at_))) {
+      skip_to_definition_at_margin();
+    } else {
+      const size_t stray =
+          size_of_stray_text(rest_from(state_.source(), *lost_at_), state_.token());
+      while (state_.token().span.begin < *lost_at_ + stray) state_.take();
+      skip_rest_of_item();
+    }
+  }
+  ++items_since_error_;
+  const Token& token = state_.token();
+  // A definition that had no place may have lost its indentation, and not the `end` before it.
+  if (starts_definition(token.kind) && token.span.begin != *lost_at_ &&
+      state_.source().position(token.span.begin).column == 1) {
+    lost_at_.reset();
+  }
+}
+
+// The parse may have gone on in the middle of a list of arguments. That shows at once.
+bool Recovery::is_echo() const {
+  if (!lost_at_) return false;
+  const Token& token = state_.token();
+  const SourceFile& source = state_.source();
+  const bool separates = token.kind == kComma || token.kind == kColon || is_closing(token.kind);
+  return source.position(token.span.begin).line == source.position(*lost_at_).line ||
+         (separates && token.span == state_.item().span && items_since_error_ <= 2);
+}
+
+// Lines that are indented further than the item's first belong to it, unless it opens a block.
+void Recovery::skip_rest_of_item() {
+  const SourceFile& source = state_.source();
+  const Token item = state_.item();
+  const std::string_view first_line = line_at(source, item.span.begin);
+  const bool has_body = opens_block(item.kind) || first_line.ends_with(':');
+  while (!state_.at(kEndOfFile)) {
+    const Token& token = state_.token();
+    if (token.span != item.span && state_.at_start_of_line()) {
+      const bool is_level =
+          indentation(line_at(source, token.span.begin)) <= indentation(first_line);
+      if (is_level && (starts_definition(token.kind) || token.kind == kEnd)) return;
+      if (is_level || has_body) {
+        if (usually_starts_item(token.kind) && may_end_item(state_.previous().kind)) return;
+      } else if (!starts_definition(item.kind) && starts_expression(token.kind)) {
+        parse_argument();
+        continue;
+      }
+    }
+    state_.take();
+  }
+}
+
+// Or an item of a list or dict. One statement may hold pages of them.
+void Recovery::parse_argument() {
+  const TokenKind second = state_.lookahead().next().kind;
+  if ((state_.at(kName) && second == kAssign) || (state_.at(kString) && second == kColon)) {
+    state_.take();
+    state_.take();
+  }
+  parse_expression(state_);
+  if (!state_.at_start_of_line() && !is_closing(state_.token().kind) && !state_.at(kComma) &&
+      !state_.at(kColon) && !state_.at(kFor) && !state_.at(kIf) && !state_.at(kEndOfFile)) {
+    state_.fail_expecting("`,` or a closing bracket");
+  }
+}
+
+void Recovery::skip_to_definition_at_margin() {
+  const SourceFile& source = state_.source();
+  const std::string_view rest = rest_from(source, *lost_at_);
+  for (size_t end = rest.find('\n'); end != rest.npos; end = rest.find('\n', end + 1)) {
+    if (end + 1 == rest.size() || rest[end + 1] < 'a') continue;
+    state_.skip_to(*lost_at_ + end + 1);
+    if (starts_definition(state_.token().kind)) return;
+  }
+  state_.skip_to(*lost_at_ + rest.size());
+}
+
+}  // namespace floe

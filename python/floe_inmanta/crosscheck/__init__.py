@@ -1,1 +1,0 @@
-"""`floe crosscheck`: compiles a project with both compilers and compares the results."""

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Asks Bazel which targets each layer could depend on. None may be in a layer above it.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+
+passed=0 failed=0
+# expect (some|none) USERS TARGETS: how many of the targets are visible to any of the users' packages.
+expect() {
+  local package found='' seen=none
+  for package in $(./bazelw query --output=package "$2" 2>/dev/null); do
+    found+=$(./bazelw query "visible(//$package:BUILD.bazel, kind(rule, $3))" 2>/dev/null)
+  done
+  [[ -z $found ]] || seen=some
+  if [[ $seen == "$1" ]]; then
+    ((++passed))
+  else
+    ((++failed))
+    echo "$2 should see $1 of $3: $found"
+  fi
+}
+
+expect none //scheduler/... '//model/... + //compiler/... + //python/... + //:floe'
+expect none //model/... '//compiler/... + //python/... + //:floe'
+expect none //compiler/... //python/...
+expect none //compiler/syntax:all '//compiler/plan/... + //compiler/eval/... + //compiler/cli/...'
+expect some //compiler/eval:all //model/...
+echo "$passed passed, $failed failed"
+((failed == 0))
