@@ -1,7 +1,7 @@
 """Builds the wheel's native parts with Bazel: the `floe` command and the extension.
 
 FLOE_BAZEL_CONFIG names the configuration of both. Empty means the default one, which is quicker to
-build, but slower and with a command that needs this machine's shared libraries.
+build, but slower.
 """
 
 import os
@@ -15,16 +15,13 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-# Every Linux system has these. The wheel carries any other library that the extension needs.
-_SYSTEM_LIBRARIES = re.compile(r"lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so")
-
 
 class NativeBuildHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version == "editable":
             raise RuntimeError("floe-inmanta has no editable install; run `pip install .`")
-        built = self._build("//:floe", "//python:_native.so")
-        command, extension = built / "floe", built / "python/_native.so"
+        built = self._build("//python:floe", "//python:_native.so")
+        command, extension = built / "python/floe", built / "python/_native.so"
 
         build_data["pure_python"] = False
         python = f"cp{sys.version_info.major}{sys.version_info.minor}"
@@ -33,8 +30,6 @@ class NativeBuildHook(BuildHookInterface):
         build_data["shared_scripts"][str(command)] = "floe"
         included = build_data["force_include"]
         included[str(extension)] = f"floe_inmanta/_native{sysconfig.get_config_var('EXT_SUFFIX')}"
-        for name, path in _needed_libraries(extension).items():
-            included[str(path)] = f"floe_inmanta/libs/{name}"
 
     def _build(self, *targets: str) -> Path:
         config = os.environ.get("FLOE_BAZEL_CONFIG", "release")
@@ -46,12 +41,3 @@ class NativeBuildHook(BuildHookInterface):
             command.append(f"--symlink_prefix={links}/")
             subprocess.run(command, cwd=self.root, env=environment, check=True)
             return Path(links, "bin").resolve(strict=True)
-
-
-def _needed_libraries(binary: Path) -> dict[str, Path]:
-    listing = subprocess.check_output(["ldd", binary], text=True)
-    return {
-        name: Path(path).resolve()
-        for name, path in re.findall(r"(\S+) => (/.*) \(0x", listing)
-        if not _SYSTEM_LIBRARIES.match(name)
-    }

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Builds the release archive of the working tree, and the source archive of the last commit.
+# Builds all that a release uploads: from the working tree the release archive and the wheels, and
+# from the last commit the source archives.
 # Usage: tools/release/build.sh OUTPUT_FOLDER
-# Needs Debian or a derivative, whose packages give the licence notices.
+# Needs Debian, whose packages give the source of the libraries under the LGPL.
 set -euo pipefail
 
 (($# == 1)) || { echo "usage: $0 OUTPUT_FOLDER" >&2 && exit 2; }
@@ -12,7 +13,7 @@ work=$(mktemp -d "$output/.floe-XXXXXX")
 trap 'rm -rf "$work"' EXIT
 
 # Everything that is linked into the binary or compiled in from headers.
-linked_packages=(libabsl-dev libboost-dev libc6-dev libcli11-dev libfmt-dev libpcre2-dev
+linked_packages=(libabsl-dev libboost-dev libc6-dev libcli11-dev libfmt-dev libmd-dev libpcre2-dev
   "libstdc++-$(g++ -dumpversion)-dev" libunistring-dev libyaml-cpp-dev rapidjson-dev)
 
 targets=(//:floe //tools/release:compiler_inputs)
@@ -66,15 +67,39 @@ install_library() {
 }
 
 install_documents() {
-  local package documents=$prefix/share/doc/floe
+  local documents=$prefix/share/doc/floe
   tools/release/manual.py "$prefix/bin/floe" "$prefix/share"
-  install -D -m 644 -t "$documents" LICENSE tools/release/NOTICE
-  install -D -m 644 -t "$documents/third-party" /usr/share/common-licenses/{GPL,LGPL}-3 \
-    /usr/share/common-licenses/LGPL-2.1
-  for package in "${linked_packages[@]}"; do
-    cp "/usr/share/doc/$package/copyright" "$documents/third-party/$package.txt"
+  install -D -m 644 -t "$documents" LICENSE NOTICE docs/*
+  install -D -m 644 -t "$documents/third_party/licenses" third_party/licenses/*
+  dpkg-query -W "${linked_packages[@]}" >"$documents/third_party/versions.txt"
+}
+
+build_wheels() {
+  local release cache=${XDG_CACHE_HOME:-$HOME/.cache}
+  for release in reference newest; do # Python 3.13 and 3.14.
+    tools/install.sh "$release"
+    FLOE_BAZEL_CONFIG=release "$cache/floe-$release/bin/pip" wheel -q --no-deps -w "$work" .
   done
-  dpkg-query -W "${linked_packages[@]}" >"$documents/third-party/versions.txt"
+  tar -C "$work" -xzf "$work/floe-$version-source.tar.gz"
+  "$cache/floe-newest/bin/python" -m venv "$work/venv"
+  "$work/venv/bin/pip" install -q build
+  "$work/venv/bin/python" -m build --sdist -o "$work" "$work/floe-$version" >/dev/null
+}
+
+# The machine's own lists of packages stay as they are.
+fetch_lgpl_sources() {
+  local folder=floe-$version-lgpl-sources sources
+  mkdir -p "$work/apt/lists/partial" "$work/apt/parts" "$work/$folder"
+  local apt=(apt-get -qq -o "Dir::State::Lists=$work/apt/lists" -o "Dir::Cache=$work/apt"
+    -o "Dir::Etc::SourceList=$work/apt/sources.list" -o "Dir::Etc::SourceParts=$work/apt/parts"
+    -o "APT::Sandbox::User=$(id -un)")
+  # shellcheck disable=SC2016
+  apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' 'Origin: Debian' |
+    sort -u >"$work/apt/sources.list"
+  mapfile -t sources < <(dpkg-query -Wf '${source:Package}=${source:Version}\n' libc6-dev libunistring-dev)
+  "${apt[@]}" update
+  (cd "$work/$folder" && "${apt[@]}" source --download-only "${sources[@]}" >/dev/null)
+  tar -C "$work" -cf "$work/$folder.tar" "$folder"
 }
 
 install -D -s -t "$prefix/bin" "$bin/floe"
@@ -85,5 +110,6 @@ install_documents
 tar -C "$work" --sort=name --owner=0 --group=0 --numeric-owner \
   --mtime="@$(git log -1 --format=%ct)" -czf "$work/$name.tar.gz" "$name"
 git archive --prefix="floe-$version/" -o "$work/floe-$version-source.tar.gz" HEAD
-mv "$work"/*.tar.gz "$output"
-ls "$output/$name.tar.gz" "$output/floe-$version-source.tar.gz"
+build_wheels
+fetch_lgpl_sources
+mv -v "$work"/*.{tar,tar.gz,whl} "$output"

@@ -16,6 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
 DATAFLOW_OUTPUT = "allow balancer"
 EMBED_OUTPUT = "a1 draws 850 W"
 
@@ -95,6 +96,21 @@ def binary(trial: Trial) -> None:
     expect('"format":1', (root / "model.json").read_text(encoding="utf-8"))
 
 
+def wheel(release: str, tag: str) -> Callable[[Trial], None]:
+    """In a new environment, with a project that needs Python."""
+
+    def route(trial: Trial) -> None:
+        (path,) = trial.archives.glob(f"floe_inmanta-*-{tag}-manylinux*.whl")
+        trial.run(CACHE / f"floe-{release}/bin/python", "-m", "venv", "env")
+        trial.run("env/bin/pip", "install", "-q", path, "inmanta-module-std", "auditwheel", "twine")
+        expect(path.stem.rpartition("-")[2], trial.run("env/bin/auditwheel", "show", path))
+        trial.run("env/bin/twine", "check", "--strict", path, *trial.archives.glob("floe_*.tar.gz"))
+        shutil.copytree(CHECKOUT / "tests/python/projects/fabric", trial.folder / "fabric")
+        expect("no differences", trial.run("env/bin/floe", "crosscheck", "fabric"))
+
+    return route
+
+
 def cmake(trial: Trial) -> None:
     trial.copy_example("embed")
     trial.write("CMakeLists.txt", trial.block("CMakeLists.txt"))
@@ -118,18 +134,22 @@ def pkg_config(trial: Trial) -> None:
     expect(DATAFLOW_OUTPUT, trial.follow(*steps))
 
 
-def run_in_bazel(trial: Trial, *flags: str) -> None:
+def run_in_bazel(trial: Trial, *flags: str, builds_compiler: bool = True) -> None:
     trial.copy_example("dataflow")
     trial.write("BUILD.bazel", trial.block("BUILD.bazel"))
     expect(DATAFLOW_OUTPUT, trial.bazel("run", "--noshow_progress", *flags, "//:app"))
     trial.bazel("build", "--nobuild", *flags, "@floe//compiler", "@floe//:floe")
+    if builds_compiler:
+        trial.copy_example("embed")
+        trial.write("BUILD.bazel", trial.block("BUILD.bazel").replace("//scheduler", "//compiler"))
+        expect(EMBED_OUTPUT, trial.bazel("run", "--noshow_progress", *flags, "//:app"))
 
 
-def workspace(source: str) -> Callable[[Trial], None]:
+def workspace(source: str, *, builds_compiler: bool) -> Callable[[Trial], None]:
     def route(trial: Trial) -> None:
         trial.write("WORKSPACE", trial.block(source) + trial.block("WORKSPACE, in both cases"))
         trial.write(".bazelrc", trial.block(".bazelrc"))
-        run_in_bazel(trial)
+        run_in_bazel(trial, builds_compiler=builds_compiler)
 
     return route
 
@@ -165,12 +185,14 @@ def bzlmod(trial: Trial) -> None:
 
 ROUTES: dict[str, Callable[[Trial], None]] = {
     "binary": binary,
+    "wheel-3.13": wheel("reference", "cp313"),
+    "wheel-3.14": wheel("newest", "cp314"),
     "cmake": cmake,
     "add_subdirectory": cmake_source("CMakeLists.txt, beside a checkout"),
     "FetchContent": cmake_source("CMakeLists.txt, with FetchContent"),
     "pkg-config": pkg_config,
-    "git": workspace("WORKSPACE, from a clone"),
-    "archive": workspace("WORKSPACE, from the source archive"),
+    "git": workspace("WORKSPACE, from a clone", builds_compiler=False),
+    "archive": workspace("WORKSPACE, from the source archive", builds_compiler=True),
     "bzlmod": bzlmod,
 }
 
