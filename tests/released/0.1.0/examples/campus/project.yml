@@ -1,0 +1,3 @@
+name: campus
+description: A campus network, with typedefs, inheritance and indexes.
+modulepath: []

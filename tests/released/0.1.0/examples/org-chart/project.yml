@@ -1,0 +1,3 @@
+name: org-chart
+description: A tree that grows from its leaves, which needs a learned freeze order.
+modulepath: []

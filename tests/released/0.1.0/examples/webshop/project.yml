@@ -1,0 +1,3 @@
+name: webshop
+description: Web servers behind a load balancer.
+modulepath: []
