@@ -4,8 +4,11 @@ from types import ModuleType
 
 from benchmarks.sections import (
     caps,
+    checking,
     curves,
     determinism,
+    diffing,
+    heaps,
     machine,
     memory,
     pace,
@@ -13,6 +16,7 @@ from benchmarks.sections import (
     production_growth,
     ratios,
     scaling,
+    scheduler,
     soak,
     warm,
     warm_soak,
@@ -30,9 +34,13 @@ SECTIONS: dict[str, ModuleType] = {
         scaling,
         pace,
         memory,
+        checking,
+        diffing,
         determinism,
         caps,
         soak,
+        heaps,
+        scheduler,
         machine,
     )
 }
