@@ -1,7 +1,6 @@
 #include "compiler/check/inspector.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <ranges>
@@ -328,10 +327,7 @@ Expectation Inspector::lookup(const LookupNode& node, Context context) {
   if (node.op == Op::kLookup && has_all_keys &&
       std::ranges::none_of(node.entity->indexes, serves)) {
     fault(Lint::kInvalidExpression,
-          Diagnostic::error(Fault::kNotFound, span(node),
-                            fmt::format("`{}` has no index on ({})", node.entity->name,
-                                        fmt::join(node.keywords, ", "))),
-          context);
+          no_index_error(*node.entity, node.keywords, program_, node.site), context);
   }
   operands(node, node.positional, context);
   return found;

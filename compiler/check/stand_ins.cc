@@ -8,15 +8,11 @@
 
 #include "compiler/check/words.h"
 #include "compiler/plan/program.h"
+#include "compiler/plugins/stand_in.h"
 #include "compiler/project/file_reader.h"
 
 namespace floe {
 namespace {
-
-class StandIn final : public Plugin {
- public:
-  Value call(PluginCall& call) override { return call.decline("this is a Python plugin"); }
-};
 
 class StandInHost final : public PluginHost {
  public:
@@ -35,7 +31,7 @@ class StandInHost final : public PluginHost {
       for (std::string_view space = home->name(); !space.empty(); space = qualifier(space)) {
         const std::string full_name = std::string(space).append("::").append(name);
         if (!program.symbols.contains(full_name) && may_define(project, space, name)) {
-          plugins[full_name].push_back(std::make_unique<StandIn>());
+          plugins[full_name].push_back(std::make_unique<StandIn>(full_name));
         }
       }
     }

@@ -5,7 +5,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -15,6 +14,7 @@
 
 #include "compiler/cli/exit_status.h"
 #include "compiler/daemon/descriptor.h"
+#include "compiler/daemon/words.h"
 
 namespace floe {
 namespace {
@@ -32,9 +32,7 @@ namespace {
 }  // namespace
 
 void execute(std::vector<std::string> words) {
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  execvp(pointers.front(), pointers.data());
+  execvp(words.front().c_str(), daemon::pointers_to(words).data());
 }
 
 ChildResult run_child(const Child& child) {

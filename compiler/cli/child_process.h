@@ -9,9 +9,13 @@ namespace floe {
 
 struct Child {
   std::vector<std::string> words;  // The first is sought on PATH. No shell reads them.
-  std::filesystem::path folder;
+  std::filesystem::path folder{};
   std::map<std::string, std::string> variables{};  // Beside those of this process.
   bool keeps_errors_apart = false;                 // They then go to standard error.
+
+  void add(const std::vector<std::string>& more) {
+    words.insert(words.end(), more.begin(), more.end());
+  }
 };
 
 struct ChildResult {

@@ -7,11 +7,9 @@
 #include <vector>
 
 #include "compiler/daemon/descriptor.h"
+#include "compiler/daemon/words.h"
 
 namespace floe::daemon {
-
-// Words hold no null byte, as they come from a command line or an environment.
-using Words = std::vector<std::string>;
 
 // A connection between two processes of one user. Each message is a list of words.
 class Channel {

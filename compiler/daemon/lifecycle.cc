@@ -20,12 +20,6 @@ namespace {
 
 constexpr int kLongestStartMilliseconds = 120'000;
 
-std::vector<char*> pointers_to(Words& words) {
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  return pointers;
-}
-
 [[noreturn]] void become_daemon(Words command, Life life, int errors) {
   Words settings = start_settings();
   setsid();

@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "compiler/eval/arguments.h"
 #include "compiler/eval/expressions.h"
@@ -26,22 +27,6 @@ const Entity::IndexUse* find_index(const Entity& entity, std::span<const Keyword
     return std::ranges::equal(use.index->attributes, keywords, {}, {}, &Keyword::name);
   });
   return found == entity.indexes.end() ? nullptr : &*found;
-}
-
-Diagnostic no_index_error(const Entity& entity, std::span<const Keyword> keywords,
-                          const Program& program, Site site) {
-  std::string names;
-  for (const Keyword& keyword : keywords) {
-    names += fmt::format("{}{}", names.empty() ? "" : ", ", keyword.name);
-  }
-  Diagnostic error =
-      Diagnostic::error(Fault::kNotFound, program.span(site),
-                        fmt::format("`{}` has no index on ({})", entity.name, names));
-  error.about(entity.name);
-  for (const Entity::IndexUse& use : entity.indexes) {
-    error.with_note("it has this one", program.span(use.index->site));
-  }
-  return error;
 }
 
 }  // namespace
@@ -128,7 +113,9 @@ Search Lookups::find_entry(const LookupNode& node, Frame& frame) {
   }
   const Entity::IndexUse* use = find_index(*entity, keywords);
   if (use == nullptr) {
-    machine_.fail(node, frame, no_index_error(*entity, keywords, machine_.program, node.site));
+    std::vector<std::string_view> keys(keywords.size());
+    std::ranges::transform(keywords, keys.begin(), &Keyword::name);
+    machine_.fail(node, frame, no_index_error(*entity, keys, machine_.program, node.site));
     return {};
   }
   Values key;

@@ -1,6 +1,7 @@
 #include "compiler/plan/errors.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <string>
 
@@ -29,6 +30,18 @@ Diagnostic no_attribute_error(const Entity& entity, std::string_view name, Span 
       .about(name)
       .with_search_for_help(
           [&entity, name] { return did_you_mean(name, entity.attribute_names()); });
+}
+
+Diagnostic no_index_error(const Entity& entity, std::span<const std::string_view> keys,
+                          const Program& program, Site site) {
+  Diagnostic error = Diagnostic::error(
+      Fault::kNotFound, program.span(site),
+      fmt::format("`{}` has no index on ({})", entity.name, fmt::join(keys, ", ")));
+  error.about(entity.name);
+  for (const Entity::IndexUse& use : entity.indexes) {
+    error.with_note("it has this one", program.span(use.index->site));
+  }
+  return error;
 }
 
 Diagnostic missing_keys_error(const Entity& entity, std::span<const Field* const> keys, Span span) {

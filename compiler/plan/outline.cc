@@ -38,11 +38,8 @@ class Writer {
     write(entity.name, entity.parents, entity.attributes);
   }
   void part(const ast::AttributeDefinition& attribute) {
-    const Span value = attribute.default_value == nullptr ? Span{source_.base, source_.base}
-                                                          : attribute.default_value->span;
-    write(
-        attribute.type, attribute.is_list, attribute.is_nullable, attribute.name,
-        std::string_view(source_.text).substr(value.begin - source_.base, value.end - value.begin));
+    write(attribute.type, attribute.is_list, attribute.is_nullable, attribute.name,
+          attribute.default_value == nullptr ? "" : source_.text_of(attribute.default_value->span));
   }
   void part(const ast::RelationDefinition::End& end) {
     write(end.name, end.lower, end.upper.has_value(), end.upper.value_or(0));

@@ -121,7 +121,7 @@ class YamlFile {
   // YAML gives only where a node starts. A scalar that is written as it reads gets its full extent.
   [[nodiscard]] Span span_of(const YAML::Node& node) const {
     const Span start = span_at(node.Mark(), 1);
-    const std::string_view rest = std::string_view(file_.text).substr(start.begin - file_.base);
+    const std::string_view rest = file_.text_from(start.begin);
     const uint32_t quote = rest.starts_with('"') || rest.starts_with('\'') ? 1 : 0;
     if (!node.IsScalar() || !rest.substr(quote).starts_with(node.Scalar())) return start;
     return {start.begin + quote, static_cast<uint32_t>(start.begin + quote + node.Scalar().size())};

@@ -33,6 +33,12 @@ class SourceFile {
   [[nodiscard]] std::string_view text_of(Span span) const {
     return std::string_view(text).substr(span.begin - base, span.end - span.begin);
   }
+  [[nodiscard]] std::string_view text_from(uint32_t offset) const {
+    return std::string_view(text).substr(offset - base);
+  }
+  [[nodiscard]] bool has_line_end(Span span) const {
+    return text_of(span).find('\n') != std::string_view::npos;
+  }
 
   const std::string path;  // As messages show it.
   const std::string text;  // Without a byte order mark, and with "\n" for every line end.

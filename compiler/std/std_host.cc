@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "compiler/plugins/stand_in.h"
 #include "compiler/std/definition.h"
 #include "compiler/std/invocation.h"
 #include "compiler/std/std_state.h"
@@ -55,19 +56,6 @@ class NativePlugin final : public Plugin {
  private:
   const Definition& definition_;
   stdlib::StdState& state_;
-};
-
-class StandIn final : public Plugin {
- public:
-  explicit StandIn(const char* name) : name_(name) {}
-
-  Value call(PluginCall& call) override {
-    return call.decline(std::string("`") + name_ + "` is a Python plugin");
-  }
-  [[nodiscard]] bool has_effects() const override { return true; }
-
- private:
-  const char* name_;
 };
 
 class StdHost final : public PluginHost {

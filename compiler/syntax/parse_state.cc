@@ -17,9 +17,7 @@ ParseState::ParseState(const SourceFile& source, uint32_t max_nesting, ast::File
 
 bool ParseState::starts_line(const Token& before, const Token& token) const {
   const uint32_t begin = before.span.is_located() ? before.span.end : source_.base;
-  return std::string_view(source_.text)
-             .substr(begin - source_.base, token.span.begin - begin)
-             .find('\n') != std::string_view::npos;
+  return source_.has_line_end({begin, token.span.begin});
 }
 
 void ParseState::skip_to(uint32_t offset) {
@@ -100,7 +98,7 @@ void ParseState::fail_expecting(const char* expected, Span opening) {
 
 void ParseState::fail_dotted_namespace(uint32_t begin) {
   const Span span = span_from(begin);
-  const std::string written = source_.text.substr(begin - source_.base, span.end - begin);
+  const std::string written(source_.text_of(span));
   throw Abandoned{Diagnostic::error(Fault::kDottedNamespace, span,
                                     "`.` reads an attribute, and cannot reach into a namespace")
                       .about(written)

@@ -31,18 +31,11 @@ bool usually_starts_item(TokenKind kind) {
          opens_block(kind) || starts_definition(kind);
 }
 
-bool is_closing(TokenKind kind) {
-  return kind == kCloseParenthesis || kind == kCloseBracket || kind == kCloseBrace;
-}
-
-bool may_end_item(TokenKind kind) {
-  return kind == kName || kind == kEntityName || is_constant(kind) || is_closing(kind) ||
+bool may_end_item(const Token& token) {
+  const TokenKind kind = token.kind;
+  return kind == kName || kind == kEntityName || is_constant(kind) || token.is_closing() ||
          kind == kColon || kind == kEnd || kind == kDefined || kind == kUndef || kind == kParents ||
          kind == kElse || kind == kSlash || kind == kIllegal || kind == kUnterminated;
-}
-
-std::string_view rest_from(const SourceFile& source, uint32_t offset) {
-  return std::string_view(source.text).substr(offset - source.base);
 }
 
 std::string_view line_at(const SourceFile& source, uint32_t offset) {
@@ -91,11 +84,10 @@ void Recovery::find_next_item() {
   if (!lost_at_) return;
   if (items_since_error_ == 0) {
     const bool is_in_quotes = state_.previous().text == R"("")" && state_.at(kUnterminated);
-    if (is_in_quotes || has_odd_triple_quotes(rest_from(state_.source(), *lost_at_))) {
+    if (is_in_quotes || has_odd_triple_quotes(state_.source().text_from(*lost_at_))) {
       skip_to_definition_at_margin();
     } else {
-      const size_t stray =
-          size_of_stray_text(rest_from(state_.source(), *lost_at_), state_.token());
+      const size_t stray = size_of_stray_text(state_.source().text_from(*lost_at_), state_.token());
       while (state_.token().span.begin < *lost_at_ + stray) state_.take();
       skip_rest_of_item();
     }
@@ -114,7 +106,7 @@ bool Recovery::is_echo() const {
   if (!lost_at_) return false;
   const Token& token = state_.token();
   const SourceFile& source = state_.source();
-  const bool separates = token.kind == kComma || token.kind == kColon || is_closing(token.kind);
+  const bool separates = token.kind == kComma || token.kind == kColon || token.is_closing();
   return source.position(token.span.begin).line == source.position(*lost_at_).line ||
          (separates && token.span == state_.item().span && items_since_error_ <= 2);
 }
@@ -132,7 +124,7 @@ void Recovery::skip_rest_of_item() {
           indentation(line_at(source, token.span.begin)) <= indentation(first_line);
       if (is_level && (starts_definition(token.kind) || token.kind == kEnd)) return;
       if (is_level || has_body) {
-        if (usually_starts_item(token.kind) && may_end_item(state_.previous().kind)) return;
+        if (usually_starts_item(token.kind) && may_end_item(state_.previous())) return;
       } else if (!starts_definition(item.kind) && starts_expression(token.kind)) {
         parse_argument();
         continue;
@@ -150,15 +142,14 @@ void Recovery::parse_argument() {
     state_.take();
   }
   parse_expression(state_);
-  if (!state_.at_start_of_line() && !is_closing(state_.token().kind) && !state_.at(kComma) &&
+  if (!state_.at_start_of_line() && !state_.token().is_closing() && !state_.at(kComma) &&
       !state_.at(kColon) && !state_.at(kFor) && !state_.at(kIf) && !state_.at(kEndOfFile)) {
     state_.fail_expecting("`,` or a closing bracket");
   }
 }
 
 void Recovery::skip_to_definition_at_margin() {
-  const SourceFile& source = state_.source();
-  const std::string_view rest = rest_from(source, *lost_at_);
+  const std::string_view rest = state_.source().text_from(*lost_at_);
   for (size_t end = rest.find('\n'); end != rest.npos; end = rest.find('\n', end + 1)) {
     if (end + 1 == rest.size() || rest[end + 1] < 'a') continue;
     state_.skip_to(*lost_at_ + end + 1);

@@ -88,6 +88,10 @@ struct Token {
   std::string_view text;
 
   [[nodiscard]] bool is_keyword() const { return kind >= TokenKind::kAnd; }
+  [[nodiscard]] bool is_closing() const {
+    return kind == TokenKind::kCloseParenthesis || kind == TokenKind::kCloseBracket ||
+           kind == TokenKind::kCloseBrace;
+  }
 };
 
 }  // namespace floe

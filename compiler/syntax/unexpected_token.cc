@@ -14,14 +14,6 @@ namespace {
 
 using enum TokenKind;
 
-std::string_view text_between(const SourceFile& source, uint32_t begin, uint32_t end) {
-  return std::string_view(source.text).substr(begin - source.base, end - begin);
-}
-
-bool on_different_lines(const SourceFile& source, uint32_t first, uint32_t second) {
-  return text_between(source, first, second).find('\n') != std::string_view::npos;
-}
-
 std::string quoted(std::string_view text) { return "`" + std::string(text) + "`"; }
 
 std::string describe(const Token& token) {
@@ -72,8 +64,6 @@ Diagnostic unterminated_string(const UnexpectedToken& place) {
       .with_help(R"(only a string in `"""` can span lines)");
 }
 
-bool is_closing(TokenKind kind) { return kind == kCloseParenthesis || kind == kCloseBracket; }
-
 // Empty if the mistake is not a known one.
 std::string help_for(const UnexpectedToken& place, std::string_view expected) {
   const auto& [source, previous, found, next] = place;
@@ -104,7 +94,7 @@ std::string help_for(const UnexpectedToken& place, std::string_view expected) {
       return expected.starts_with("the name of") ? "only an entity's name starts with a capital"
                                                  : "";
     case kDot:
-      return is_closing(previous.kind) ? "assign the value to a variable, and read from that" : "";
+      return previous.is_closing() ? "assign the value to a variable, and read from that" : "";
     case kIs:
       return "`is defined` follows a plain name, an attribute or a key of a dict";
     case kMinus:
@@ -117,7 +107,7 @@ std::string help_for(const UnexpectedToken& place, std::string_view expected) {
                  : "";
     case kAssign:
       if (expected == "`:`") return "write `==` to compare";
-      return is_closing(previous.kind) ? "only a variable or an attribute can be assigned" : "";
+      return previous.is_closing() ? "only a variable or an attribute can be assigned" : "";
     case kEntity:
     case kImplement:
     case kImplementation:
@@ -136,8 +126,7 @@ void note_where_it_ends(Diagnostic& error, const SourceFile& source, const Token
     const auto line = std::ranges::count(source.text, '\n') + 2;
     error.with_note(
         absl::StrCat("inmanta-core calls the end of this file ", source.path, ":", line));
-  } else if (token.kind == kLongString &&
-             on_different_lines(source, token.span.begin, token.span.end)) {
+  } else if (token.kind == kLongString && source.has_line_end(token.span)) {
     error.with_note("the string ends here", {token.span.end - 3, token.span.end});
   }
 }
@@ -158,13 +147,11 @@ Diagnostic explain_unexpected(const UnexpectedToken& place, std::string_view exp
   // What is missing usually belongs at the end of the line before.
   if (previous.span.is_located() && previous.span != opening &&
       (previous.is_keyword() || !opening.is_located()) &&
-      on_different_lines(source, previous.span.end, span.begin)) {
+      source.has_line_end({previous.span.end, span.begin})) {
     error.with_note("it comes after this", previous.span);
   }
-  if (opening.is_located() && on_different_lines(source, opening.begin, span.begin)) {
-    error.with_note(
-        "this " + quoted(text_between(source, opening.begin, opening.end)) + " is still open",
-        opening);
+  if (opening.is_located() && source.has_line_end({opening.begin, span.begin})) {
+    error.with_note("this " + quoted(source.text_of(opening)) + " is still open", opening);
   }
   note_where_it_ends(error, source, found);
   return error;
@@ -172,11 +159,11 @@ Diagnostic explain_unexpected(const UnexpectedToken& place, std::string_view exp
 
 Diagnostic explain_lower_case_entity(const UnexpectedToken& place, Span name) {
   const auto& [source, previous, found, next] = place;
-  Diagnostic error = Diagnostic::error(Fault::kSyntax, name,
-                                       "expected the name of an entity, found " +
-                                           quoted(text_between(source, name.begin, name.end)));
+  Diagnostic error =
+      Diagnostic::error(Fault::kSyntax, name,
+                        "expected the name of an entity, found " + quoted(source.text_of(name)));
   error.with_label("the name of an entity starts with a capital");
-  if (found.kind != kEndOfFile && on_different_lines(source, name.begin, found.span.begin)) {
+  if (found.kind != kEndOfFile && source.has_line_end({name.begin, found.span.begin})) {
     error.with_note("if it is a namespace, `::` and an entity are missing before this", found.span);
   }
   note_where_it_ends(error, source, found);

@@ -139,7 +139,7 @@ void require_bits(double bits, const ValueArena& values) {
   }
 }
 
-Value keep(const WideInteger& result, ValueArena& values) {
+Value stored(const WideInteger& result, ValueArena& values) {
   require_bits(static_cast<double>(result.bit_width()), values);
   return result.to_value(values);
 }
@@ -158,7 +158,7 @@ Value wide_power(const WideInteger& base, const WideInteger& exponent, ValueAren
   values.arena().require_room(static_cast<uint64_t>(bits) / 8);
   const auto factor_words = static_cast<uint64_t>(bits) / 128;
   values.charge(factor_words * factor_words / kWordOperationsPerStep);
-  return keep(base.power(exponent.words().front()), values);
+  return stored(base.power(exponent.words().front()), values);
 }
 
 // Each branch pays for its work before doing it.
@@ -172,13 +172,13 @@ absl::StatusOr<Value> compute_wide(Arithmetic op, const WideInteger& left, const
   }
   switch (op) {
     case Arithmetic::kAdd:
-      return keep(left + right, values);
+      return stored(left + right, values);
     case Arithmetic::kSubtract:
-      return keep(left - right, values);
+      return stored(left - right, values);
     case Arithmetic::kMultiply:
       require_bits(static_cast<double>(left.bit_width() + right.bit_width()) - 1, values);
       values.charge(left_words * right_words / kWordOperationsPerStep);
-      return keep(left * right, values);
+      return stored(left * right, values);
     case Arithmetic::kDivide:
       if (const double quotient = left / right; std::isfinite(quotient)) {
         return values.real(quotient);
@@ -188,7 +188,7 @@ absl::StatusOr<Value> compute_wide(Arithmetic op, const WideInteger& left, const
       if (right_words > 1 && left_words > right_words) {
         values.charge(left_words * (left_words - right_words) / kWordOperationsPerStep);
       }
-      return keep(left % right, values);
+      return stored(left % right, values);
     case Arithmetic::kPower:
       break;
   }
