@@ -1,6 +1,7 @@
 #include "compiler/cli/arguments.h"
 
 #include <absl/strings/str_join.h>
+#include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
 #include <charconv>
@@ -328,9 +329,13 @@ void add_crosscheck(CLI::App& app, Options& options) {
   add_project_flags(command, options);
   command.get_option("-v")->description("Show what the compilers print and log");
   command.get_option("-X")->description("Show every difference, not only the first 20");
+  command.get_option("--warnings")->description("Has no effect here");
   command.footer(
       "Exit status: 0 if both compile the project and agree, 1 if not, 2 for a wrong call.");
-  command.callback([&] { options.command = Command::kCrosscheck; });
+  command.callback([&] {
+    options.command = Command::kCrosscheck;
+    apply_flags_variable(options);  // What compiles within its limits must be read within them.
+  });
 }
 
 void add_daemon(CLI::App& app, Options& options) {
@@ -437,6 +442,17 @@ std::variant<Options, Reply> parse_flags_variable(const std::string& more) try {
   return options;
 } catch (const CLI::ParseError& error) {
   return Reply{kExitWrongCall, error.what()};
+}
+
+std::vector<std::string> limit_flags(const CompilationOptions& options) {
+  const Limits& limits = options.limits;
+  return {fmt::format("--max-restarts={}", options.max_restarts),
+          fmt::format("--max-memory={}", limits.memory_mib),
+          fmt::format("--max-steps={}", limits.steps),
+          fmt::format("--max-depth={}", limits.depth),
+          fmt::format("--max-nesting={}", limits.nesting),
+          fmt::format("--max-integer-bits={}", limits.integer_bits),
+          fmt::format("--max-regex-steps={}", limits.regex_steps)};
 }
 
 }  // namespace floe

@@ -19,4 +19,7 @@ std::variant<Options, Reply> parse_arguments(const std::vector<std::string>& arg
 // Those of FLOE_FLAGS and then `more`, for a compile that inmanta-core asks for.
 std::variant<Options, Reply> parse_flags_variable(const std::string& more);
 
+// The flags that give another floe the same limits.
+std::vector<std::string> limit_flags(const CompilationOptions& options);
+
 }  // namespace floe

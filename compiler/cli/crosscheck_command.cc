@@ -51,10 +51,8 @@ std::optional<Record> record(const std::string& compiler, const fs::path& interp
       .variables = {{"FLOE_COMPILER", "0"},    // Or floe might be compared with itself.
                     {"PYTHONHASHSEED", "0"}},  // The exporter lists references in a set's order.
   };
-  child.words.insert(child.words.end(), {compiler, results.path(), "-f", project.main_file});
-  if (options.settings.environment) {
-    child.words.insert(child.words.end(), {"-e", *options.settings.environment});
-  }
+  child.add({compiler, results.path(), "-f", project.main_file});
+  if (options.settings.environment) child.add({"-e", *options.settings.environment});
   const ChildResult result = run_child(child);
   if (options.settings.verbosity > 0) print_message(result.output);
   if (!result.succeeded()) {

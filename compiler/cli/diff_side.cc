@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/cli/child_process.h"
+#include "compiler/cli/arguments.h"
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/hand_over.h"
 #include "compiler/cli/model_file.h"
@@ -22,17 +22,6 @@ namespace floe {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::vector<std::string> limit_flags(const CompilationOptions& options) {
-  const Limits& limits = options.limits;
-  return {fmt::format("--max-restarts={}", options.max_restarts),
-          fmt::format("--max-memory={}", limits.memory_mib),
-          fmt::format("--max-steps={}", limits.steps),
-          fmt::format("--max-depth={}", limits.depth),
-          fmt::format("--max-nesting={}", limits.nesting),
-          fmt::format("--max-integer-bits={}", limits.integer_bits),
-          fmt::format("--max-regex-steps={}", limits.regex_steps)};
-}
 
 // The folders of editable installs that the revision has its own version of.
 std::vector<fs::path> find_own_packages(const fs::path& stage) {
@@ -87,15 +76,10 @@ bool DiffSide::compile(Subject subject, bool with_resource_sets, const fs::path&
   ProjectRequest& request = options_.compilation.project;
   if (request.main_file.is_absolute()) request.main_file = staged(request.main_file, stage);
   if (revision_) request.python_path = find_own_packages(stage);
-  Outcome outcome;
-  try {
-    if (subject == Subject::kResources) throw NeedsPython{"comparing resources needs Python"};
-    outcome = compile_here(project);
-  } catch (const NeedsPython& python) {
-    run_ = nullptr;
-    if (single_file_.empty()) detach(folder_, stage);  // Python code may write anywhere.
-    outcome = compile_in_python(project, subject, with_resource_sets, scratch, python.need);
-  }
+  const Places places{.stage = stage, .project = project, .results = scratch};
+  const Outcome outcome = subject == Subject::kResources
+                              ? export_resources(places, with_resource_sets)
+                              : compile_model(places);
   if (!outcome.succeeded) {
     print_error(fmt::format("`{}` does not compile", name_));
     print_message("\n");
@@ -106,51 +90,57 @@ bool DiffSide::compile(Subject subject, bool with_resource_sets, const fs::path&
   return outcome.succeeded;
 }
 
-DiffSide::Outcome DiffSide::compile_here(const fs::path& project) {
-  options_.compilation.project.path = single_file_.empty() ? project : project / single_file_;
+DiffSide::Outcome DiffSide::compile_model(const Places& places) try {
+  options_.compilation.project.path =
+      single_file_.empty() ? places.project : places.project / single_file_;
   options_.settings.warnings = Warnings::kIgnore;
   run_ = std::make_unique<Run>(options_, without_python_);
   run_->compile();
   run_->require_writable_model();
   return {run_->model() != nullptr,
           run_->compilation().output() + run_->render(run_->diagnostics())};
+} catch (const NeedsPython& python) {
+  run_ = nullptr;
+  return compile_model_in_python(places, python.need);
 }
 
-DiffSide::Outcome DiffSide::compile_in_python(const fs::path& project, Subject subject,
-                                              bool with_resource_sets, const fs::path& results,
-                                              const std::string& need) {
-  const bool exports = subject == Subject::kResources;
-  const fs::path result = results / (exports ? "resources.json" : "model.json");
-  const std::vector<std::string> limits = limit_flags(options_.compilation);
-  Child child{.words = python_command(process_.require_interpreter(need),
-                                      exports ? "floe_inmanta.record" : "floe_inmanta"),
-              .folder = project,
-              // It would be written beside the working tree's modules.
-              .variables = {{"PYTHONDONTWRITEBYTECODE", "1"}, {"PYTHONHASHSEED", "0"}}};
+DiffSide::Outcome DiffSide::compile_model_in_python(const Places& places, const std::string& need) {
+  const fs::path dump = places.results / "model.json";
+  Child child{.words = python_command(process_.require_interpreter(need), "floe_inmanta")};
+  child.add({"compile", "--dump", dump, "--warnings", "ignore"});
+  child.add(limit_flags(options_.compilation));
+  if (single_file_.empty()) child.add({"-f"});
+  child.add({main_file(places)});
+  return run_python(std::move(child), places, dump);
+}
+
+DiffSide::Outcome DiffSide::export_resources(const Places& places, bool with_resource_sets) {
+  Child child{
+      .words = python_command(process_.require_interpreter("comparing resources needs Python"),
+                              "floe_inmanta.record"),
+      .variables = {{"FLOE_FLAGS", absl::StrJoin(limit_flags(options_.compilation), " ")}}};
+  child.add({"floe", places.results, "--no-model", "-f", main_file(places)});
+  if (!with_resource_sets) child.add({"--no-resource-sets"});
+  return run_python(std::move(child), places, places.results / "resources.json");
+}
+
+fs::path DiffSide::main_file(const Places& places) const {
+  return places.project /
+         (single_file_.empty() ? options_.compilation.project.main_file : fs::path(single_file_));
+}
+
+DiffSide::Outcome DiffSide::run_python(Child child, const Places& places, const fs::path& result) {
+  if (single_file_.empty()) detach(folder_, places.stage);  // Python code may write anywhere.
+  child.folder = places.project;
+  if (options_.settings.environment) child.add({"-e", *options_.settings.environment});
+  child.variables["PYTHONDONTWRITEBYTECODE"] = "1";  // It would land in the working tree.
+  child.variables["PYTHONHASHSEED"] = "0";
   std::vector<std::string> folders(options_.compilation.project.python_path.begin(),
                                    options_.compilation.project.python_path.end());
   if (!folders.empty()) {
     if (const char* given = std::getenv("PYTHONPATH")) folders.emplace_back(given);
     child.variables["PYTHONPATH"] = absl::StrJoin(folders, ":");
   }
-  const auto add = [&](const std::vector<std::string>& words) {
-    child.words.insert(child.words.end(), words.begin(), words.end());
-  };
-  if (exports) {
-    add({"floe", results, "--no-model"});
-    if (!with_resource_sets) add({"--no-resource-sets"});
-    child.variables["FLOE_FLAGS"] = absl::StrJoin(limits, " ");
-  } else {
-    add({"compile", "--dump", result, "--warnings", "ignore"});
-    add(limits);
-  }
-  if (!exports && !single_file_.empty()) {
-    add({project / single_file_});
-  } else {
-    add({"-f", project / (single_file_.empty() ? options_.compilation.project.main_file
-                                               : fs::path(single_file_))});
-  }
-  if (options_.settings.environment) add({"-e", *options_.settings.environment});
   ChildResult outcome = run_child(child);
   if (outcome.succeeded()) {
     stored_ =

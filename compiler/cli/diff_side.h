@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "compiler/cli/child_process.h"
 #include "compiler/cli/command_line.h"
 #include "compiler/cli/options.h"
 #include "compiler/cli/run.h"
@@ -37,10 +38,18 @@ class DiffSide {
     std::string messages;
   };
 
-  Outcome compile_here(const std::filesystem::path& project);
-  Outcome compile_in_python(const std::filesystem::path& project, Subject subject,
-                            bool with_resource_sets, const std::filesystem::path& results,
-                            const std::string& need);
+  struct Places {
+    std::filesystem::path stage;
+    std::filesystem::path project;  // In the stage.
+    std::filesystem::path results;
+  };
+
+  Outcome compile_model(const Places& places);
+  Outcome compile_model_in_python(const Places& places, const std::string& need);
+  Outcome export_resources(const Places& places, bool with_resource_sets);
+  [[nodiscard]] std::filesystem::path main_file(const Places& places) const;
+  // Stores the model that the child writes to `result`.
+  Outcome run_python(Child child, const Places& places, const std::filesystem::path& result);
 
   std::string name_;
   Options options_;

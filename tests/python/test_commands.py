@@ -167,6 +167,11 @@ hub = probe::Item(name="hub", content=std::json_dumps([item.name for item in hub
     )
 
 
+def test_crosscheck_reads_the_flags_before_it_compiles(make_project):
+    done = run("floe", "crosscheck", cwd=make_project(""), status=2, FLOE_FLAGS="--max-nesting 0")
+    assert "FLOE_FLAGS" in done.stderr
+
+
 def test_crosscheck_tells_which_compiler_failed(make_project):
     report = run("floe", "crosscheck", cwd=make_project(ONLY_FLOE), status=1).stdout
     assert report.startswith("inmanta-core failed:")

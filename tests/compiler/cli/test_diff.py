@@ -88,6 +88,16 @@ class Diff(FloeTest):
         self.assertEqual(self.diff(old, new, status=0), "No changes in 11 instances.\n")
         self.assertIn('+ renamed = Switch[name="a"]\n', self.diff(old, new, "--variables"))
 
+    def test_values_that_the_language_calls_equal_differ_by_their_type(self):
+        for old, new in [("1", "1.0"), ("1", "true"), ("0", "false"), ("0.0", "-0.0")]:
+            for model, flags in [
+                ("x = VALUE", ["--variables"]),
+                ('Switch(name="a", tags={"k": [VALUE]})', []),
+            ]:
+                with self.subTest(old=old, new=new, model=model):
+                    sides = (model.replace("VALUE", value) for value in (old, new))
+                    self.assertIn(new, self.diff(*sides, *flags))
+
     def test_one_more_switch_is_one_entry(self):
         self.assertEqual(
             self.diff(fabric('name="b"'), fabric('name="a"', 'name="b"')),
