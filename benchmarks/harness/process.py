@@ -71,7 +71,7 @@ def peak_bytes(command: Command) -> float:
 def take_turns(
     commands: Sequence[Command], cwd: Path, *, check: bool = True
 ) -> list[dict[str, float]]:
-    """The median cost of each command. Every ratio comes from here. Warm the caches first."""
+    """The median cost of each command. Warm the caches first."""
     costs: list[list[dict[str, float]]] = [[] for _ in commands]
     for _ in range(TURNS):
         for command, runs in zip(commands, costs, strict=True):

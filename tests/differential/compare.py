@@ -206,7 +206,7 @@ def first_other_line(theirs: list[str], ours: list[str]) -> str | None:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("floe", type=lambda path: Path(path).resolve())
-    parser.add_argument("probes", nargs="*", type=Path, help="files of hand-written projects")
+    parser.add_argument("probes", nargs="*", type=Path, help="files of probes")
     parser.add_argument("--programs", type=int, default=0, help="how many to generate")
     parser.add_argument("--seed", type=int, default=0, help="of the first program")
     parser.add_argument("--keep", type=Path, help="a folder for the projects that disagree")

@@ -22,7 +22,13 @@ If set and not empty, messages have no colour.
 .TP
 .BR VIRTUAL_ENV ", " CONDA_PREFIX
 The Python environment that holds v2 modules and runs plugins,
-unless floe is itself installed in one.
+unless floe is itself installed in one that this does not extend.
+.TP
+.B FLOE_COMPILER
+With 1 or true, inmanta and pytest compile with floe.
+.TP
+.B FLOE_FLAGS
+Limits and measuring flags for those compiles, and for export and crosscheck.
 .TP
 .B FLOE_DAEMON
 With 1 or true, compile and export start the project's daemon. With 0 or false, they use none.
@@ -45,6 +51,8 @@ floe diff HEAD .
 floe why 'Switch[name="leaf1"].mtu'
 floe check\\-order \\-\\-seeds 20
 .fi
+.SH SEE ALSO
+The manual, in share/doc/floe where floe is installed.
 """
 
 
@@ -121,7 +129,7 @@ def man_page(version: str, program: Command, commands: list[Command]) -> str:
 
     text = f'.TH FLOE 1 "" "{version}"\n.SH NAME\nfloe \\- {program.summary.rstrip(".")}\n'
     text += ".SH SYNOPSIS\n.B floe\n[\\fIOPTIONS\\fR] \\fICOMMAND\\fR [\\fIARGUMENTS\\fR]\n"
-    text += f".SH OPTIONS\n{listing(program.flags)}.SH COMMANDS\n"
+    text += f".SH OPTIONS\nThese may come before a command.\n{listing(program.flags)}.SH COMMANDS\n"
     for command in commands:
         text += f".SS {roff(command.name)}\n{roff(command.summary)}.\n"
         if command.actions:
@@ -129,7 +137,7 @@ def man_page(version: str, program: Command, commands: list[Command]) -> str:
         if command.flags:
             for name, description in command.arguments:
                 text += f".TP\n\\fI{name}\\fR\n{roff(description)}\n"
-            text += listing([flag for flag in command.flags if flag not in program.flags])
+            text += listing(command.flags)
         else:
             text += f"{roff(f'Run floe {command.name} --help for its flags.')}\n"
     return text + MAN_TAIL
