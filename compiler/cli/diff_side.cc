@@ -130,7 +130,8 @@ fs::path DiffSide::main_file(const Places& places) const {
 }
 
 DiffSide::Outcome DiffSide::run_python(Child child, const Places& places, const fs::path& result) {
-  if (single_file_.empty()) detach(folder_, places.stage);  // Python code may write anywhere.
+  // Python code may write anywhere. A folder that is no project may be a whole home, though.
+  if (single_file_.empty() || is_present(folder_ / kProjectFile)) detach(folder_, places.stage);
   child.folder = places.project;
   if (options_.settings.environment) child.add({"-e", *options_.settings.environment});
   child.variables["PYTHONDONTWRITEBYTECODE"] = "1";  // It would land in the working tree.

@@ -82,6 +82,11 @@ class ChangeWriter {
         value(change.values[side]);
       }
     }
+    if (change.is_relation()) {
+      json_.key("moved").begin_array();
+      for (const Value member : change.moved) value(member);
+      json_.end_array();
+    }
     json_.key("order_only").boolean(change.is_order_alone);
     json_.end_object();
   }

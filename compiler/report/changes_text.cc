@@ -120,11 +120,12 @@ class ChangeWriter {
   void field(const FieldChange& change, size_t indent) {
     const char* remark = change.is_order_alone ? kOrderAlone : "";
     if (change.is_relation()) {
-      line(indent, '~', fmt::format("{}{}", change.name, change.is_order_alone ? remark : ":"));
+      line(indent, '~', fmt::format("{}{}:", change.name, remark));
       for (const Side side : {kLeft, kRight}) {
         for (const Value member : change.extra[side])
           line(indent + 4, sign_of(side), spell(member));
       }
+      for (const Value member : change.moved) line(indent + 4, '~', spell(member) + " has moved");
       return;
     }
     const auto [before, after] = change.values;

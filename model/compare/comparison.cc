@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "model/compare/alignment.h"
 #include "model/operations/text.h"
 
 namespace floe {
@@ -129,12 +130,24 @@ class ChangeFinder {
                                             /*may_add_holder=*/!is_replaced);
       }
     }
+    if (models_.criteria().order == Order::kOfAll) found.moved = find_moved(shared);
     if (!is_told_elsewhere) return found;
-    if (models_.criteria().order != Order::kOfAll ||
-        std::ranges::equal(shared[kLeft], shared[kRight], is_same)) {
-      return std::nullopt;
+    if (found.moved.empty()) return std::nullopt;
+    found.extra = {};
+    found.is_order_alone = true;
+    return found;
+  }
+
+  [[nodiscard]] std::vector<Value> find_moved(
+      const std::array<std::vector<Value>, 2>& shared) const {
+    std::array<std::vector<uint64_t>, 2> labels;
+    for (const Side side : {kLeft, kRight}) {
+      for (const Value member : shared[side]) labels[side].push_back(label(side, member));
     }
-    return FieldChange{.name = column.name, .is_order_alone = true};
+    std::vector<Value> moved = shared[kRight];
+    for (const auto& [left, right] : align(labels[kLeft], labels[kRight])) moved[right] = {};
+    std::erase_if(moved, [](Value member) { return !member.is_ready(); });
+    return moved;
   }
 
   // Whether the member's own entry shows that it is in the relation.

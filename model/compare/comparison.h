@@ -18,6 +18,8 @@ struct FieldChange {
   std::array<Value, 2> values{};   // Unless it is a relation.
   // Of a relation: the members that only that side has.
   std::array<std::vector<Value>, 2> extra{};
+  // Of a relation whose order counts: right members that have changed places among the shared ones.
+  std::vector<Value> moved{};
   // Both sides have the same members, items or words.
   bool is_order_alone = false;
 

@@ -1,12 +1,14 @@
 #include "model/compare/matching.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
 #include <array>
 #include <deque>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #include "model/compare/sorts.h"
@@ -55,6 +57,33 @@ struct Candidate {
 
   auto operator<=>(const Candidate&) const = default;
 };
+
+// Calls `visit(column, value)` with the hashes of each attribute.
+template <typename Visit>
+void for_each_value(const ModelPair& models, Node node, const Visit& visit) {
+  const Kind& kind = models.kind(node);
+  for (const Column& column : kind.columns) {
+    if (column.is_relation) continue;
+    const Value value = column.value(models.side(node), models.instance(node));
+    visit(static_cast<uint32_t>(derive_identity(kind.hash, column.hash)),
+          derive_identity(column.hash, fingerprint(value, {}, models.criteria().order)));
+  }
+}
+
+using ColumnCounts = absl::flat_hash_map<uint32_t, int64_t>;
+
+// Among the instances without a key.
+ColumnCounts count_distinct_values(const ModelPair& models) {
+  ColumnCounts counts;
+  absl::flat_hash_set<uint64_t> seen;
+  for (Node node = 0; node < models.instance_count(); ++node) {
+    if (!models.kind(node).key.empty()) continue;
+    for_each_value(models, node, [&](uint32_t column, uint64_t value) {
+      if (seen.insert(derive_identity(value, column)).second) ++counts[column];
+    });
+  }
+  return counts;
+}
 
 // Calls `visit(left, right)` for each key that both sides have.
 template <typename Visit>
@@ -189,17 +218,12 @@ class Spreading {
                                                                          : 0;
       return candidates_.push_back({derive_identity(key, values), node});
     }
-    const Kind& kind = models_.kind(node);
     const size_t first = candidates_.size();
     uint64_t all = 0;
-    for (const Column& column : kind.columns) {
-      if (column.is_relation) continue;
-      const Value value = column.value(models_.side(node), models_.instance(node));
-      candidates_.push_back(
-          {derive_identity(column.hash, fingerprint(value, {}, models_.criteria().order)), node,
-           static_cast<uint32_t>(derive_identity(kind.hash, column.hash))});
-      all += candidates_.back().key;
-    }
+    for_each_value(models_, node, [&](uint32_t column, uint64_t value) {
+      candidates_.push_back({value, node, column});
+      all += value;
+    });
     for (Candidate& added : std::span(candidates_).subspan(first)) {
       const uint64_t values = likeness.values == Likeness::kOne ? added.key : all - added.key;
       added.key = derive_identity(derive_identity(key, added.column), values);
@@ -223,16 +247,22 @@ class Spreading {
         }
       }
     });
-    if (likeness.is_by_column()) put_best_columns_first();
+    if (likeness.is_by_column()) put_best_columns_first(likeness);
     for (const auto& [left, right] : singles_) pair(left.node, right);
   }
 
-  // A name tells more instances apart than a size that two of them happen to share.
-  void put_best_columns_first() {
-    absl::flat_hash_map<uint32_t, int64_t> counts;
-    for (const auto& [left, right] : singles_) ++counts[left.column];
+  // A name tells more instances apart than a size that two of them happen to share. If they pair
+  // as many here, the one with more values in the whole models is the name.
+  void put_best_columns_first(Likeness likeness) {
+    ColumnCounts pairs;
+    for (const auto& [left, right] : singles_) ++pairs[left.column];
+    if (pairs.size() < 2) return;
+    if (!distinct_values_) distinct_values_ = count_distinct_values(models_);
+    const bool column_is_shared = likeness.values == Likeness::kOne;
     std::ranges::stable_sort(singles_, {}, [&](const std::pair<Candidate, Node>& single) {
-      return std::pair(-counts[single.first.column], single.first.column);
+      const uint32_t column = single.first.column;
+      const int64_t values = (*distinct_values_)[column];
+      return std::tuple(-pairs[column], column_is_shared ? -values : values, column);
     });
   }
 
@@ -259,6 +289,7 @@ class Spreading {
   std::vector<uint64_t> anchors_;
   std::array<std::deque<Node>, kLevels.size()> waiting_;  // The left nodes of pairs.
   std::array<std::vector<Twins>, kLevels.size()> twins_;
+  std::optional<ColumnCounts> distinct_values_;
   std::vector<Candidate> candidates_;                // Scratch.
   std::vector<std::pair<Candidate, Node>> singles_;  // Scratch.
 };

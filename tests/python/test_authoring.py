@@ -41,10 +41,11 @@ def test_check_raises_no_false_alarm_and_starts_no_interpreter(name):
     run("floe", "check", "--warnings", "error", cwd=folder, PYTHONHOME="/nowhere")
 
 
-def test_diff_runs_plugins_on_a_copy_of_the_data(sides):
+@pytest.mark.parametrize("new", ["new", "new/main.cf"])
+def test_diff_runs_plugins_on_a_copy_of_the_data(sides, new):
     folder = sides(*(f'probe::Node(name="a", weight=probe::remember("{x}"))' for x in ("x", "xy")))
     before = files_in(folder)
-    shown = run("floe", "diff", "old", "new", cwd=folder, status=1).stdout
+    shown = run("floe", "diff", "old", new, cwd=folder, status=1).stdout
     assert shown.startswith('~ probe::Node[name="a"]\n    ~ weight = 4 -> 5\n')
     assert files_in(folder) == before
 

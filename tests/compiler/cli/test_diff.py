@@ -126,9 +126,21 @@ class Diff(FloeTest):
     def test_a_change_of_order_alone_is_marked(self):
         old = fabric('name="a", config="x y"', 'name="b"')
         shown = self.diff(old, fabric('name="b"', 'name="a", config="y x"'))
-        self.assertIn("    ~ switches (only the order differs)\n", shown)
+        self.assertIn("    ~ switches (only the order differs):\n", shown)
         self.assertIn('    ~ config = "x y" -> "y x" (only the order differs)\n', shown)
         self.assertIn("2 changed (2 in order alone)", shown)
+
+    def test_a_member_that_moves_is_named_beside_one_that_leaves(self):
+        def model(names):
+            return fabric(*(f'name="{name}"' for name in names)) + 'Switch(name="x")'
+
+        sides = model("abcx"), model("cab")
+        self.assertIn(
+            '    ~ switches:\n        - Switch[name="x"]\n        ~ Switch[name="c"] has moved\n\n',
+            self.diff(*sides),
+        )
+        (change,) = json.loads(self.diff(*sides, "--format", "json"))["changes"]
+        self.assertEqual(change["fields"]["switches"]["moved"], [{"$instance": 'Switch[name="c"]'}])
 
     def test_other_addresses_and_rules_are_no_change_of_order(self):
         for texts in [("10.0.1.2", "10.0.2.1"), (r"allow a\ndeny b", r"deny a\nallow b")]:

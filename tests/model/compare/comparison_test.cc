@@ -184,6 +184,13 @@ TEST(Comparison, PairsByTheValueThatTellsMostApart) {
                      "~T(name=3, size=4) size"}));
 }
 
+TEST(Comparison, OnATieKeepsTheAttributeWithMoreValues) {
+  EXPECT_EQ(compare({{22, 0}, {80, 0}}, {{22, 1}, {80, 0}, {443, 0}}).changes,
+            (Changes{"+T(name=443, size=0)", "~T(name=22, size=1) size"}));
+  EXPECT_EQ(compare({{0, 22}, {0, 80}}, {{1, 22}, {0, 80}, {0, 443}}).changes,
+            (Changes{"+T(name=0, size=443)", "~T(name=1, size=22) name"}));
+}
+
 TEST(Comparison, WorkGrowsAsTheModelsDo) {
   const auto hub = [](size_t size) {
     Items items(size);
