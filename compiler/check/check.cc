@@ -7,6 +7,7 @@
 #include <string_view>
 #include <tuple>
 
+#include "compiler/check/ignore_comments.h"
 #include "compiler/check/inspector.h"
 #include "compiler/check/text_rules.h"
 #include "compiler/check/unused.h"
@@ -68,23 +69,6 @@ void inspect(const Program& program, const Project& project, const std::vector<b
   find_unused_implementations(program, project, own, findings);
 }
 
-// `# floe: ignore[a, b]`, at the end of its line or alone on the line above.
-bool is_turned_off(const Finding& finding, const Position& place) {
-  const auto names_it = [&](std::string_view line) {
-    constexpr std::string_view kOpening = "# floe: ignore[";
-    const size_t start = line.find(kOpening);
-    if (start == line.npos) return false;
-    line.remove_prefix(start + kOpening.size());
-    return line.substr(0, line.find(']')).find(finding.name()) != line.npos;
-  };
-  if (names_it(place.line_text)) return true;
-  if (place.line == 1) return false;
-  const SourceFile& file = *place.file;
-  const std::string_view above =
-      file.position(file.base + (place.line_text.data() - file.text.data()) - 1).line_text;
-  return above.find('#') == above.find_first_not_of(" \t") && names_it(above);
-}
-
 }  // namespace
 
 std::vector<Finding> check(const Compilation& compilation) {
@@ -109,11 +93,13 @@ std::vector<Finding> check(const Compilation& compilation) {
 
   const SourceMap& sources = compilation.sources();
   std::vector<Finding> all = std::move(findings).take();
+  IgnoreComments comments;
   std::erase_if(all, [&](const Finding& finding) {
     if (!finding.lint) return false;
     if (!finding.diagnostic.span.is_located()) return true;
-    const Position place = sources.position(finding.diagnostic.span.begin);
-    return !own_files.contains(place.file) || is_turned_off(finding, place);
+    const uint32_t offset = finding.diagnostic.span.begin;
+    const SourceFile* file = sources.position(offset).file;
+    return !own_files.contains(file) || comments.turn_off(finding.name(), *file, offset);
   });
   std::ranges::stable_sort(all, {}, [&](const Finding& finding) {
     const Span span = finding.diagnostic.span;

@@ -65,6 +65,10 @@ bool is_number(const Type& type) { return kind_of(type) == Base::kNumber; }
 
 bool is_bool(const Type& type) { return base_of(type) == Base::kBool; }
 
+bool is_list(const Type& type) { return base_of(type) == Base::kList; }
+
+bool is_scalar(const Type& type) { return is_number(type) || base_of(type) == Base::kString; }
+
 bool are_disjoint(const Type& left, const Type& right) {
   return kind_of(left) != kind_of(right) && !(left.is_nullable && right.is_nullable);
 }

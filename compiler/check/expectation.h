@@ -41,6 +41,9 @@ struct Expectation {
 
 bool is_number(const Type& type);
 bool is_bool(const Type& type);
+bool is_list(const Type& type);
+// A string, a number or a bool.
+bool is_scalar(const Type& type);
 // Whether no value has both types. Numbers of all types may be equal.
 bool are_disjoint(const Type& left, const Type& right);
 

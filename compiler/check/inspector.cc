@@ -118,10 +118,13 @@ void Inspector::assignment(const AttributeNode& node, Context context) {
 }
 
 Expectation Inspector::loop(const LoopNode& node, Context context) {
-  const Expectation item = expression(node.operand(0), context).item();
+  const Expectation source = expression(node.operand(0), context);
+  if (source.type && source.entity() == nullptr && !is_list(*source.type)) {
+    wrong_type(span(node.operand(0)), "a loop needs a list", *source.type);
+  }
   frames_.push_back(locals_.size());
   locals_.resize(locals_.size() + node.frame_size);
-  locals_[frames_.back()] = {item, /*is_read=*/true};
+  locals_[frames_.back()] = {source.item(), /*is_read=*/true};
   Expectation element;
   if (const Node& body = node.operand(1); node.op == Op::kFor) {
     block(body, /*always_runs=*/false);
@@ -246,10 +249,7 @@ void Inspector::condition(const Node& node, Context context) {
               "a condition must be a bool, and this is " + describe_type(value.literal)),
           context);
   } else if (value.type && !is_bool(*value.type)) {
-    findings_
-        .warn(Lint::kWrongType, span(node),
-              fmt::format("a condition must be a bool, and this is of the type `{}`",
-                          value.type->name()))
+    wrong_type(span(node), "a condition must be a bool", *value.type)
         .with_help("compare it, or test it with `is defined`; `not a == b` means `(not a) == b`");
   }
 }
@@ -287,6 +287,8 @@ void Inspector::comparison(Operator op, const Expectation& left, Span left_span,
     }
   } else if (seeks && right.literal.is(Value::Tag::kList)) {
     for (const Value item : right.literal.as_list()) test(left, {.literal = item}, right_span);
+  } else if (seeks && right.type && is_scalar(*right.type)) {
+    wrong_type(right_span, "`in` needs a list or a dict", *right.type);
   } else if (seeks) {
     test(right.item(), left, left_span);
   } else if ((op == Operator::kEqual || op == Operator::kNotEqual) &&
@@ -318,8 +320,15 @@ Expectation Inspector::lookup(const LookupNode& node, Context context) {
     found = Expectation::of(*relation->type.entity, /*is_exact=*/false);
   }
   bool has_all_keys = node.operands.size() == node.positional + node.keywords.size();
-  for (const std::string_view key : node.keywords) {
-    has_all_keys = attribute(found, key, node, context) != nullptr && has_all_keys;
+  for (size_t i = 0; i < node.keywords.size(); ++i) {
+    const Attribute* key = attribute(found, node.keywords[i], node, context);
+    const Node& value = node.operand(node.positional + i);
+    const Expectation given = expression(value, context);
+    has_all_keys = has_all_keys && key != nullptr;
+    if (key == nullptr) continue;
+    if (auto error = rules_.compare(Expectation::of(*key), given, span(value))) {
+      findings_.warn(Lint::kImpossibleComparison, *std::move(error));
+    }
   }
   const auto serves = [&](const Entity::IndexUse& use) {
     return std::ranges::is_permutation(use.index->attributes, node.keywords);
@@ -329,7 +338,7 @@ Expectation Inspector::lookup(const LookupNode& node, Context context) {
     fault(Lint::kInvalidExpression,
           no_index_error(*node.entity, node.keywords, program_, node.site), context);
   }
-  operands(node, node.positional, context);
+  operands(node, node.positional + node.keywords.size(), context);
   return found;
 }
 
@@ -337,14 +346,19 @@ void Inspector::call(const CallNode& node, Context context) {
   const std::string_view name = without_qualifier(node.function->text);
   const bool is_template = mentions(name, {"template", "jinja"});
   templates_ += is_template ? 1 : 0;
-  context.takes_pattern = is_template || mentions(name, {"format", "replace"});
+  context.takes_pattern = is_template || mentions(name, {"format", "render", "replace"});
   operands(node, 0, context);
 }
 
 const Attribute* Inspector::attribute(const Expectation& owner, std::string_view name,
                                       const Node& node, Context context) {
   const Entity* entity = owner.entity();
-  if (entity == nullptr) return nullptr;
+  if (entity == nullptr) {
+    if (owner.type) {
+      wrong_type(span(node), fmt::format("`.{}` needs one instance before it", name), *owner.type);
+    }
+    return nullptr;
+  }
   if (const Attribute* found = program_.schema.find(*entity, name)) return found;
   const bool is_anything = entity->parents.empty();  // `std::Entity`.
   if (owner.is_exact || (!is_anything && !possibilities_.may_inherit(*entity, name))) {
@@ -360,6 +374,11 @@ void Inspector::write(const Attribute& attribute, const Node& value, Context con
     fault(Lint::kWrongType, *std::move(error),
           expected.literal.is_ready() ? context : context.perhaps());
   }
+}
+
+Diagnostic& Inspector::wrong_type(Span place, std::string_view need, const Type& found) {
+  return findings_.warn(Lint::kWrongType, place,
+                        fmt::format("{}, and this is of the type `{}`", need, found.name()));
 }
 
 void Inspector::fault(Lint lint, Diagnostic error, Context context) {

@@ -56,6 +56,7 @@ class Inspector {
   const Attribute* attribute(const Expectation& owner, std::string_view name, const Node& node,
                              Context context);
   void write(const Attribute& attribute, const Node& value, Context context);
+  Diagnostic& wrong_type(Span place, std::string_view need, const Type& found);
   // For what fails a compile if it runs.
   void fault(Lint lint, Diagnostic error, Context context);
   Slot& slot(const VariableNode& variable);

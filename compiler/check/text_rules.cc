@@ -56,6 +56,13 @@ void check_fields(const Token& string, const Scope& scope, const Schema& schema,
   }
 }
 
+// Or a docstring.
+bool may_be_comment(const Token& string, const SourceFile& file) {
+  if (string.kind == kLongString) return true;
+  const std::string_view line = file.position(string.span.begin).line_text;
+  return line.find_first_not_of(" \t") == static_cast<size_t>(string.text.data() - line.data());
+}
+
 void warn_of_garbling(const Token& string, size_t index, Findings& findings) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(string.text.data()) + index;
   ucs4_t character = 0;
@@ -95,9 +102,9 @@ void find_garbled_text(const SourceFile& file, Findings& findings) {
     const TokenKind kind = token.kind;
     depth += kind == kOpenParenthesis || kind == kOpenBracket || kind == kOpenBrace ? 1 : 0;
     depth -= kind == kCloseParenthesis || kind == kCloseBracket || kind == kCloseBrace ? 1 : 0;
-    // Any other string in triple quotes is a docstring or a comment.
     const bool is_operand = depth > 0 || (previous >= kQuestion && previous <= kGreaterOrEqual);
-    if (kind == kString || kind == kFormatString || (kind == kLongString && is_operand)) {
+    const bool has_escapes = kind == kString || kind == kFormatString || kind == kLongString;
+    if (has_escapes && (is_operand || !may_be_comment(token, file))) {
       const auto* wide = std::ranges::find_if(token.text, is_wide);
       if (wide != token.text.end()) warn_of_garbling(token, wide - token.text.begin(), findings);
     }

@@ -63,7 +63,8 @@ class FileParser {
     for (; type.kind == kName && next.kind == kScope; next = ahead.next()) type = ahead.next();
     if (type.kind != kName || state_.starts_line(type, next)) return false;
     if (next.kind == kOpenBracket) return ahead.next().kind == kCloseBracket;
-    return next.kind == kName || next.kind == kQuestion;
+    const bool is_reserved_name = next.kind == kEnd || next.starts_definition();
+    return next.kind == kName || next.kind == kQuestion || is_reserved_name;
   }
 
   void top_level() {

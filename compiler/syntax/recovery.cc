@@ -15,20 +15,16 @@ using enum TokenKind;
 // Past this, the file is no model at all. It also keeps the searches for line ends linear.
 constexpr size_t kMostErrors = 100;
 
-bool starts_definition(TokenKind kind) {
-  return kind == kEntity || kind == kImplement || kind == kImplementation || kind == kImport ||
-         kind == kIndex || kind == kTypedef;
-}
-
 bool opens_block(TokenKind kind) {
   return kind == kEntity || kind == kImplementation || kind == kFor || kind == kIf ||
          kind == kElif || kind == kElse;
 }
 
 // A line that starts with a literal or a bracket nearly always continues another.
-bool usually_starts_item(TokenKind kind) {
+bool usually_starts_item(const Token& token) {
+  const TokenKind kind = token.kind;
   return kind == kName || kind == kEntityName || kind == kDict || kind == kEnd ||
-         opens_block(kind) || starts_definition(kind);
+         opens_block(kind) || token.starts_definition();
 }
 
 bool may_end_item(const Token& token) {
@@ -95,7 +91,7 @@ void Recovery::find_next_item() {
   ++items_since_error_;
   const Token& token = state_.token();
   // A definition that had no place may have lost its indentation, and not the `end` before it.
-  if (starts_definition(token.kind) && token.span.begin != *lost_at_ &&
+  if (token.starts_definition() && token.span.begin != *lost_at_ &&
       state_.source().position(token.span.begin).column == 1) {
     lost_at_.reset();
   }
@@ -122,10 +118,10 @@ void Recovery::skip_rest_of_item() {
     if (token.span != item.span && state_.at_start_of_line()) {
       const bool is_level =
           indentation(line_at(source, token.span.begin)) <= indentation(first_line);
-      if (is_level && (starts_definition(token.kind) || token.kind == kEnd)) return;
+      if (is_level && (token.starts_definition() || token.kind == kEnd)) return;
       if (is_level || has_body) {
-        if (usually_starts_item(token.kind) && may_end_item(state_.previous())) return;
-      } else if (!starts_definition(item.kind) && starts_expression(token.kind)) {
+        if (usually_starts_item(token) && may_end_item(state_.previous())) return;
+      } else if (!item.starts_definition() && starts_expression(token.kind)) {
         parse_argument();
         continue;
       }
@@ -153,7 +149,7 @@ void Recovery::skip_to_definition_at_margin() {
   for (size_t end = rest.find('\n'); end != rest.npos; end = rest.find('\n', end + 1)) {
     if (end + 1 == rest.size() || rest[end + 1] < 'a') continue;
     state_.skip_to(*lost_at_ + end + 1);
-    if (starts_definition(state_.token().kind)) return;
+    if (state_.token().starts_definition()) return;
   }
   state_.skip_to(*lost_at_ + rest.size());
 }

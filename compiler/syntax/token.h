@@ -88,6 +88,11 @@ struct Token {
   std::string_view text;
 
   [[nodiscard]] bool is_keyword() const { return kind >= TokenKind::kAnd; }
+  [[nodiscard]] bool starts_definition() const {
+    using enum TokenKind;
+    return kind == kEntity || kind == kImplement || kind == kImplementation || kind == kImport ||
+           kind == kIndex || kind == kTypedef;
+  }
   [[nodiscard]] bool is_closing() const {
     return kind == TokenKind::kCloseParenthesis || kind == TokenKind::kCloseBracket ||
            kind == TokenKind::kCloseBrace;

@@ -71,6 +71,13 @@ if false:
     w = s.name == "a" or "b"  #! wrong-type
     s.uplink = "a"  #! wrong-type
     Switch[mtu=1]  #! invalid-expression
+    Switch[name=1]  #! impossible-comparison
+    std::print(s.name.size)  #! wrong-type
+    std::print(s.peers.name)  #! wrong-type
+    u = "a" in s.name  #! wrong-type
+    for n in s.mtu:  #! wrong-type
+    end
+    t = [Switch[name=spare] for spare in s.spares if spare in s.spares]
     s.uplink = null
     std::print(s.uplink.rank)
     std::print(s.requires)
@@ -90,6 +97,9 @@ f = {"\u00e9": i}  #! non-ascii-text
 g = \"\"\"\u00e9\"\"\"  #! non-ascii-text
 h = [r"\u00e9", "\\u00e9"]  # \u00e9
 \"\"\"A comment on a caf\u00e9.\"\"\"
+"Another on a caf\u00e9."  # And its remark.
+k =
+    "\u00e9"  #! non-ascii-text
 """,
     "implementations": """\
 implementation unused for Switch:  #! unused-implementation
@@ -160,10 +170,11 @@ class Check(FloeTest):
             self.floe("compile", status=1)
 
     def test_every_syntax_error_is_reported(self):
-        self.write("main.cf", "a = = 1\nb = 2\nc = = 3\n")
-        for command in ("check", "compile"):
-            shown = self.floe(command, status=1).stderr
-            self.assertEqual(re.findall(r"main.cf:(\d+)", shown), ["1", "3"])
+        for model in ["a = = 1\nb = 2\nc = = 3\n", "entity A: int end\n\nint index\nint a\nend"]:
+            self.write("main.cf", model)
+            for command in ("check", "compile"):
+                shown = self.floe(command, status=1).stderr
+                self.assertEqual(re.findall(r"main.cf:(\d+)", shown), ["1", "3"])
 
     def test_every_place_is_listed(self):
         self.write("main.cf", "".join(f'x{n} = "\u00e9"\n' for n in range(30)))
@@ -182,6 +193,11 @@ class Check(FloeTest):
         self.floe("check", "--warnings", "error", status=1)
         self.floe("check", "--warnings", "error", "--ignore", "missing-f,non-ascii-text")
         self.floe("check", "--ignore", "nothing", status=2)
+
+    def test_a_comment_covers_a_whole_string_in_triple_quotes(self):
+        comment, text = "# floe: ignore[non-ascii-text]", '"""a\n\u00e9\n"""'
+        self.write("main.cf", f"{comment}\na = {text}\nb = {text}  {comment}\nc = {text}")
+        self.assertEqual(self.places(), [("main.cf", 9, "non-ascii-text")])
 
     def test_only_the_projects_own_files_get_warnings(self):
         self.folder /= "project"
@@ -216,6 +232,15 @@ class Check(FloeTest):
         self.write("main.cf", 'x = "{x}"')
         found = self.places("libs/m/model/_init.cf", "libs/m/model/more.cf", "main.cf")
         self.assertEqual([file for file, _, _ in found], ["libs/m/model/_init.cf", "main.cf"])
+
+    def test_several_paths_show_each_finding_once_and_say_where(self):
+        for name in "mn":
+            self.module(name, 'x = "{x}"')
+        self.write("envs/prod.cf", "import m\n")
+        expected = [(f"libs/{name}/model/_init.cf", 1, "missing-f") for name in "mn"]
+        self.assertEqual(self.places("envs/prod.cf", "libs/m", "libs/n"), expected)
+        shown = self.floe("check", "libs/m", "libs/n").stderr
+        self.assertEqual(re.findall("^In (.*):", shown, re.MULTILINE), ["`libs/m`", "`libs/n`"])
 
     def test_a_v2_modules_checkout(self):
         self.write("repo/setup.cfg", "[metadata]\nname = inmanta-module-my-net\n")
