@@ -18,6 +18,8 @@ _SERVER_OPTIONS = {
     "ssl-ca-cert": "ssl-ca-cert-file",
 }
 _LOG_LEVELS = (logging.WARNING, logging.WARNING, logging.INFO, logging.DEBUG)
+# As in inmanta-core's command. These would log the addresses and queries of plugins' requests.
+_QUIET_LOGGERS = ("sqlalchemy.engine", "urllib3.connectionpool")
 
 
 class Hosts:
@@ -48,6 +50,8 @@ class Hosts:
 def _configure(options: _native.Options) -> None:
     level = _LOG_LEVELS[min(options.verbosity, len(_LOG_LEVELS) - 1)]
     logging.basicConfig(level=level, format="%(levelname)s %(name)s: %(message)s")
+    for name in _QUIET_LOGGERS:
+        logging.getLogger(name).setLevel(logging.WARNING)
     module.LOGGER.addFilter(lambda record: "not version controlled" not in str(record.msg))
     Config.load_config(config_dir="/etc/inmanta/inmanta.d")
     if options.environment is not None:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from importlib.machinery import SourceFileLoader
 from typing import Any
 
-from floe_inmanta.core import deferred_imports, fit
+from floe_inmanta.core import deferred_models, fit, import_effects
 
 # A compile makes little cyclic garbage, so a collection can wait for this many new objects.
 YOUNG_OBJECTS = 500_000
@@ -21,15 +21,20 @@ def importing_core() -> Iterator[None]:
     fit.check_release()
     gc.disable()
     try:
-        with deferred_imports.models_built_on_use():
-            deferred_imports.install()
-            _keep_no_bytecode_of_new_files()
+        _postpone_imports()
+        _keep_no_bytecode_of_new_files()
+        with deferred_models.defining():
             fit.check_names()
             yield
     finally:
         gc.freeze()
         gc.set_threshold(YOUNG_OBJECTS)
         gc.enable()
+
+
+@functools.cache
+def _postpone_imports() -> None:
+    import_effects.start()
 
 
 @functools.cache

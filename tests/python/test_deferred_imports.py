@@ -1,8 +1,14 @@
 """Postponed imports stay postponed in a compile, and work when they are needed after all."""
 
+import ast
+import json
+from importlib.util import find_spec
+from pathlib import Path
+
 import pytest
 
 from conftest import ENVIRONMENT, run
+from floe_inmanta.core import deferrable
 
 START = """
 import sys
@@ -10,7 +16,7 @@ from floe_inmanta import startup
 with startup.importing_core():
     import floe_inmanta.compile_command
 """
-HEAVY = ["asyncpg.protocol", "graphql", "jwt.api_jwk", "ply.yacc", "sqlalchemy"]
+HEAVY = ["asyncpg.protocol", "graphql", "jwt.api_jwk", "ply.yacc", "requests", "sqlalchemy"]
 
 
 def test_published_modules_need_no_server_code(make_project):
@@ -80,3 +86,58 @@ assert {"get_file", "put_partial"} <= MethodProperties.methods.keys()
 def test_a_plugin_can_use(tmp_path, code):
     as_plugin = f"exec({code!r}, {{'__name__': 'inmanta_plugins.mine'}})"
     run("python", "-c", START + as_plugin, cwd=tmp_path)
+
+
+def uses_of(name, tree):
+    """The nodes around each use of a global, but for annotations."""
+    for node in ast.walk(tree):
+        for field in ("annotation", "returns"):
+            if hasattr(node, field):
+                setattr(node, field, None)
+    return [
+        (parent, child)
+        for parent in ast.walk(tree)
+        for child in ast.iter_child_nodes(parent)
+        if isinstance(child, ast.Name) and child.id == name
+    ]
+
+
+def suits_a_stand_in(parent, use):
+    match parent:
+        case ast.Call(func=ast.Name(id="isinstance" | "issubclass" | "cast")):
+            return True
+        case ast.Call():
+            return parent.func is use
+        case ast.Attribute():
+            return isinstance(parent.ctx, ast.Load) and not parent.attr.startswith("_")
+    return isinstance(parent, ast.ClassDef | ast.Subscript)
+
+
+def test_inmanta_core_uses_no_stand_in_as_a_value():
+    root = Path(find_spec("inmanta").origin).parent
+    program = "import sys, inmanta.app; print(*sys.modules)"
+    checked, faults = 0, []
+    for module in run("python", "-c", START + program, cwd=root.parent).stdout.split():
+        path = root.parent / module.replace(".", "/")
+        path = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+        if not deferrable.takes_stand_ins(module) or not path.exists():
+            continue
+        tree = ast.parse(path.read_text())
+        for statement in [node for node in tree.body if isinstance(node, ast.ImportFrom)]:
+            for alias in statement.names:
+                if alias.name in deferrable.MODULES.get(statement.module, ()):
+                    uses = uses_of(alias.name, tree)
+                    checked += len(uses)
+                    if alias.asname or not all(suits_a_stand_in(*use) for use in uses):
+                        faults.append((module, alias.name))
+    assert checked > 10
+    assert faults == []
+
+
+def test_the_table_has_each_package_that_inmanta_core_imports(tmp_path):
+    program = "import json, sys, inmanta.app; print(json.dumps(list(sys.modules)))"
+    imported = json.loads(run("python", "-c", program, cwd=tmp_path).stdout)
+    packages = {name.partition(".")[0] for name in imported if "." in name}
+    # These import all of their submodules themselves, or are no packages.
+    whole = {"_openssl", "collections", "json", "os", "pathlib", "re", "six"}
+    assert packages - whole - deferrable.PACKAGES == set()

@@ -12,7 +12,7 @@ from inmanta import module
 from inmanta.plugins import Plugin, PluginMeta
 
 from floe_inmanta import descriptions
-from floe_inmanta.core import shortcuts
+from floe_inmanta.core import import_effects, shortcuts
 from floe_inmanta.core.model import Model
 
 # floe says these itself, with a location.
@@ -45,6 +45,9 @@ def load_modules(project: module.Project, described: descriptions.Project) -> No
             for name in described.modules:
                 project.get_module(name, allow_v1=True)
         project.loaded = True
+        import_effects.prepare_for(
+            path for loaded in project.modules.values() for path, _ in loaded.get_plugin_files()
+        )
         project.load_plugins()
     if described.has_known_std:
         shortcuts.install_in_std()

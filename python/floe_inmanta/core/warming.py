@@ -5,11 +5,9 @@ import importlib
 import sys
 
 import inmanta.app
-from inmanta import module, references
-from inmanta.ast import export
 from inmanta.protocol import common
 
-from floe_inmanta.core import shortcuts
+from floe_inmanta.core import deferred_models, shortcuts
 
 _USED_BY_COMMANDS = (
     "inmanta.compiler.help.explainer",
@@ -24,14 +22,7 @@ def warm_up() -> None:
     for name in _USED_BY_COMMANDS:
         dir(importlib.import_module(name))  # That runs a postponed one.
     len(common.MethodProperties.methods)
-    for home in (module, references, export):
-        for kind in list(vars(home).values()):
-            if (
-                isinstance(kind, type)
-                and kind.__module__ == home.__name__
-                and hasattr(kind, "model_rebuild")
-            ):
-                kind.model_rebuild(raise_errors=False)
+    deferred_models.build("inmanta.ast.export", "inmanta.module", "inmanta.references")
     shortcuts.install_in_core()
 
 
