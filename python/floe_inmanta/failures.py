@@ -60,7 +60,7 @@ class Failures:
     ) -> None:
         notes: list[tuple[str, Where]] = []
         advice = ""
-        for link in _chain(cause):
+        for link in chain(cause):
             if link is not cause and not _repeats(link, message):
                 notes.append((f"caused by {_summary(link)}", None))
             notes += self._trace(link)
@@ -114,7 +114,7 @@ def _line_of_def(plugin: Location) -> Where:
     return os.fsencode(os.path.abspath(plugin.file)), line
 
 
-def _chain(error: BaseException | None) -> Iterator[BaseException]:
+def chain(error: BaseException | None) -> Iterator[BaseException]:
     seen = set()
     while error is not None and id(error) not in seen:
         seen.add(id(error))

@@ -1,20 +1,20 @@
 """Compiles the current project with one compiler, for `floe crosscheck` and `floe diff`.
 
 It writes model.json as a dump, resources.json as an export, and summary.json, or else error.txt.
-The same code reads the models of both compilers, through inmanta-core's classes.
+With --uploads it also writes uploads.json: an object that has, by hash, each text that the export
+would upload. A file that is not UTF-8 is left out.
 """
 
 import argparse
 import json
-import math
-import re
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from floe_inmanta import startup
+from floe_inmanta import commands, startup
 from floe_inmanta.core import fit
 
 
@@ -28,91 +28,44 @@ def _import_compiler(name: str) -> Callable[[], Any]:
     return do_compile
 
 
-class _Dump:
-    def __init__(self, types: dict[str, Any], root: Any) -> None:
-        self._root = root
-        self._instances = types["std::Entity"].get_all_instances()
-        self._ids = {id(instance): number for number, instance in enumerate(self._instances)}
+def _export(options: argparse.Namespace, types: dict[str, Any], root: Any) -> dict[str, bytes]:
+    """Each compiler has its own exporter and its own JSON. No server hears of the resources."""
+    if options.compiler == "floe":
+        from floe_inmanta.export import documents, exporter
 
-    def document(self) -> dict[str, Any]:
-        entities = {instance.type for instance in self._instances}
-        return {
-            "format": 1,
-            "variables": {
-                f"{namespace.get_full_name()}::{name}": self._value(variable.get_value())
-                for namespace in self._root.children(recursive=True)
-                if namespace.scope is not None
-                for name, variable in namespace.scope.slots.items()
-            },
-            "instances": [self._instance(instance) for instance in self._instances],
-            "indexes": {
-                str(entity): key for entity in entities for key in entity.get_indices()[:1]
-            },
-        }
+        running, serialize, encode = exporter.create(), documents.serialize, documents.to_json
+    else:
+        from inmanta import export, protocol
 
-    def _instance(self, instance: Any) -> dict[str, Any]:
-        from inmanta.ast import OptionalValueException
-        from inmanta.ast.attribute import RelationAttribute
+        def serialize(exported: list[Any]) -> list[dict[str, Any]]:
+            return [
+                fields | {"requires": sorted(fields["requires"])}
+                for fields in (resource.serialize() for resource in exported)
+            ]
 
-        attributes, relations = {}, {}
-        for name in instance.type.get_all_attribute_names():
-            try:
-                value = self._value(instance.get_attribute(name).get_value())
-            except OptionalValueException:
-                value = None
-            if not isinstance(instance.type.get_attribute(name), RelationAttribute):
-                attributes[name] = value
-            elif value:
-                members = value if isinstance(value, list) else [value]
-                relations[name] = [member.get("$ref", member) for member in members]
-        return {
-            "id": self._ids[id(instance)],
-            "type": str(instance.type),
-            "attributes": attributes,
-            "relations": relations,
-        }
+        def encode(value: object) -> bytes:
+            return str(protocol.json_encode(value)).encode()
 
-    def _value(self, value: object) -> Any:
-        """A plugin's object becomes a dict, so that all in it is compared."""
-        from inmanta.execute.util import NoneValue, Unknown
-        from inmanta.references import Reference
+        running = export.Exporter()
 
-        from floe_inmanta.core import foreign
-
-        match value:
-            case float() if not math.isfinite(value):
-                return {"$float": str(value)}
-            case str() | int() | float():
-                return value
-            case None | NoneValue():
-                return None
-            case list():
-                return [self._value(item) for item in value]
-            case dict():
-                return {re.sub(r"^\$", "$$", str(k)): self._value(v) for k, v in value.items()}
-            case Unknown():
-                return {"$unknown": True}
-            case Reference():
-                return {f"<{type(value).__name__}>": self._value(value.arguments)}
-        if id(value) in self._ids:
-            return {"$ref": self._ids[id(value)]}
-        return {"<object>": foreign.contents(value)}
+    exported = list(running.run(types, root, no_commit=True)[1].values())
+    serialized = serialize(exported)
+    for resource, fields in zip(exported, serialized, strict=True):
+        name = fields["id"] = resource.id.resource_str()
+        if options.resource_sets and name in running._resource_sets:
+            fields["(resource set)"] = running._resource_sets[name]
+    files = {"resources.json": encode(serialized)}
+    if options.uploads:
+        files["uploads.json"] = encode(_texts(running._file_store))
+    return files
 
 
-def _resources(types: dict[str, Any], root: Any, with_sets: bool) -> list[dict[str, Any]]:
-    from inmanta import protocol
-
-    from floe_inmanta.core import exporter
-
-    resources = []
-    for resource, resource_set in exporter.dry_run(types, root):
-        fields = json.loads(protocol.json_encode(resource.serialize()))
-        fields["requires"].sort()
-        fields["id"] = resource.id.resource_str()
-        if with_sets and resource_set is not None:
-            fields["(resource set)"] = resource_set
-        resources.append(fields)
-    return resources
+def _texts(uploads: dict[str, bytes]) -> dict[str, str]:
+    texts = {}
+    for name, content in uploads.items():
+        with suppress(UnicodeDecodeError):
+            texts[name] = content.decode()
+    return texts
 
 
 def _orders(types: dict[str, Any]) -> dict[str, Any]:
@@ -127,7 +80,7 @@ def _orders(types: dict[str, Any]) -> dict[str, Any]:
     return orders
 
 
-def _record(options: argparse.Namespace) -> dict[str, Any]:
+def _record(options: argparse.Namespace) -> dict[str, bytes]:
     """By file."""
     do_compile = _import_compiler(options.compiler)
     from inmanta import module
@@ -139,16 +92,17 @@ def _record(options: argparse.Namespace) -> dict[str, Any]:
     module.Project.get(options.main_file)
     types, root = do_compile()
     seconds = time.process_time()
-    documents: dict[str, Any] = {}
+    files = {}
     if options.model:
-        documents["model.json"] = _Dump(types, root).document()
+        from floe_inmanta.core.dump import Dump
+
         orders = _orders(types) if options.compiler == "floe" else {}
-        documents["summary.json"] = {"seconds": seconds, "orders": orders}
-    documents["resources.json"] = _resources(types, root, options.resource_sets)
-    return documents
+        files["model.json"] = json.dumps(Dump(types, root).document()).encode()
+        files["summary.json"] = json.dumps({"seconds": seconds, "orders": orders}).encode()
+    return files | _export(options, types, root)
 
 
-def main() -> str | None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("compiler", choices=["inmanta-core", "floe"])
     parser.add_argument("folder", type=Path)
@@ -156,18 +110,21 @@ def main() -> str | None:
     parser.add_argument("-e", dest="environment")
     parser.add_argument("--no-model", dest="model", action="store_false")
     parser.add_argument("--no-resource-sets", dest="resource_sets", action="store_false")
+    parser.add_argument("--uploads", action="store_true")
     options = parser.parse_args()
     try:
         fit.check_release()
-        for name, document in _record(options).items():
-            (options.folder / name).write_text(json.dumps(document))
+        for name, content in _record(options).items():
+            (options.folder / name).write_bytes(content)
     except Exception as error:
         trace = getattr(error, "format_trace", None)
         text: str = trace(indent="  ") if trace else f"{type(error).__name__}: {error}"
+        text = "\n".join([text.rstrip(), *getattr(error, "__notes__", ())])
         (options.folder / "error.txt").write_text(text, errors="replace")
-        return text
-    return None
+        print(text, file=sys.stderr)
+        return 1
+    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    commands.run_and_exit(main)

@@ -15,9 +15,10 @@ from inmanta.compiler import config as compiler_config
 from inmanta.config import Config
 
 from floe_inmanta import _native, environment
-from floe_inmanta.core import exporter, hooks, loading, warning
+from floe_inmanta.core import hooks, loading, warning
 from floe_inmanta.core.errors import Translator
 from floe_inmanta.core.locations import Places
+from floe_inmanta.export import exporter
 from floe_inmanta.host import Host
 from floe_inmanta.startup import YOUNG_OBJECTS
 
@@ -35,15 +36,16 @@ def compile_with(
     options: _native.Options, refs: Mapping[object, object] | None = None
 ) -> tuple[dict[str, Type], Namespace]:
     start = time.perf_counter()
+    exporter.install()
     project = module.Project.get()
     _aim(options, project)
     options.shows_all = not hooks.is_in_command()
     if (identity := Config.get("config", "environment", None)) is not None:
         options.environment = str(identity)
-    if compiler_config.export_compile_data.get():
-        options.write_compile_data_to(os.fsencode(compiler_config.export_compile_data_file.get()))
+    wants_data = compiler_config.export_compile_data.get()
+    data_file = compiler_config.export_compile_data_file.get() if wants_data else ""
+    options.write_compile_data_to(os.fsencode(data_file))
 
-    exporter.write_whole_files(has_compiled=False)
     given = warning.already_given(project)
     host = Host(lambda _described: project, refs)
     model = host.model
@@ -65,7 +67,6 @@ def compile_with(
     )
     if errors := [diagnostic for diagnostic in diagnostics if diagnostic.is_error]:
         raise translator.exception(errors, run.symptoms())
-    exporter.write_whole_files(has_compiled=True)
     return model.types, model.root
 
 

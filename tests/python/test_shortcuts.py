@@ -15,7 +15,6 @@ from inmanta import compiler, module, protocol
 from inmanta.execute.proxy import DynamicProxy
 from inmanta.export import Exporter
 from inmanta.plugins import Plugin
-from inmanta.resources import Id, Resource
 
 from floe_inmanta import environment, seam
 
@@ -221,7 +220,7 @@ def bench(make_project, monkeypatch, tmp_path):
 @contextlib.contextmanager
 def patched():
     with pytest.MonkeyPatch.context() as patch:
-        for owner in (DynamicProxy, Plugin, Resource):
+        for owner in (DynamicProxy, Plugin):
             patch.setattr(owner, "is_patched", True, raising=False)
         yield
 
@@ -284,33 +283,13 @@ def test_exports(bench):
     )
 
 
-def test_ids(bench):
-    bench().outcome("out = 0")
-    ids = [
-        Id("a::B", "c", "d", text, version)
-        for text in ("é", "\udc80")
-        for version in (-1, 0, 7, 2**70)
-    ]
-
-    def observe():
-        return [
-            (str(a), hash(a), a.resource_str(), a.resource_version_str(), a == b, a == str(b))
-            for a in ids
-            for b in ids
-        ]
-
-    fast = observe()
-    with patched():
-        assert observe() == fast
-
-
 def test_common_work_runs_none_of_inmanta_cores_checks_unless_patched(bench):
     compiles, calls = bench(), collections.Counter()
     model = "out = probe::weigh(node)\nThing(name='a', node=node, plain={}, code='node.tags')"
     model += '\ntext = std::template("probe/node.j2")'
     (compiles.folder / "libs/probe/templates/node.j2").write_text("{{ node.name }}")
     assert compiles.outcome(model).startswith("ok 2")
-    names = "DynamicProxy.__getattr__", "Id.__hash__", "SequenceProxy.__iter__"
+    names = "DynamicProxy.__getattr__", "SequenceProxy.__iter__"
 
     def count():
         calls.clear()
@@ -324,7 +303,7 @@ def test_common_work_runs_none_of_inmanta_cores_checks_unless_patched(bench):
     fast = count()
     with patched():
         slow = count()
-    assert fast == [0, 0, 0, 0]
+    assert fast == [0, 0, 0]
     assert min(slow) > 0
     assert count() == fast
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "python/extension/shortcuts/exporter.h"
+#include "python/extension/export/bindings.h"
 #include "python/extension/shortcuts/guard.h"
 #include "python/extension/shortcuts/proxies.h"
 #include "python/extension/shortcuts/template_proxies.h"
@@ -18,8 +18,6 @@ std::span<const NamedPath> paths_of(Guard::Area area) {
       return proxy_paths();
     case Guard::Area::kTemplates:
       return template_paths();
-    case Guard::Area::kExporter:
-      return exporter_paths();
     case Guard::Area::kCalls:
       break;
   }
@@ -53,23 +51,16 @@ void set_template_classes(py::handle module, py::handle jinja_context, py::handl
       {call_scope, "_session"}};
 }
 
-void set_exporter_classes(py::handle module, py::handle after_error) {
-  ExporterClasses::get() = {kept(module, "ReferenceCollector"),
-                            kept(module, "ReferenceSubCollector"), kept(module, "Id"),
-                            after_error.inc_ref()};
-}
-
 }  // namespace
 
 void define_shortcuts(py::module_& module) {
   py::enum_<Guard::Area>(module, "Area")
       .value("PROXIES", Guard::Area::kProxies)
       .value("TEMPLATES", Guard::Area::kTemplates)
-      .value("CALLS", Guard::Area::kCalls)
-      .value("EXPORTER", Guard::Area::kExporter);
+      .value("CALLS", Guard::Area::kCalls);
   module.def("set_proxy_classes", &set_proxy_classes);
   module.def("set_template_classes", &set_template_classes);
-  module.def("set_exporter_classes", &set_exporter_classes);
+  define_export(module);
   module.def("shortened_methods", [](Guard::Area area) {
     std::vector<std::string_view> names;
     std::ranges::transform(paths_of(area), std::back_inserter(names), &NamedPath::method);

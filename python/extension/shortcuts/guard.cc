@@ -42,7 +42,7 @@ void keep_lookups_cached(const py::dict& owners) {
 }  // namespace
 
 Guard& Guard::of(Area area) {
-  static auto& guards = *new std::array<Guard, 4>();
+  static auto& guards = *new std::array<Guard, 3>();
   return guards[static_cast<size_t>(area)];
 }
 

@@ -11,7 +11,7 @@ namespace floe::python {
 // Until one changes, that costs nothing.
 class Guard {
  public:
-  enum class Area : uint8_t { kProxies, kTemplates, kCalls, kExporter };
+  enum class Area : uint8_t { kProxies, kTemplates, kCalls };
 
   // They live as long as the process.
   static Guard& of(Area area);

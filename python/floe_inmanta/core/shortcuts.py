@@ -7,14 +7,13 @@ patched a class that it stands in for. A release whose source floe has not seen 
 import dis
 import functools
 import sys
-import uuid
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from types import CodeType, ModuleType, SimpleNamespace
+from types import CodeType, ModuleType
 from typing import Any
 
-from inmanta import plugins, references, resources, util
+from inmanta import plugins
 from inmanta.ast import type as types
 from inmanta.ast.statements import call
 from inmanta.execute import proxy
@@ -28,9 +27,9 @@ _KNOWN_SOURCES = {
     "inmanta.ast.statements.call": {0x196E01E9, 0x6A9DBD3B},
     "inmanta.ast.type": {0xAAA8B204, 0xD44BBFE1, 0xC3E0841D},
     "inmanta.execute.proxy": {0xA023AD04, 0xE450C94D},
+    "inmanta.export": {0x1E28202D, 0xEC9C52D2},
     "inmanta.plugins": {0xEAB0BA24, 0x91A02F69, 0xF8ED3BF2, 0xEDB131EA, 0x93EB4F3A},
     "inmanta.references": {0x38124539, 0x22527940, 0x85660270},
-    "inmanta.util": {0x1F0323CB, 0x1BC1ABFB, 0x3227B074, 0x2264C889},
     "inmanta.resources": {0x1CC91AE3, 0x20351971, 0x91EAE6E6},
 }
 # Python itself adds these as it goes.
@@ -72,13 +71,14 @@ class _Step(proxy.ProxyContext):
         return "".join([context.path if context else "", *reversed(parts)])
 
 
-def _is_known(module: ModuleType) -> bool:
+@functools.cache
+def is_known(module: ModuleType) -> bool:
     return zlib.crc32(Path(module.__file__ or "").read_bytes()) in _KNOWN_SOURCES[module.__name__]
 
 
 @functools.cache
 def install_in_core() -> None:
-    if not _is_known(proxy):
+    if not is_known(proxy):
         return
     _native.set_proxy_classes(proxy, _Step)
     classes: tuple[str, ...] = (
@@ -89,15 +89,7 @@ def install_in_core() -> None:
         "ProxyContext",
     )
     _install(Area.PROXIES, [proxy, *(getattr(proxy, name) for name in classes)])
-    if _is_known(resources):
-        _native.set_exporter_classes(
-            resources, functools.partial(_after_error, resources.Resource.map_field.__func__)
-        )
-        classes = ("Id", "Resource", "ReferenceSubCollector", "ReferenceCollector")
-        _install(Area.EXPORTER, [getattr(resources, name) for name in classes])
-    if _is_known(util) and _is_known(references):
-        util._custom_json_encoder = _encoder_for_references(util._custom_json_encoder)
-    if all(map(_is_known, (plugins, types, call))):
+    if all(map(is_known, (plugins, types, call))):
         kinds = [
             kind
             for kind in vars(types).values()
@@ -107,38 +99,6 @@ def install_in_core() -> None:
         _install(Area.CALLS, [plugins, call.PluginFunction, *steps, *kinds])
 
 
-def _after_error(
-    map_field: Callable[..., object], error: BaseException, entity: str, field: str
-) -> object:
-    def getter(*_arguments: object) -> None:
-        raise error
-
-    return map_field(SimpleNamespace(**{f"get_{field}": getter}), None, entity, field, None)
-
-
-def _encoder_for_references(original: Callable[[object], object]) -> Callable[[object], object]:
-    """inmanta-core tries a dozen other kinds first, for each argument of each reference."""
-    models = {references.ReferenceModel, references.MutatorModel}
-    models.update(
-        kind
-        for kind in references.Argument.__subclasses__()
-        if kind.__module__ == references.__name__
-    )
-
-    @functools.wraps(original)
-    def encode(value: Any) -> object:
-        kind = type(value)
-        if kind is uuid.UUID:
-            return str(value)
-        return (
-            value.model_dump(by_alias=True)
-            if kind in models and "to_dict" not in vars(kind)
-            else original(value)
-        )
-
-    return encode
-
-
 def install_in_std() -> None:
     if (std := sys.modules.get("inmanta_plugins.std")) is not None and _is_known_core():
         _install_in_std(std)
@@ -146,7 +106,7 @@ def install_in_std() -> None:
 
 @functools.cache
 def _is_known_core() -> bool:
-    return _is_known(proxy)
+    return is_known(proxy)
 
 
 @functools.lru_cache(maxsize=1)

@@ -1,0 +1,1 @@
+"""floe's exporter. Modules get inmanta-core's own classes from it."""

@@ -1,0 +1,43 @@
+"""Resources as the dicts that a server gets, and as JSON."""
+
+from typing import Any
+
+from inmanta.resources import Resource
+
+from floe_inmanta import _native
+from floe_inmanta.export import errors, plan
+
+
+def serialize(exported: list[Resource]) -> list[dict[str, Any]]:
+    try:
+        documents = _native.serialize_resources(exported)
+    except Exception as error:
+        errors.note_module_line(error)
+        raise
+    if plan.HAS_ORDERED_FIELDS:
+        return documents
+    return [{name: fields[name] for name in sorted(fields)} for fields in documents]
+
+
+def to_json(value: object) -> bytes:
+    return _native.export_json(value, _encode_other)
+
+
+def _encode_other(value: object) -> str:
+    from inmanta import protocol
+
+    text: str = protocol.json_encode(value)
+    return text
+
+
+def note_field_without_json(
+    error: Exception, exported: list[Resource], documents: list[dict[str, Any]]
+) -> None:
+    for resource, fields in zip(exported, documents, strict=True):
+        for name, value in fields.items():
+            try:
+                to_json(value)
+            except Exception:
+                errors.note(error, f"in the field `{name}` of {errors.name_of_resource(resource)}")
+                errors.note(error, f"its class is at {errors.line_of_class(type(resource))}")
+                return
