@@ -30,8 +30,32 @@ def write_subtypes(scratch: Path, count: int) -> Path:
     for n in range(count):
         lines += [f"entity Kind{n} extends Base:\nend", f"Base.to{n} [0:] -- Kind{n}"]
     lines += ["implement Kind0 using std::none", "Kind0()"]
+    return _write_model(scratch, "\n".join(lines) + "\n")
+
+
+def write_one_resource(scratch: Path) -> Path:
+    return _write_model(scratch, 'import std::testing\nstd::testing::NullResource(name="one")\n')
+
+
+def write_requires(scratch: Path, groups: int, width: int) -> Path:
+    """In each group, each of `width` resources requires `width` others."""
+    model = f"""\
+import std::testing
+for group in std::sequence({groups}):
+    bases = [
+        std::testing::NullResource(name=f"base-{{group}}-{{n}}") for n in std::sequence({width})
+    ]
+    for n in std::sequence({width}):
+        std::testing::NullResource(name=f"service-{{group}}-{{n}}", requires=bases)
+    end
+end
+"""
+    return _write_model(scratch, model)
+
+
+def _write_model(scratch: Path, model: str) -> Path:
     project = _new_place(scratch)
     project.mkdir()
-    (project / "project.yml").write_text("name: subtypes\nmodulepath: libs\ndownloadpath: libs\n")
-    (project / "main.cf").write_text("\n".join(lines) + "\n")
+    (project / "project.yml").write_text("name: model\nmodulepath: libs\ndownloadpath: libs\n")
+    (project / "main.cf").write_text(model)
     return project

@@ -24,9 +24,7 @@ def _settle() -> None:
     seconds[_stack[-1]] += time.process_time() - sum(seconds.values())
 
 
-def _count(owner: Any, name: str, share: str) -> None:
-    function: Callable[..., Any] = getattr(owner, name)
-
+def _timed(function: Callable[..., Any], share: str) -> Callable[..., Any]:
     @functools.wraps(function)
     def timed(*arguments: Any, **keywords: Any) -> Any:
         _settle()
@@ -37,6 +35,11 @@ def _count(owner: Any, name: str, share: str) -> None:
             _settle()
             _stack.pop()
 
+    return timed
+
+
+def _count(owner: Any, name: str, share: str) -> None:
+    timed = _timed(getattr(owner, name), share)
     is_static = isinstance(vars(owner).get(name), staticmethod | classmethod)
     setattr(owner, name, staticmethod(timed) if is_static else timed)
 
@@ -45,6 +48,7 @@ def _watch_core() -> None:
     from inmanta import export, resources
 
     from floe_inmanta.core import loading
+    from floe_inmanta.export import exporter
     from floe_inmanta.host import Host
 
     def bind_and_watch(host: Host, bind: Callable[[Host], None] = Host.bind) -> None:
@@ -55,13 +59,14 @@ def _watch_core() -> None:
             for name, getter in list(vars(kind).items()):
                 if name.startswith("get_") and isinstance(getter, staticmethod):
                     _count(kind, name, "modules")
+        managers = export.Exporter._Exporter__dep_manager
+        managers[:] = (m if hasattr(m, "__wrapped__") else _timed(m, "modules") for m in managers)
 
     Host.bind = bind_and_watch  # type: ignore[method-assign,assignment]
     _count(_native.Compile, "run", "floe")
     _count(_native, "load", "floe")
     _count(loading, "load_modules", "start-up")
-    _count(export.Exporter, "_call_dep_manager", "modules")
-    _count(export.Exporter, "run", "exporter")
+    _count(exporter, "_run", "exporter")
 
 
 def main(result: Path, program: str, *arguments: str) -> int:

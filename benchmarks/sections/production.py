@@ -1,12 +1,19 @@
 """`export` and `pytest` beside inmanta-core, on projects with Python plugins."""
 
 import json
+import math
 from pathlib import Path
 from typing import Any
 
 from benchmarks.harness.bench import Bench
 from benchmarks.harness.process import ROOT, Command, cost, run, take_turns
-from benchmarks.harness.projects import write_carrier, write_subtypes, write_tested
+from benchmarks.harness.projects import (
+    write_carrier,
+    write_one_resource,
+    write_requires,
+    write_subtypes,
+    write_tested,
+)
 from benchmarks.harness.table import Table, megabytes, spent, times
 
 SHARES = {
@@ -15,7 +22,7 @@ SHARES = {
     "exporter": "Exporter",
     "floe": "floe's own",
 }
-# The exporter lists references in the order of a set.
+# An older exporter lists references in the order of a set.
 ALIKE = ("env", "PYTHONHASHSEED=0")
 
 
@@ -25,12 +32,19 @@ def measure(bench: Bench) -> list[dict[str, Any]]:
 
     here = bench.scratch
     return [
-        export("carrier, 1,000 services on 500 files", write_carrier(here, 1000, 500), ratio=10),
+        export("carrier, 1,000 services on 500 files", write_carrier(here, 1000, 500), ratio=16),
         export("carrier, 10 services on 5,000 files", write_carrier(here, 10, 5000), ratio=6),
-        export("carrier, 10 services on 17,000 files", write_carrier(here, 10, 17_000), most=700e6),
-        export("`fleet` (300)", write_tested(here, "fleet", 300), ratio=8),
+        export(
+            "carrier, 10 services on 17,000 files",
+            write_carrier(here, 10, 17_000),
+            ratio=20,
+            most=400e6,
+        ),
+        export("`fleet` (300)", write_tested(here, "fleet", 300), ratio=12),
         export("`pods` (200)", write_tested(here, "pods", 200), ratio=20),
-        export("`vault` (1,000)", write_tested(here, "vault", 1000), ratio=6),
+        export("`vault` (1,000)", write_tested(here, "vault", 1000), ratio=7),
+        export("One resource", write_one_resource(here), ratio=6),
+        export("10,000 resources with 200,000 `requires`", write_requires(here, 125, 40), ratio=11),
         export("8,000 subtypes", write_subtypes(here, 8000), most=200e6),
         {
             "name": "`pytest`, carrier on 500 files",
@@ -78,14 +92,13 @@ def tabulate(rows: list[dict[str, Any]]) -> Table:
     for row in rows:
         name, ours, theirs, shares = row["name"], row["floe"], row["inmanta"], row["shares"]
         ratio = theirs["cpu_seconds"] / ours["cpu_seconds"]
-        target = (
-            f"{row['ratio']}\N{MULTIPLICATION SIGN}" if "ratio" in row else megabytes(row["most"])
-        )
+        targets = [f"{row['ratio']}\N{MULTIPLICATION SIGN}"] if "ratio" in row else []
+        target = ", in ".join(targets + ([megabytes(row["most"])] if "most" in row else []))
         parts = (f"{shares.get(share, 0) / sum(shares.values()):.0%}" for share in SHARES)
         table.add(name, spent(theirs), spent(ours), times(ratio), target, *parts)
         table.expect(
             ours["peak_bytes"] < theirs["peak_bytes"], f"{name} takes more memory with floe"
         )
-        is_met = ratio >= row["ratio"] if "ratio" in row else ours["peak_bytes"] <= row["most"]
+        is_met = ratio >= row.get("ratio", 0) and ours["peak_bytes"] <= row.get("most", math.inf)
         table.expect(is_met, f"{name} is short of {target}")
     return table
