@@ -13,12 +13,12 @@
 #include "compiler/check/check.h"
 #include "compiler/check/formats.h"
 #include "compiler/cli/exit_status.h"
-#include "compiler/cli/output_file.h"
 #include "compiler/cli/run.h"
 #include "compiler/cli/terminal.h"
 #include "compiler/diagnostics/terminal_text.h"
 #include "compiler/project/file_reader.h"
 #include "compiler/report/diagnostics.h"
+#include "compiler/system/output_file.h"
 
 namespace floe {
 namespace {

@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "compiler/cli/exit_status.h"
-#include "compiler/cli/output_file.h"
 #include "compiler/cli/run.h"
 #include "compiler/report/differences.h"
 #include "compiler/report/wording.h"
+#include "compiler/system/output_file.h"
 
 namespace floe {
 namespace {

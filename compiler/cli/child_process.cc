@@ -38,8 +38,8 @@ void execute(std::vector<std::string> words) {
 ChildResult run_child(const Child& child) {
   std::array<int, 2> ends{-1, -1};
   const pid_t process = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
-  const daemon::Descriptor from_child(ends[0]);
-  daemon::Descriptor to_parent(ends[1]);
+  const Descriptor from_child(ends[0]);
+  Descriptor to_parent(ends[1]);
   if (process < 0) {
     throw CommandError("cannot start `" + child.words.front() + "`: " + std::strerror(errno));
   }

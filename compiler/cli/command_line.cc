@@ -11,13 +11,13 @@
 #include "compiler/cli/diff_command.h"
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/hand_over.h"
-#include "compiler/cli/output_file.h"
 #include "compiler/cli/run.h"
 #include "compiler/cli/stack.h"
 #include "compiler/cli/terminal.h"
 #include "compiler/cli/warm.h"
 #include "compiler/cli/watch_command.h"
 #include "compiler/cli/why_command.h"
+#include "compiler/system/output_file.h"
 
 namespace floe {
 namespace {

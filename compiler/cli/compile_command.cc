@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <fstream>
 #include <memory>
 #include <tuple>
 
 #include "compiler/cli/exit_status.h"
-#include "compiler/cli/output_file.h"
 #include "compiler/cli/run.h"
 #include "compiler/report/compile_data.h"
 #include "compiler/report/monitor_list.h"
@@ -17,6 +15,7 @@
 #include "compiler/report/stats.h"
 #include "compiler/report/tracer.h"
 #include "compiler/report/wording.h"
+#include "compiler/system/output_file.h"
 #include "model/dump/dump.h"
 
 namespace floe {
@@ -91,16 +90,10 @@ void write_stats(RunStats stats, const Options& options) {
 void compile_for_core(Run& run, const Options& options) {
   const Clock::time_point start = Clock::now();
   print_message(compile_and_watch(run, options.outputs));
-  if (const std::string& path = options.outputs.compile_data; !path.empty()) {
-    std::string text;
+  write_if_asked(options.outputs.compile_data, [&](const Sink& sink) {
     write_compile_data(run.diagnostics(), run.compilation().sources(),
-                       options.compilation.project.path,
-                       [&](std::string_view part) { text += part; });
-    // An orchestrator has the file open already, and would not see one that took its place.
-    if (!(std::ofstream(path) << text << std::flush)) {
-      throw CommandError("cannot write `" + path + "`");
-    }
-  }
+                       options.compilation.project.path, sink);
+  });
   write_stats({.compilation = run.compilation().stats(), .total_seconds = seconds_since(start)},
               options);
 }

@@ -11,11 +11,11 @@
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/hand_over.h"
 #include "compiler/cli/model_file.h"
-#include "compiler/cli/output_file.h"
 #include "compiler/cli/scratch_folder.h"
 #include "compiler/project/file_reader.h"
 #include "compiler/report/disagreements.h"
 #include "compiler/report/wording.h"
+#include "compiler/system/output_file.h"
 
 namespace floe {
 namespace {

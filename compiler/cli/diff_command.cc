@@ -9,11 +9,11 @@
 
 #include "compiler/cli/diff_side.h"
 #include "compiler/cli/exit_status.h"
-#include "compiler/cli/output_file.h"
 #include "compiler/cli/scratch_folder.h"
 #include "compiler/cli/terminal.h"
 #include "compiler/report/changes_json.h"
 #include "compiler/report/changes_text.h"
+#include "compiler/system/output_file.h"
 
 namespace floe {
 namespace {

@@ -13,10 +13,10 @@
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/hand_over.h"
 #include "compiler/cli/model_file.h"
-#include "compiler/cli/output_file.h"
 #include "compiler/cli/stage.h"
 #include "compiler/cli/terminal.h"
 #include "compiler/project/file_reader.h"
+#include "compiler/system/output_file.h"
 
 namespace floe {
 namespace {

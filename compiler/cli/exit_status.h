@@ -1,8 +1,6 @@
 #pragma once
 
-#include <stdexcept>
-#include <string>
-#include <utility>
+#include "compiler/system/command_error.h"
 
 namespace floe {
 
@@ -10,15 +8,7 @@ inline constexpr int kExitSuccess = 0;
 inline constexpr int kExitFault = 1;
 inline constexpr int kExitWrongCall = 2;
 
-// Ends the command with kExitFault, for a cause outside the model.
-struct CommandError : std::runtime_error {
-  explicit CommandError(const std::string& message, std::string advice = {})
-      : std::runtime_error(message), help(std::move(advice)) {}
-
-  std::string help;
-};
-
-// Ends it with kExitWrongCall.
+// Ends the command with kExitWrongCall. Any other CommandError ends it with kExitFault.
 struct WrongCall : CommandError {
   using CommandError::CommandError;
 };

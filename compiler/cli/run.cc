@@ -12,11 +12,11 @@
 #include "compiler/check/stand_ins.h"
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/hand_over.h"
-#include "compiler/cli/output_file.h"
-#include "compiler/cli/signal_delay.h"
 #include "compiler/cli/terminal.h"
 #include "compiler/report/diagnostics.h"
 #include "compiler/std/std_host.h"
+#include "compiler/system/output_file.h"
+#include "compiler/system/signal_delay.h"
 
 namespace floe {
 namespace {

@@ -30,7 +30,7 @@ class SavedFiles {
   bool has_new_content(const std::filesystem::path& file);
 
   bool has_changed_ = false;
-  daemon::Descriptor events_;
+  Descriptor events_;
   std::map<int, std::filesystem::path> folders_;  // By watch.
   std::map<std::filesystem::path, size_t> hashes_;
 };

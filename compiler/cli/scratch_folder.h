@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "compiler/cli/signal_cleanup.h"
+#include "compiler/system/signal_cleanup.h"
 
 namespace floe {
 

@@ -9,9 +9,9 @@
 #include <string_view>
 #include <utility>
 
-#include "compiler/cli/output_file.h"
 #include "compiler/diagnostics/terminal_text.h"
 #include "compiler/report/wording.h"
+#include "compiler/system/output_file.h"
 
 namespace floe {
 namespace {

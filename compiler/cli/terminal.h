@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "compiler/cli/signal_cleanup.h"
 #include "compiler/diagnostics/render.h"
 #include "compiler/eval/monitor.h"
+#include "compiler/system/signal_cleanup.h"
 
 namespace floe {
 

@@ -11,10 +11,10 @@
 
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/hand_over.h"
-#include "compiler/cli/output_file.h"
 #include "compiler/daemon/client.h"
 #include "compiler/daemon/fingerprint.h"
 #include "compiler/daemon/protocol.h"
+#include "compiler/system/output_file.h"
 
 namespace floe {
 namespace {

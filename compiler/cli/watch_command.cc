@@ -11,9 +11,9 @@
 
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/hand_over.h"
-#include "compiler/cli/output_file.h"
 #include "compiler/cli/saved_files.h"
 #include "compiler/cli/warm.h"
+#include "compiler/system/output_file.h"
 
 namespace floe {
 namespace {

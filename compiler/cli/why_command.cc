@@ -6,10 +6,10 @@
 #include <tuple>
 
 #include "compiler/cli/exit_status.h"
-#include "compiler/cli/output_file.h"
 #include "compiler/cli/run.h"
 #include "compiler/cli/terminal.h"
 #include "compiler/report/diagnostics.h"
+#include "compiler/system/output_file.h"
 #include "compiler/why/answer.h"
 
 namespace floe {

@@ -109,7 +109,7 @@ Value Invocation::run(const Definition& definition, PluginCall& call, StdState& 
   } catch (const Declined& declined) {
     return call.decline(invocation.plugin_name() + " needs Python for " + declined.what);
   } catch (const PluginError& error) {
-    if (state.declines_doubts) {
+    if (state.declines_doubts && dynamic_cast<const FinalError*>(&error) == nullptr) {
       return call.decline(invocation.plugin_name() + " needs Python to tell its error");
     }
     return call.fail(

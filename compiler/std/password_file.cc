@@ -1,17 +1,16 @@
 #include "compiler/std/password_file.h"
 
-#include <absl/cleanup/cleanup.h>
 #include <absl/strings/str_split.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <random>
 #include <system_error>
 
 #include "compiler/std/plugin_error.h"
 #include "compiler/std/project_files.h"
+#include "compiler/system/staged_file.h"
 #include "model/operations/text.h"
 #include "model/operations/unicode.h"
 
@@ -23,7 +22,12 @@ namespace fs = std::filesystem;
 // As the file would give it back.
 std::string checked_id(std::string_view id) {
   if (id.find_first_of("=\r\n") != std::string_view::npos) {
-    throw PluginError("the id " + describe_string(id) + " must not hold `=` or a line break");
+    const std::string message =
+        "the id " + describe_string(id) + " must not hold `=` or a line break";
+    if (id.find('=') == std::string_view::npos) {
+      throw FinalError(message);  // Python's `std` would store it, and then not read its file.
+    }
+    throw PluginError(message);
   }
   return std::string(strip(id));
 }
@@ -38,28 +42,6 @@ std::string random_password(size_t length) {
     letter = kAlphabet[pick(entropy)];
   }
   return password;
-}
-
-// A new file is for its owner alone. An old one keeps its permissions, and a link its target.
-void replace_file(const fs::path& path, std::string_view text) {
-  const fs::path target = fs::weakly_canonical(path);
-  std::string draft = target.string() + ".XXXXXX";
-  const int descriptor = mkstemp(draft.data());
-  if (descriptor < 0) {
-    throw std::system_error(errno, std::generic_category());
-  }
-  const absl::Cleanup clean_up = [&] {
-    close(descriptor);
-    unlink(draft.c_str());
-  };
-  errno = ENOSPC;  // What a short write means.
-  if (write(descriptor, text.data(), text.size()) != std::ssize(text) || fsync(descriptor) != 0) {
-    throw std::system_error(errno, std::generic_category());
-  }
-  if (fs::exists(target)) {
-    fs::permissions(draft, fs::status(target).permissions());
-  }
-  fs::rename(draft, target);
 }
 
 }  // namespace
@@ -112,7 +94,7 @@ void PasswordFile::lock() {
 }
 
 void PasswordFile::fail_to_store(const std::error_code& cause) const {
-  throw PluginError("cannot store new passwords in `" + path_.string() + "`: " + cause.message());
+  throw FinalError("cannot store new passwords in `" + path_.string() + "`: " + cause.message());
 }
 
 void PasswordFile::save() {
@@ -129,7 +111,13 @@ void PasswordFile::save() {
     text.append(id).append("=").append(password).append("\n");
   }
   try {
-    replace_file(path_, text);
+    StagedFile file(path_, {.holds_secret = true, .is_durable = true});
+    // One write, since a second one past a limit on file sizes would end the process.
+    errno = ENOSPC;  // What a short write means.
+    if (write(file.draft(), text.data(), text.size()) != std::ssize(text)) {
+      throw std::system_error(errno, std::generic_category());
+    }
+    file.commit();
   } catch (const std::system_error& error) {
     fail_to_store(error.code());
   }

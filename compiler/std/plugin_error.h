@@ -22,6 +22,11 @@ struct PluginError : std::runtime_error {
   Fault fault;
 };
 
+// An error that is never left to Python's `std` to tell, since its try would do harm.
+struct FinalError : PluginError {
+  using PluginError::PluginError;
+};
+
 inline PluginError with_search_for_help(PluginError error, std::function<std::string()> search) {
   error.find_help = std::move(search);
   return error;

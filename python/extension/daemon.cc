@@ -44,7 +44,7 @@ class Daemon final : daemon::Host {
   void listen(const Words& python_path, const std::string& main_file) {
     request_.python_path.assign(python_path.begin(), python_path.end());
     refresh(main_file);
-    absl::StatusOr<daemon::Descriptor> listener = address_->listen();
+    absl::StatusOr<Descriptor> listener = address_->listen();
     if (!listener.ok()) {
       throw CommandError(std::string(listener.status().message()));
     }
@@ -94,7 +94,7 @@ class Daemon final : daemon::Host {
   Workspace& workspace_;
   ProjectRequest request_;
   Limits limits_;
-  daemon::Descriptor listener_;
+  Descriptor listener_;
   py::function is_stale_;
 };
 

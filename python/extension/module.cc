@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "compiler/cli/exit_status.h"
-#include "compiler/cli/output_file.h"
 #include "compiler/project/dialect.h"
+#include "compiler/system/output_file.h"
 #include "python/extension/catalogue.h"
 #include "python/extension/compiles.h"
 #include "python/extension/daemon.h"
@@ -140,11 +140,15 @@ void define_compiles(py::module_& module) {
             .status()
             .message());
   });
-  module.def("replace_file", [](const std::string& path, std::string_view bytes) {
-    OutputFile file(path == "-" ? "./-" : path);
-    file.sink()(bytes);
-    file.commit();
-  });
+  module.def(
+      "replace_file",
+      [](const std::string& path, std::string_view bytes, bool holds_secret, bool is_durable) {
+        OutputFile file(path == "-" ? "./-" : path, {holds_secret, is_durable});
+        file.sink()(bytes);
+        file.commit();
+      },
+      py::arg("path"), py::arg("content"), py::pos_only(), py::kw_only(),
+      py::arg("holds_secret") = false, py::arg("is_durable") = false);
 }
 
 }  // namespace

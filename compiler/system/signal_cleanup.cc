@@ -1,4 +1,4 @@
-#include "compiler/cli/signal_cleanup.h"
+#include "compiler/system/signal_cleanup.h"
 
 #include <sys/wait.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "compiler/cli/signal_delay.h"
+#include "compiler/system/signal_delay.h"
 
 #include <unistd.h>
 
