@@ -7,8 +7,10 @@ The answer is a line with the child's exit status. What the child wrote is in th
 """
 
 import faulthandler
+import functools
 import gc
 import importlib
+import inspect
 import os
 import runpy
 import signal
@@ -26,6 +28,15 @@ def load_inmanta():
     parser = inmanta.app.cmd_parser()
     inmanta.app.cmd_parser = lambda: parser
     return inmanta.app.app
+
+
+def keep_sources_of_plugins():
+    """inmanta-core tokenizes each plugin to learn its line, which is a sixth of a small compile."""
+    from inmanta.plugins import PluginMeta
+
+    inspect.getsourcelines = functools.cache(inspect.getsourcelines)
+    for plugin in PluginMeta.get_functions().values():
+        inspect.getsourcelines(plugin.__function__)
 
 
 def load_floe():
@@ -68,7 +79,9 @@ def main(program, seconds, project, output, *modules):
     sys.argv[:] = [program, "export", "-j", f"{output}/export.json"]
     command = {"inmanta": load_inmanta, "floe": load_floe}[program]()
     for name in modules:
-        importlib.import_module(f"inmanta_plugins.{name}")
+        importlib.import_module(name)
+    if program == "inmanta":
+        keep_sources_of_plugins()
     gc.freeze()
     gc.disable()
     for request in sys.stdin:

@@ -29,7 +29,7 @@ class Part:
         self.number = number
         self.rng = rng
         self.files = collections.defaultdict(str)
-        self.modules = set()  # The installed ones whose Python code it uses.
+        self.modules = set()  # Installed Python modules, which are imported before the fork.
         self.settings = {}  # For the project's `.inmanta`, by section.
         self.needs_cold_start = False
         self._names = 0
@@ -80,7 +80,7 @@ class Part:
 
     def jinja(self, path, arguments):
         """Gives a call that renders the template with the module `files`."""
-        self.modules.add("files")
+        self.modules.add("inmanta_plugins.files")
         alias = self.name("files")
         self.main(f"import files as {alias}")
         return f'{alias}::jinja("template://{path}", {arguments})'

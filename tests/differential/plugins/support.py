@@ -21,7 +21,7 @@ def show(value):
     if isinstance(inner, Reference):
         return kind + show(dict(inner.arguments))
     if dataclasses.is_dataclass(inner):
-        return kind + show(vars(inner))
+        return kind + show(inner.__getstate__())
     return repr(value) if isinstance(value, str | int | float | None) else kind
 
 

@@ -21,7 +21,7 @@ _ON_ANY = (
     "DynamicProxy.unwrap(value)",
     "allow_reference_values(value)",
     "[isinstance(value, kind) for kind in (list, dict, collections.abc.Mapping, DynamicProxy)]",
-    "sorted(vars(value))",
+    "sorted(object.__getstate__(value))",
     "setattr(value, 'extra', 1)",
     "list(copy.copy(iter(value)))",
     "list(copy.deepcopy(iter(value)))",
@@ -38,6 +38,7 @@ _ON_DICTS = (
     "copy.deepcopy(value['tags'])",
     "value == {}",
 )
+# inmanta-core itself crashes on a deep copy or a pickle of an instance.
 _ON_HOSTS = (
     "copy.copy(value).name",
     "copy.copy(value) == value",
@@ -111,7 +112,7 @@ def copy_dataclass(part):
     if is_returned:
         change = part.pick("value", "dataclasses.replace(value, size=3)", "copy.deepcopy(value)")
         data = f"lab::{part.plugin(f'value: {kind}', f'return {change}', result=kind)}({data})"
-    name = _trying(part, part.pick(kind, kind, f"'lab::{kind}'", "'any'"), _ON_DATACLASSES)
+    name = _trying(part, part.pick(kind, f"'lab::{kind}'"), _ON_DATACLASSES)
     part.for_hosts(
         f"data = {data}",
         f"tried = lab::{name}(data)",

@@ -12,7 +12,7 @@ _SIGHTS = (
     "{name: type(value).__name__ for name, value in sorted(item.items())}",
     "(item.model.name, len(item.model.requires), len(item.model.provides))",
     "resources[Id.parse_id(str(item.id))] is item",
-    "sorted(vars(item))",
+    "sorted(item.__getstate__())",
     "item.clone().id == item.id",
     "sorted(item.serialize())",
 )

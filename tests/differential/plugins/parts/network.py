@@ -97,7 +97,7 @@ _MOTTOS = ('"up"', "std::upper(host.name)", "string(std::count(host.ports))")
 
 
 def network(part):
-    part.modules |= {"std.resources", "std.types"}
+    part.modules |= {"inmanta_plugins.std.resources", "inmanta_plugins.std.types", "unittest.mock"}
     part.add("project.yml", "name: generated\nmodulepath: libs")
     part.add("libs/lab/module.yml", "name: lab\nversion: 1.0\nlicense: Apache-2.0")
     part.add("libs/lab/plugins/support.py", _SUPPORT)

@@ -64,7 +64,6 @@ _READS = (
     "host.motto",
     "(len(host.ports), len(host.rules))",
     "attempt(lambda: host.uplink)",
-    "(len(host.ports), random.randrange(1000))",
 )
 # The ways to go over the hosts, and to deal with a value that is not there yet.
 _WALKS = (
@@ -113,6 +112,9 @@ _NATIVE_BYSTANDERS = ("size", 'std::get_env("ZONE", "outside")', 'std::source("l
 def walker(part):
     definitions, guard, notice = map(part.fill, part.pick(*_GUARDS))
     part.python(definitions)
+    read = part.pick(*_READS)
+    if "random" in guard:
+        read = f"({read}, random.randrange(1000))"
     name = part.plugin(
         "site: 'lab::Site', given: 'lab::Host[]'",
         """
@@ -123,7 +125,7 @@ def walker(part):
             $walk
         return show(seen)
         """,
-        read=part.pick(*_READS),
+        read=read,
         guard=guard,
         hosts=part.pick("site.hosts", "given"),
         walk=part.fill(part.pick(*_WALKS)),
