@@ -3,8 +3,8 @@
 # Usage: tools/install.sh SET...
 #   linters     the formatters, the linters and pytest, in ~/.cache/floe/lint
 #   sanitizers  clang with ASan, UBSan and libFuzzer
-#   reference   inmanta-core 19.x, in ~/.cache/floe-reference
-#   newest      the newest inmanta-core, in ~/.cache/floe-newest
+#   reference   inmanta-core 19.0, in ~/.cache/floe-reference
+#   newest      the inmanta-core that tools/releases.txt pins, in ~/.cache/floe-newest
 #   cmake       CMake, with which the release archive is tried
 #   postgresql  the database of the orchestrator that the slow checks start
 #   time        GNU time, with which the benchmarks measure memory
@@ -43,10 +43,16 @@ conda() {
   done
 }
 
+pins=$(dirname "${BASH_SOURCE[0]}")/releases.txt
+pinned() { grep "^$1==" "$pins"; }
+
 # inmanta PREFIX PYTHON_VERSION REQUIREMENT
 inmanta() {
   conda "$1" "python=$2" pip
-  [[ -x $1/bin/inmanta ]] || "$1/bin/pip" install -q --root-user-action=ignore "$3" inmanta-module-std >&2
+  local wanted=("$3" "$(pinned inmanta-module-std)")
+  [[ -e $1/installed && $(<"$1/installed") == "${wanted[*]}" ]] && return
+  "$1/bin/pip" install -q --root-user-action=ignore "${wanted[@]}" >&2
+  echo "${wanted[*]}" >"$1/installed"
 }
 
 for set in "${@:?name a set; the top of this script lists them}"; do
@@ -60,8 +66,8 @@ for set in "${@:?name a set; the top of this script lists them}"; do
       conda "$cache/floe/lint-headers" python=3.13
       ;;
     sanitizers) debian clang-19 libclang-rt-19-dev llvm-19 ;;
-    reference) inmanta "$cache/floe-reference" 3.13 'inmanta-core~=19.0' ;;
-    newest) inmanta "$cache/floe-newest" 3.14 inmanta-core ;;
+    reference) inmanta "$cache/floe-reference" 3.13 inmanta-core==19.0.0 ;;
+    newest) inmanta "$cache/floe-newest" 3.14 "$(pinned inmanta-core)" ;;
     cmake) debian cmake ;;
     postgresql) debian postgresql ;;
     time) debian time ;;

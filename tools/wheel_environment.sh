@@ -13,7 +13,7 @@ python=$cache/floe-$base/bin/python
   tools/install.sh "$base"
   core=${core-$("$python" -c 'import inmanta; print(inmanta.__version__)')}
   [[ -x $bin/pip ]] || "$python" -m venv "${bin%/bin}"
-  "$bin/pip" install -q "inmanta-core==$core" -r "$3"
+  "$bin/pip" install -q "inmanta-core==$core" -r "$3" -c <(grep -v ^inmanta-core tools/releases.txt)
   "$bin/pip" install -q --force-reinstall --no-deps "$2"
 } >&2
 echo "$bin"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The slow checks of the release wheel, installed from the last commit through git+file://.
+# The slow checks of the release wheel, installed from the last commit through git+file://,
+# or from what FLOE_SOURCE names.
 # Usage: tests/python/slow.sh [STEP...]
 #   tests      every test, on the oldest inmanta-core, on release 19 and on the newest
 #   published  the compile tests in the source distributions of std and files, on both compilers
@@ -28,7 +29,7 @@ published() {
   [[ -s $work/passed ]] && diff "$work/passed" "$work/passed--floe"
 }
 
-install() { bin=$(tools/wheel_environment.sh "$1" "git+file://$PWD" tests/python/requirements.txt); }
+install() { bin=$(tools/wheel_environment.sh "$1" "${FLOE_SOURCE:-git+file://$PWD}" tests/python/requirements.txt); }
 
 install newest
 for step; do
