@@ -104,6 +104,8 @@ class FreezeOrder {
   // True: throw the attempt away, and run another with a new Scheduler.
   // False: that attempt is the last, and it is valid exactly if failure() is empty.
   [[nodiscard]] bool retry(const Scheduler& attempt);
+  // For a host that cannot undo its attempt. From now on, a late write is the failure.
+  void forbid_restarts() { options_.max_restarts = options_.max_search_attempts = 0; }
 
   // A freeze of that attempt which led to a write to a list that could as well have been frozen
   // first. If there is one, another valid order may give another result. Linear in its writes.

@@ -194,10 +194,18 @@ bool Scheduler::pause() {
   const WaiterId waiter = running_;
   paused_ = waiter;
   bool has_turn = drain();
-  while (!has_turn && break_silence()) has_turn = drain();
+  while (!has_turn && !is_pause_ending_ && break_silence()) has_turn = drain();
   paused_.reset();
+  is_pause_ending_ = false;
   running_ = waiter;
   return has_turn;
+}
+
+void Scheduler::end_pause() {
+  assert(paused_ && paused_ != running_ && waiters_[running_].word == 0);
+  is_pause_ending_ = true;
+  waiters_[running_].word += Waiter::kQueued;
+  runnable_.push_front(running_);
 }
 
 std::optional<VariableId> Scheduler::find_wait_cycle() const {
@@ -443,7 +451,7 @@ bool Scheduler::break_silence() {
 // Runs waiters until none can run, or returns true at the turn of the one that is paused.
 bool Scheduler::drain() {
   const std::optional<uint64_t> seed = order_.options_.shuffle_seed;
-  while (!runnable_.empty() && !stopped_) {
+  while (!runnable_.empty() && !stopped_ && !is_pause_ending_) {
     if (seed) {
       const size_t pick = derive_identity(*seed, journal_.work) % runnable_.size();
       runnable_.swap_with_first(pick);

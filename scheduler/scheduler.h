@@ -152,8 +152,12 @@ class Scheduler {
   bool freeze_if_next(VariableId list, Site site);
 
   // For the running waiter, once it has been made to wait: goes on with the attempt, and returns
-  // true when its turn to run again has come. False if it never will. One may pause at a time.
+  // true when its turn to run again has come. False if the pause ends before that. One may pause
+  // at a time.
   bool pause();
+  // For a waiter that cannot go on during a pause. Once it has returned, so does pause(), with
+  // false, and then this waiter is the next to run.
+  void end_pause();
   [[nodiscard]] bool is_paused() const { return paused_.has_value(); }
 
   // Set, frozen or closed.
@@ -162,6 +166,8 @@ class Scheduler {
   }
   // Whether an earlier attempt guides this one.
   [[nodiscard]] bool is_restart() const { return holds_ != nullptr; }
+  // Whether a member has reached a frozen list, so that the attempt cannot be valid.
+  [[nodiscard]] bool has_late_write() const { return journal_.has_late_write; }
   // Until then, nothing that happened depends on the freeze order.
   [[nodiscard]] bool has_frozen() const { return journal_.freezes.size() != 0; }
   // The list that would be frozen if nothing could run now. O(1).
@@ -253,6 +259,7 @@ class Scheduler {
   uint64_t blocked_reads_ = 0;
   WaiterId running_{};
   std::optional<WaiterId> paused_;
+  bool is_pause_ending_ = false;
 
   std::unique_ptr<scheduling::FreezeHeap> heap_;
   std::vector<ListId> watched_;    // Lists with gradual readers, to close once the heap is empty.

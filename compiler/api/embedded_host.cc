@@ -77,7 +77,7 @@ class EmbeddedCall final : public Call {
     const Field& field = Bridge::field(instance, name);
     Instance& owner = Bridge::unwrap(instance).as_instance();
     floe::Value value = call_.read(owner, field);
-    if (!value.is_ready() && call_.pause_for(value)) {
+    if (!value.is_ready() && call_.pause_for(value, Pause::kBesidePure)) {
       value = call_.read(owner, field);
     }
     if (value.is_ready()) {

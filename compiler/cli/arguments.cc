@@ -108,7 +108,8 @@ void add_nesting_flag(CLI::App& app, Limits& limits) {
 
 void add_limit_flags(CLI::App& app, CompilationOptions& compilation) {
   add_number(app, "--max-restarts", compilation.max_restarts, 0, kAny32,
-             "Restarts to learn a freeze order; 0 makes a late write an error");
+             "Restarts to learn a freeze order, even if plugins then repeat their effects")
+      ->each([&compilation](const std::string& /*text*/) { compilation.repeats_effects = true; });
   Limits& limits = compilation.limits;
   app.option_defaults()->group("Limits");
   add_number(app, "--max-memory", limits.memory_mib, 1, kAny32, "MiB for the model's data");
@@ -446,13 +447,16 @@ std::variant<Options, Reply> parse_flags_variable(const std::string& more) try {
 
 std::vector<std::string> limit_flags(const CompilationOptions& options) {
   const Limits& limits = options.limits;
-  return {fmt::format("--max-restarts={}", options.max_restarts),
-          fmt::format("--max-memory={}", limits.memory_mib),
-          fmt::format("--max-steps={}", limits.steps),
-          fmt::format("--max-depth={}", limits.depth),
-          fmt::format("--max-nesting={}", limits.nesting),
-          fmt::format("--max-integer-bits={}", limits.integer_bits),
-          fmt::format("--max-regex-steps={}", limits.regex_steps)};
+  std::vector<std::string> flags = {fmt::format("--max-memory={}", limits.memory_mib),
+                                    fmt::format("--max-steps={}", limits.steps),
+                                    fmt::format("--max-depth={}", limits.depth),
+                                    fmt::format("--max-nesting={}", limits.nesting),
+                                    fmt::format("--max-integer-bits={}", limits.integer_bits),
+                                    fmt::format("--max-regex-steps={}", limits.regex_steps)};
+  if (options.repeats_effects) {
+    flags.push_back(fmt::format("--max-restarts={}", options.max_restarts));
+  }
+  return flags;
 }
 
 }  // namespace floe

@@ -72,6 +72,7 @@ struct Compilation::State {
   bool load(const CompilationOptions& options);
   bool plan(const CompilationOptions& options);
   void evaluate(const CompilationOptions& options);
+  bool may_restart(const CompilationOptions& options);
   void judge(bool had_late_write);
   void finish(const CompilationOptions& options);
   void require_python(const PythonRequired& required, const CompilationOptions& options);
@@ -87,6 +88,7 @@ struct Compilation::State {
   std::optional<Evaluator> attempt;
   std::optional<Snapshot> model;
   std::optional<PythonRequired> python_required;
+  std::vector<Note> lasting_effects;  // Those that have ruled out a restart.
   bool has_stalled = false;
   std::string output;
   CompilationStats stats;
@@ -94,6 +96,12 @@ struct Compilation::State {
 
 bool Compilation::State::load(const CompilationOptions& options) {
   const Phase phase("parse", stats.parse_seconds, options.monitor);
+  if (!options.stops_after_plan && !options.project.inheritance) {
+    if (const absl::Status release = check_release(options.project.python_path); !release.ok()) {
+      diagnostics.error(Fault::kProject, {}, std::string(release.message()));
+      return false;
+    }
+  }
   Workspace& workspace = options.workspace != nullptr ? *options.workspace : own_workspace;
   project = workspace.load(options.project, options.limits, sources, diagnostics);
   if (!project) {
@@ -144,6 +152,8 @@ void Compilation::State::evaluate(const CompilationOptions& options) {
   campaign.is_read = program->is_read;
   campaign.monitor = options.monitor;
   campaign.on_progress = options.on_progress;
+  campaign.may_restart = [this, &options] { return may_restart(options); };
+  campaign.copies_literals = options.runs_python;
   uint64_t earlier_late_writes = 0;
   uint32_t cut_short = 0;
   for (bool again = true; again;) {
@@ -161,6 +171,9 @@ void Compilation::State::evaluate(const CompilationOptions& options) {
     if (attempt->declined()) {
       require_python(*attempt->declined(), options);
       return;
+    }
+    if (attempt->is_void() && !may_restart(options)) {
+      order->forbid_restarts();
     }
     // A wrong freeze can set off a runaway. But each takes seconds, so a second one is final.
     const Damage& damage = attempt->damage();
@@ -182,12 +195,25 @@ void Compilation::State::evaluate(const CompilationOptions& options) {
   stats.model_bytes = attempt->memory_bytes();
 }
 
+bool Compilation::State::may_restart(const CompilationOptions& options) {
+  if (options.repeats_effects) {
+    return options.max_restarts != 0;
+  }
+  for (PluginHost* host : options.hosts) {
+    if (lasting_effects.empty()) {
+      lasting_effects = host->lasting_effects();
+    }
+  }
+  return lasting_effects.empty();
+}
+
 void Compilation::State::judge(bool had_late_write) {
   const Damage& damage = attempt->damage();
   const std::span<const Diagnostic> errors = damage.errors().entries();
   diagnostics.add_all(damage.warnings().entries());
   if (const std::optional<OrderFailure>& failure = order->failure()) {
-    diagnostics.add(order_failure_error(*failure, order->stats(), *attempt, sources));
+    diagnostics.add(
+        order_failure_error(*failure, order->stats(), lasting_effects, *attempt, sources));
   } else if (had_late_write || damage.limit()) {
     // A wrong freeze may be behind any later error.
     diagnostics.add_all(had_late_write ? errors.first(damage.errors_before_first_freeze())

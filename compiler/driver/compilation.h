@@ -24,6 +24,8 @@ struct CompilationOptions {
   ProjectRequest project;
   Limits limits;
   uint32_t max_restarts = 100;
+  // Whether to restart even after a plugin has done something that a restart does not undo.
+  bool repeats_effects = false;
   std::optional<uint64_t> shuffle_seed;
   // In order, with the one of `std` first. They must outlive the compilation.
   std::vector<PluginHost*> hosts;

@@ -1,16 +1,17 @@
 #include "compiler/eval/calls.h"
 
+#include <absl/cleanup/cleanup.h>
+
 #include <algorithm>
 #include <vector>
 
 #include "compiler/eval/arguments.h"
 #include "compiler/eval/expressions.h"
+#include "compiler/eval/frame_scope.h"
 #include "compiler/eval/machine.h"
-#include "compiler/eval/paths.h"
 #include "compiler/eval/watch.h"
-#include "compiler/plugins/plugin.h"
+#include "compiler/plugins/attempt.h"
 #include "model/operations/cast.h"
-#include "model/slot.h"
 
 namespace floe::eval {
 namespace {
@@ -37,6 +38,16 @@ Value apply_cast(Machine& machine, const CastNode& node, Frame& frame,
   return result.ok()
              ? *result
              : machine.fail(node, frame, Fault::kValue, std::string(result.status().message()));
+}
+
+bool calls_impure_plugin(const Node& node, const Linkage& linkage) {
+  if (node.op == Op::kCall &&
+      !std::ranges::all_of(*linkage.callees[node.as<CallNode>().number].providers,
+                           &Plugin::is_pure)) {
+    return true;
+  }
+  return std::ranges::any_of(
+      node.operands, [&](const Node* operand) { return calls_impure_plugin(*operand, linkage); });
 }
 
 }  // namespace
@@ -71,25 +82,10 @@ class Calls::Try final : public PluginCall {
   [[nodiscard]] bool is_in_constraint() const override { return node_.scope->is_in_constraint; }
 
   Value read(Instance& instance, const Field& field) override {
-    if (field.attribute->is_relation()) {
-      machine_.campaign.is_read[static_cast<uint32_t>(field.attribute->relation)] = true;
-    }
-    const Value value = read_field(machine_, instance, field);
-    note_order(machine_, field, value, node_.site);
-    return value;
+    return read_for_plugin(machine_, instance, field, node_.site);
   }
-
-  std::optional<Value> lookup(std::string_view name) override {
-    if (const Place local = find_in_blocks(*node_.scope, name); local.variable != nullptr) {
-      return read_variable(local);
-    }
-    if (frame_.self != nullptr && name == "self") {
-      return Value::of(frame_.self);
-    }
-    if (const Field* field = frame_.self == nullptr ? nullptr : frame_.self->entity->find(name)) {
-      return read(*frame_.self, *field);
-    }
-    return read_variable(find_at_top_level(*node_.scope, name));
+  [[nodiscard]] CallScope& scope() override {
+    return *values().arena().make(FrameScope(machine_, node_, frame_));
   }
 
   Value wait_for(Value missing) override {
@@ -101,25 +97,23 @@ class Calls::Try final : public PluginCall {
     return wait_for(missing);
   }
 
-  bool pause_for(Value missing) override {
+  bool pause_for(Value missing, Pause pause) override {
     const Retry* retry = id_ == kNobody ? nullptr : machine_.steps[id_].retry();
-    if (retry == nullptr || retry->stops < kStopsBeforePausing || refusals_ != 0 ||
-        !missing_.empty() || !missing.is(Tag::kPending) || machine_.scheduler.is_paused()) {
+    if (pause == Pause::kNever || retry == nullptr || retry->stops < kStopsBeforePausing ||
+        refusals_ != 0 || !missing_.empty() || !missing.is(Tag::kPending) ||
+        machine_.scheduler.is_paused()) {
       ++refusals_;
       return false;
     }
     machine_.steps.wait(id_, missing.as_pending(), node_.site, 0);
-    is_stuck_ = !machine_.scheduler.pause();
-    refusals_ += is_stuck_ ? 1 : 0;
+    // A constraint is checked in the middle of a step, where the pause could not end.
+    calls_.pause_ =
+        pause == Pause::kBesidePure && calls_.has_impure_constraint() ? Pause::kAlone : pause;
+    const absl::Cleanup resume = [this] { calls_.pause_ = Pause::kNever; };
+    is_waiting_ = !machine_.scheduler.pause();
+    refusals_ += is_waiting_ ? 1 : 0;
     machine_.damage.enter(node_.site, frame_.self);
-    return !is_stuck_;
-  }
-
-  [[nodiscard]] Instance* owner_of(std::string_view name) const override {
-    const bool is_attribute = frame_.self != nullptr && name != "self" &&
-                              find_in_blocks(*node_.scope, name).variable == nullptr &&
-                              frame_.self->entity->find(name) != nullptr;
-    return is_attribute ? frame_.self : nullptr;
+    return !is_waiting_;
   }
 
   std::optional<std::string> mismatch(const Type& type, Value value) override {
@@ -160,11 +154,17 @@ class Calls::Try final : public PluginCall {
 
   [[nodiscard]] std::string take_reason() { return std::move(reason_); }
 
+  // Has the call made once the paused one has ended.
+  Value end_pause() {
+    keep_operands();
+    machine_.scheduler.end_pause();
+    return waiting();
+  }
+
   // What the call gives, now that the plugin has returned `result`.
   Value finish(Value result) {
-    const Value waiting = Value::pending(&frame_.result_of(node_));
-    if (is_stuck_) {
-      return waiting;
+    if (is_waiting_) {
+      return waiting();
     }
     if (result.is_ready() || result.is(Tag::kFailed)) {
       return result;
@@ -177,25 +177,25 @@ class Calls::Try final : public PluginCall {
       return PluginCall::fail("a typedef's constraint cannot wait for a value");
     }
     wait();
-    return waiting;
+    return waiting();
   }
 
  private:
-  std::optional<Value> read_variable(const Place& place) {
-    if (place.variable == nullptr) {
-      return std::nullopt;
-    }
-    Frame& home = place.is_global ? machine_.frames.globals() : frame_.up(place.hops);
-    return read_slot(home.slot(place.variable->slot));
-  }
+  Value waiting() { return Value::pending(&frame_.result_of(node_)); }
 
-  void wait() {
-    Arena& arena = values().arena();
-    Step& step = machine_.steps[id_];
-    if (step.retry() == nullptr) {
+  // Arguments are evaluated once, however often the plugin is called.
+  void keep_operands() {
+    if (Step& step = machine_.steps[id_]; step.retry() == nullptr) {
+      Arena& arena = values().arena();
       step.subject = arena.make(Retry{.operands = arena.copy(operands_), .in_turn = {}});
       step.has_run = true;
     }
+  }
+
+  void wait() {
+    keep_operands();
+    Arena& arena = values().arena();
+    const Step& step = machine_.steps[id_];
     step.retry()->stops = refusals_ == 1 && missing_.size() == 1 ? step.retry()->stops + 1 : 0;
     const size_t at_once = is_in_turn_ ? 1 : missing_.size();
     step.retry()->in_turn = arena.copy(std::span(missing_).subspan(at_once));
@@ -216,7 +216,7 @@ class Calls::Try final : public PluginCall {
   std::vector<Value> missing_;
   std::string reason_;  // For declining.
   bool is_in_turn_ = false;
-  bool is_stuck_ = false;  // It paused for a value that never came, and its step still waits.
+  bool is_waiting_ = false;  // Its pause ended before its turn came, so its step is to run again.
   uint32_t refusals_ = 0;
 };
 
@@ -260,8 +260,7 @@ Value Calls::call(const Node& node, Frame& frame, std::span<const Value> operand
 Value Calls::call_plugin(const CallNode& node, Try& attempt) {
   const auto& [name, providers] = machine_.campaign.linkage.callees[node.number];
   const bool has_effects = providers->front()->has_effects();
-  // No other freeze order can mend such an error, and inmanta-core would have stopped at it.
-  if (has_effects && machine_.damage.errors_before_first_freeze() != 0) {
+  if (has_effects && are_effects_over()) {
     return machine_.damage.abandon(node);
   }
   effects_ += has_effects ? 1 : 0;
@@ -273,8 +272,16 @@ Value Calls::call_plugin(const CallNode& node, Try& attempt) {
     if (provider->has_effects() && !failures_.empty() && failures_[&node] >= kMostFailures) {
       return machine_.damage.abandon(node);
     }
-    if (const Value result = provider->call(attempt); !result.is_unset()) {
-      return attempt.finish(result);
+    if (pause_ == Pause::kBesidePure && !provider->is_pure()) {
+      --machine_.campaign.plugin_calls;
+      return attempt.end_pause();
+    }
+    try {
+      if (const Value result = provider->call(attempt); !result.is_unset()) {
+        return attempt.finish(result);
+      }
+    } catch (const MissingValue& missing) {
+      return attempt.finish(attempt.wait_for(missing.pending));
     }
   }
   if (!declined_) {
@@ -282,6 +289,37 @@ Value Calls::call_plugin(const CallNode& node, Try& attempt) {
   }
   machine_.scheduler.stop();
   return Value::failed();
+}
+
+bool Calls::are_effects_over() {
+  // No other freeze order can mend such an error, and inmanta-core would have stopped at it.
+  if (machine_.damage.errors_before_first_freeze() != 0) {
+    return true;
+  }
+  // It would have stopped at a late write too. Going on only serves to learn for a restart.
+  if (!may_restart_ && machine_.scheduler.has_late_write()) {
+    may_restart_ = machine_.campaign.may_restart();
+  }
+  return !may_restart_.value_or(true);
+}
+
+bool Calls::has_impure_constraint() {
+  if (!has_impure_constraint_) {
+    const auto is_impure = [this](const Field& field) {
+      for (const Typedef* type = field.attribute->type.named; type != nullptr;
+           type = type->base.named) {
+        if (calls_impure_plugin(*machine_.program.constraints[type->id]->root,
+                                machine_.campaign.linkage)) {
+          return true;
+        }
+      }
+      return false;
+    };
+    has_impure_constraint_ = std::ranges::any_of(
+        machine_.program.schema.entities,
+        [&](const Entity& entity) { return std::ranges::any_of(entity.fields, is_impure); });
+  }
+  return *has_impure_constraint_;
 }
 
 bool Calls::wait_for_next(WaiterId id, Retry& retry) {

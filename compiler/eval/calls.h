@@ -10,6 +10,7 @@
 #include "compiler/eval/frame.h"
 #include "compiler/eval/step.h"
 #include "compiler/plan/node.h"
+#include "compiler/plugins/plugin.h"
 
 namespace floe::eval {
 
@@ -25,6 +26,8 @@ class Calls {
   // In a typedef's constraint, where nothing can wait.
   Value call_at_once(const Node& node, Frame& frame, std::span<const Value> operands);
 
+  // Whether a call is paused, and no step may run before it has ended.
+  [[nodiscard]] bool is_paused_alone() const { return pause_ == Pause::kAlone; }
   // How many calls may have had an effect.
   [[nodiscard]] uint64_t effects() const { return effects_; }
   // Set if every provider declined a call, which ends the attempt.
@@ -36,6 +39,10 @@ class Calls {
   // Ready or failed, or pending if the step `id` now waits.
   Value call(const Node& node, Frame& frame, std::span<const Value> operands, WaiterId id);
   Value call_plugin(const CallNode& node, Try& attempt);
+  // Whether an error, or an attempt that cannot be undone, rules out any further effect.
+  bool are_effects_over();
+  // Whether to write an attribute may call a plugin that is not pure.
+  bool has_impure_constraint();
   // False if none is missing any more.
   bool wait_for_next(WaiterId id, Retry& retry);
 
@@ -43,6 +50,9 @@ class Calls {
   uint64_t effects_ = 0;
   absl::flat_hash_map<const CallNode*, uint32_t> failures_;
   std::optional<PythonRequired> declined_;
+  Pause pause_ = Pause::kNever;  // That of the call that is paused, if one is.
+  std::optional<bool> has_impure_constraint_;
+  std::optional<bool> may_restart_;
 };
 
 }  // namespace floe::eval

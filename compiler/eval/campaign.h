@@ -17,6 +17,10 @@ struct Campaign {
   Transcript output;
   Monitor* monitor = nullptr;
   std::function<void(const Progress&)> on_progress;
+  // Asked once a void attempt is about to call a plugin with effects. With false it ends there.
+  std::function<bool()> may_restart;
+  // Whether plugins can change a list or a dict, so that each use of a literal needs its own.
+  bool copies_literals = false;
   std::vector<bool> is_read;  // As the program's, and those that a plugin was seen to read.
   std::string restart_cause;
   uint64_t statements = 0;

@@ -1,5 +1,6 @@
 #include "compiler/eval/constraints.h"
 
+#include <absl/cleanup/cleanup.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -31,9 +32,11 @@ Value ConstraintChecker::satisfies(const Typedef& type, Value value) {
   frame.slot(0) = value;
   const uint64_t earlier_effects = machine_.calls.effects();
   machine_.damage.enter_constraint();
+  const absl::Cleanup leave = [&] {
+    machine_.damage.leave_constraint();
+    machine_.frames.release(frame);
+  };
   const Value result = compute(*body.root, frame);
-  machine_.damage.leave_constraint();
-  machine_.frames.release(frame);
   have_effects_ = have_effects_ || machine_.calls.effects() != earlier_effects;
   if (!result.is_ready()) {
     return Value::failed();

@@ -8,11 +8,13 @@
 #include "compiler/eval/choices.h"
 #include "compiler/eval/expressions.h"
 #include "compiler/eval/item_identity.h"
+#include "compiler/eval/literals.h"
 #include "compiler/eval/machine.h"
 #include "compiler/eval/paths.h"
 #include "compiler/eval/statements.h"
 #include "compiler/eval/writes.h"
 #include "compiler/plan/errors.h"
+#include "compiler/plugins/attempt.h"
 #include "model/operations/text.h"
 
 namespace floe::eval {
@@ -64,7 +66,8 @@ Value Construction::construct(const Entity& entity, std::span<const Keyword> att
   }
   for (const Field& field : entity.fields) {
     if (field.default_value.is_ready() && find_argument(arguments, field) == nullptr) {
-      arguments.push_back({&field, field.default_value, field.attribute->site});
+      arguments.push_back(
+          {&field, use_literal(machine_, field.default_value), field.attribute->site});
     }
   }
   const Found found = find_or_create(entity, call, frame, arguments);
@@ -93,7 +96,8 @@ bool Construction::gather_arguments(const ConstructNode& node, Frame& frame, Arg
   }
   for (const Field* field : node.default_keys) {
     if (find_argument(arguments, *field) == nullptr) {
-      arguments.push_back({field, field->default_value, field->attribute->site});
+      arguments.push_back(
+          {field, use_literal(machine_, field->default_value), field->attribute->site});
     }
   }
   return are_ready &&
@@ -280,8 +284,13 @@ void Construction::run_arguments(Step& step) {
     const Node& source = node.operand(node.strict + i);
     const Field& field = *node.others[i];
     const bool is_default = source.site == field.attribute->site;
-    store(machine_, *step.instance(), field, evaluate(machine_, source, *step.frame),
-          is_default ? node.site : source.site, *step.frame);
+    try {
+      store(machine_, *step.instance(), field, evaluate(machine_, source, *step.frame),
+            is_default ? node.site : source.site, *step.frame);
+    } catch (const MissingValue&) {
+      // It waits in a step of its own, so that it holds up no other argument.
+      start_write(machine_, *step.instance(), field, source, *step.frame);
+    }
   }
 }
 
@@ -390,7 +399,11 @@ bool Construction::run_stranded(const Node& expression, Frame& frame) {
     has_value = run_stranded(*operand, frame) && has_value;
   }
   if (has_value && node.op == Op::kConstruct) {
-    frame.result_of(node) = construct(node.as<ConstructNode>(), frame);
+    try {
+      frame.result_of(node) = construct(node.as<ConstructNode>(), frame);
+    } catch (const MissingValue&) {
+      return false;
+    }
   }
   return has_value;
 }

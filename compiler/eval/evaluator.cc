@@ -1,11 +1,14 @@
 #include "compiler/eval/evaluator.h"
 
+#include <absl/cleanup/cleanup.h>
+
 #include <cassert>
 #include <set>
 
 #include "compiler/eval/choices.h"
 #include "compiler/eval/comprehensions.h"
 #include "compiler/eval/expressions.h"
+#include "compiler/eval/frame_scope.h"
 #include "compiler/eval/machine.h"
 #include "compiler/eval/paths.h"
 #include "compiler/eval/prefetch.h"
@@ -125,6 +128,8 @@ Evaluator::~Evaluator() = default;
 void Evaluator::run() try {
   machine_->constraints.check_defaults();
   if (damage().errors().size() == 0 && !declined()) {
+    is_running_ = true;
+    const absl::Cleanup end = [this] { is_running_ = false; };
     eval::start_files(*machine_);
     machine_->scheduler.run(*this);
   }
@@ -134,8 +139,12 @@ void Evaluator::run() try {
   machine_->damage.cut_short(limit);
 }
 
-void Evaluator::run(WaiterId waiter) {
+void Evaluator::run(WaiterId waiter) try {
   eval::Machine& machine = *machine_;
+  if (machine.calls.is_paused_alone()) [[unlikely]] {
+    machine.scheduler.end_pause();
+    return;
+  }
   eval::prefetch_upcoming(machine.scheduler, machine.steps);
   eval::Step& step = machine.steps[waiter];
   machine.damage.enter(step.node->site, step.frame->self);
@@ -147,9 +156,17 @@ void Evaluator::run(WaiterId waiter) {
     }
     machine.steps.end(waiter);
   }
+} catch (const MissingValue& missing) {
+  eval::Steps& steps = machine_->steps;
+  steps.wait(waiter, missing.pending.as_pending(), steps[waiter].node->site, 0);
 }
 
-void Evaluator::on_idle() { machine_->construction.run_stranded(); }
+// To do nothing ends a pause, after which the scheduler is idle again.
+void Evaluator::on_idle() {
+  if (!machine_->calls.is_paused_alone()) {
+    machine_->construction.run_stranded();
+  }
+}
 
 void Evaluator::on_freeze(const FreezeEvent& event) {
   const Site read = event.read.value_or(Site{});
@@ -171,7 +188,15 @@ const Damage& Evaluator::damage() const { return machine_->damage; }
 const std::optional<PythonRequired>& Evaluator::declined() const {
   return machine_->calls.declined();
 }
+
+bool Evaluator::is_void() const { return machine_->scheduler.has_late_write(); }
+
 ValueArena& Evaluator::values() { return machine_->values; }
+
+Value Evaluator::read(Instance& instance, const Field& field) {
+  return eval::read_for_plugin(*machine_, instance, field, Site{});
+}
+
 std::span<Instance* const> Evaluator::instances() const { return machine_->store.instances(); }
 
 std::optional<Value> Evaluator::global(std::string_view space, std::string_view name) {

@@ -36,7 +36,10 @@ class Evaluator final : public Attempt, Host, Observer {
   // Set if no provider took a call, which ended the attempt.
   [[nodiscard]] const std::optional<PythonRequired>& declined() const;
 
+  [[nodiscard]] bool is_running() const override { return is_running_; }
+  [[nodiscard]] bool is_void() const override;
   [[nodiscard]] ValueArena& values() override;
+  Value read(Instance& instance, const Field& field) override;
   [[nodiscard]] std::span<Instance* const> instances() const override;
   std::optional<Value> global(std::string_view space, std::string_view name) override;
   Value satisfies(const Typedef& type, Value value) override;
@@ -59,6 +62,7 @@ class Evaluator final : public Attempt, Host, Observer {
 
   Monitor* const monitor_;
   const std::unique_ptr<eval::Machine> machine_;
+  bool is_running_ = false;
 };
 
 }  // namespace floe

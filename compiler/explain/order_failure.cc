@@ -49,25 +49,19 @@ class Teller {
   }
 
   Diagnostic tell_giving_up(const OrderFailure& failure, const SchedulerStats& stats) {
-    const ConflictStep& step = failure.steps.back();
     const uint64_t restarts = stats.restarts + stats.search_attempts;
-    Diagnostic error = Diagnostic::error(
-        Fault::kFreezeOrder, span(step.site),
-        fmt::format("gave up after {} restart{}: `{}` gained a member after it was frozen",
-                    restarts, restarts == 1 ? "" : "s",
-                    list_name(failure.late_relation, failure.late_read)));
-    error.with_label("late write")
-        .with_note(failure.late_read ? "it was frozen for this read"
-                                     : "it was frozen because of a precedence rule",
-                   span(failure.late_read), freeze_label(failure.late_members));
-    if (step.read && step.read != failure.late_read) {
-      error.with_note(
-          fmt::format("the write came after `{}` was frozen", list_name(step.frozen, step.read)),
-          span(step.read));
-    }
+    return tell_late_write(failure, fmt::format("gave up after {} restart{}", restarts,
+                                                restarts == 1 ? "" : "s"))
+        .with_help(fmt::format("an order may still exist: {}add a `relation_precedence_policy`",
+                               failure.reached_max_restarts ? "raise `--max-restarts`, or " : ""));
+  }
+
+  Diagnostic tell_refusal(const OrderFailure& failure, std::span<const Note> lasting_effects) {
+    Diagnostic error = tell_late_write(failure, "a restart would repeat what a plugin did");
+    error.notes.insert(error.notes.end(), lasting_effects.begin(), lasting_effects.end());
     return error.with_help(
-        fmt::format("an order may still exist: {}add a `relation_precedence_policy`",
-                    failure.reached_max_restarts ? "raise `--max-restarts`, or " : ""));
+        "add a `relation_precedence_policy` to project.yml, or pass `--max-restarts 100` (also in "
+        "FLOE_FLAGS) if plugins may do that again");
   }
 
   [[nodiscard]] std::string tell_restart(const LateWrite& cause) const {
@@ -88,6 +82,25 @@ class Teller {
   }
 
  private:
+  [[nodiscard]] Diagnostic tell_late_write(const OrderFailure& failure,
+                                           std::string_view outcome) const {
+    const ConflictStep& step = failure.steps.back();
+    Diagnostic error =
+        Diagnostic::error(Fault::kFreezeOrder, span(step.site),
+                          fmt::format("{}: `{}` gained a member after it was frozen", outcome,
+                                      list_name(failure.late_relation, failure.late_read)));
+    error.with_label("late write")
+        .with_note(failure.late_read ? "it was frozen for this read"
+                                     : "it was frozen because of a precedence rule",
+                   span(failure.late_read), freeze_label(failure.late_members));
+    if (step.read && step.read != failure.late_read) {
+      error.with_note(
+          fmt::format("the write came after `{}` was frozen", list_name(step.frozen, step.read)),
+          span(step.read));
+    }
+    return error;
+  }
+
   [[nodiscard]] Span span(std::optional<Site> site) const {
     return program_.span(site.value_or(Site{}));
   }
@@ -145,12 +158,18 @@ void note_choice(Diagnostic& error, const FreezeOrder& order, const Evaluator& a
 }
 
 Diagnostic order_failure_error(const OrderFailure& failure, const SchedulerStats& stats,
-                               const Evaluator& last_attempt, const SourceMap& sources) {
+                               std::span<const Note> lasting_effects, const Evaluator& last_attempt,
+                               const SourceMap& sources) {
   const Program& program = last_attempt.program();
   Teller teller(program, sources);
-  Diagnostic error = failure.reason == OrderFailure::Reason::kCycle
-                         ? teller.tell_cycle(failure, stats)
-                         : teller.tell_giving_up(failure, stats);
+  Diagnostic error;
+  if (!lasting_effects.empty()) {
+    error = teller.tell_refusal(failure, lasting_effects);
+  } else if (failure.reason == OrderFailure::Reason::kCycle) {
+    error = teller.tell_cycle(failure, stats);
+  } else {
+    error = teller.tell_giving_up(failure, stats);
+  }
   if (const LateMember late = last_attempt.late_member(failure.late_relation);
       late.instance != nullptr) {
     const Attribute& relation =

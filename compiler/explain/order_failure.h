@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "compiler/diagnostics/diagnostic.h"
@@ -9,9 +10,11 @@
 
 namespace floe {
 
-// Tells, in the model's own words, why no freeze order was found.
+// Tells, in the model's own words, why no freeze order was found. `lasting_effects` are those that
+// ruled out a restart, if any did.
 Diagnostic order_failure_error(const OrderFailure& failure, const SchedulerStats& stats,
-                               const Evaluator& last_attempt, const SourceMap& sources);
+                               std::span<const Note> lasting_effects, const Evaluator& last_attempt,
+                               const SourceMap& sources);
 
 // One line on why an attempt was thrown away.
 std::string describe_restart(const LateWrite& cause, const Program& program,

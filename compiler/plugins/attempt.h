@@ -11,10 +11,23 @@
 
 namespace floe {
 
+// Thrown by a plugin's object whose code has read a value that is not there yet. As in
+// inmanta-core, the step that used the object waits for the value, and then runs again from its
+// start.
+struct MissingValue {
+  Value pending;
+};
+
 // What a host may ask of an attempt, in a call or outside one, and also once the attempt is over.
 class Attempt {
  public:
+  // Until it is over, a list may be open.
+  [[nodiscard]] virtual bool is_running() const = 0;
+  // Whether a member has reached a frozen list, so that nothing of the attempt will be used.
+  [[nodiscard]] virtual bool is_void() const = 0;
   [[nodiscard]] virtual ValueArena& values() = 0;
+  // As PluginCall::read().
+  virtual Value read(Instance& instance, const Field& field) = 0;
   // All that it has made so far, by id.
   [[nodiscard]] virtual std::span<Instance* const> instances() const = 0;
   // A variable at the top level of a namespace. Empty if there is none, and perhaps not ready.

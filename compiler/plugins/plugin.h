@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -22,6 +23,27 @@ struct Keyword {
   Value value;
 };
 
+// The names that are visible where a plugin was called. It lasts as long as the attempt.
+class CallScope {
+ public:
+  // As PluginCall::read(). Empty if there is no such name.
+  virtual std::optional<Value> lookup(std::string_view name) = 0;
+  // The instance whose attribute that name is, if it is one.
+  [[nodiscard]] virtual Instance* owner_of(std::string_view name) const = 0;
+
+ protected:
+  ~CallScope() = default;
+};
+
+// What may run while a call is paused. A paused call still holds its locks and its patches, so it
+// has to end before any code runs that could notice them.
+enum class Pause : uint8_t {
+  kNever,       // The call must not pause.
+  kAlone,       // Lists are frozen, and no step runs.
+  kBesidePure,  // Any step runs, but of plugins only the pure ones.
+  kBesideAll,   // For floe's own plugins, which hold nothing.
+};
+
 // One try at one call of a plugin: its arguments, and all that it may ask of the compiler.
 class PluginCall {
  public:
@@ -40,10 +62,7 @@ class PluginCall {
   // The value of an attribute: a list for a many-valued relation, and null for an empty optional
   // one. If the result is not ready, pass it to wait_for().
   virtual Value read(Instance& instance, const Field& field) = 0;
-  // The same for a name in the scope of the call. Empty if there is none.
-  virtual std::optional<Value> lookup(std::string_view name) = 0;
-  // The instance whose attribute that name is, if it is one.
-  [[nodiscard]] virtual Instance* owner_of(std::string_view name) const = 0;
+  [[nodiscard]] virtual CallScope& scope() = 0;
   // Has the plugin called again once this and every other value passed here is ready. Return the
   // result. Name all missing values in one try, or a plugin that reads n of them runs n times.
   virtual Value wait_for(Value missing) = 0;
@@ -52,7 +71,7 @@ class PluginCall {
   virtual Value wait_in_turn(Value missing) = 0;
   // Call it just before giving up over one missing value. Once a plugin has done that several times
   // over, this goes on with the compile until the value is there, and returns true: read it again.
-  virtual bool pause_for(Value missing) = 0;
+  virtual bool pause_for(Value missing, Pause pause) = 0;
 
   // Why an attribute of this type would refuse the value. Empty if it would not.
   virtual std::optional<std::string> mismatch(const Type& type, Value value) = 0;
@@ -86,6 +105,8 @@ class Plugin {
   [[nodiscard]] virtual bool hides_order() const { return false; }
   // Whether a call may do more than give a result, or take long outside floe.
   [[nodiscard]] virtual bool has_effects() const { return false; }
+  // Whether it is floe's own code, and reads nothing but the model.
+  [[nodiscard]] virtual bool is_pure() const { return false; }
 };
 
 // Each gets the calls that those before it declined. The first tells what the function is like.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "compiler/diagnostics/diagnostic.h"
 #include "compiler/plugins/attempt.h"
 #include "compiler/plugins/plugin.h"
@@ -21,6 +23,9 @@ class PluginHost {
   virtual void bind(Diagnostics& /*diagnostics*/) {}
   // Values of an earlier attempt are gone. The last attempt lives as long as the compile.
   virtual void begin_attempt(Attempt& /*attempt*/) {}
+  // What its plugins have done that a restart would not undo, told as notes of an error. It is
+  // asked only of a void attempt, so it may be slow.
+  virtual std::vector<Note> lasting_effects() { return {}; }
   // The time for side effects. It is called however the compile ends, unless that needs Python.
   virtual void finish(Transcript& /*output*/, Diagnostics& /*diagnostics*/) {}
 };

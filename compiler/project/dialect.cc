@@ -4,25 +4,19 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
-#include <array>
 #include <boost/crc.hpp>
 #include <charconv>
 #include <optional>
 #include <string>
 
 #include "compiler/project/file_reader.h"
+#include "compiler/project/known_releases.h"
 #include "compiler/project/python_code.h"
 
 namespace floe {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr int kOldestCore = 18;
-constexpr int kNewestCore = 20;
-
-// The CRC-32 of the Python files and the model of std 8.7.0 to 8.7.4, and of 8.7.5.
-constexpr std::array<uint32_t, 2> kKnownStds = {0x37b43516, 0x6792154f};
 
 std::optional<std::string> core_release(std::span<const fs::path> python_path) {
   const auto is_record = [](std::string_view name) {
@@ -43,20 +37,25 @@ std::optional<std::string> core_release(std::span<const fs::path> python_path) {
   return std::nullopt;
 }
 
+int series_of(std::string_view release) {
+  int major = 0;
+  std::from_chars(release.data(), release.data() + release.size(), major);
+  return major;
+}
+
 }  // namespace
 
-absl::StatusOr<Inheritance> find_inheritance(std::span<const fs::path> python_path) {
+absl::Status check_release(std::span<const fs::path> python_path) {
   const std::optional<std::string> release = core_release(python_path);
-  int major = 0;
-  if (release) {
-    std::from_chars(release->data(), release->data() + release->size(), major);
-    if (major < kOldestCore || major > kNewestCore) {
-      return absl::FailedPreconditionError(absl::StrCat(
-          "floe works with inmanta-core ", kOldestCore, ".0 to ", kNewestCore,
-          ".x, but here it is at ", *release, "\nrun `pip install 'inmanta-core>=", kOldestCore,
-          ",<", kNewestCore + 1, "'`"));
-    }
+  if (!release || (series_of(*release) >= kOldestCore && series_of(*release) <= kNewestCore)) {
+    return absl::OkStatus();
   }
+  return absl::FailedPreconditionError(absl::StrCat(
+      "floe works with inmanta-core ", kOldestCore, ".0 to ", kNewestCore, ".x, but here it is at ",
+      *release, "\nrun `pip install 'inmanta-core>=", kOldestCore, ",<", kNewestCore + 1, "'`"));
+}
+
+Inheritance find_inheritance(std::span<const fs::path> python_path) {
   // The new rule came with this method, also to older series.
   for (const fs::path& folder : python_path) {
     if (const absl::StatusOr<std::string> code = read_bytes(folder / "inmanta/ast/entity.py");
@@ -65,8 +64,11 @@ absl::StatusOr<Inheritance> find_inheritance(std::span<const fs::path> python_pa
                                                                         : Inheritance::kFirstParent;
     }
   }
-  // Installed without its source. Every release of the newest series has the rule.
-  return major == kNewestCore ? Inheritance::kAncestry : Inheritance::kFirstParent;
+  // Installed without its source. Every release from this series on has the rule.
+  constexpr int kFirstWithAncestry = 20;
+  return series_of(core_release(python_path).value_or("")) >= kFirstWithAncestry
+             ? Inheritance::kAncestry
+             : Inheritance::kFirstParent;
 }
 
 Dialect::Std identify_std(const fs::path& root, const fs::path& package) {

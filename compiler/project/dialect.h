@@ -1,6 +1,6 @@
 #pragma once
 
-#include <absl/status/statusor.h>
+#include <absl/status/status.h>
 
 #include <cstdint>
 #include <filesystem>
@@ -22,9 +22,12 @@ struct Dialect {
   Std std = Std::kBuiltIn;
 };
 
-// The rule of the inmanta-core on this path, or that of release 19 if there is none. It is an error
-// if floe does not support the release. Starts no interpreter.
-absl::StatusOr<Inheritance> find_inheritance(std::span<const std::filesystem::path> python_path);
+// An error if the inmanta-core on this path is a release that floe does not know, so that it cannot
+// promise the same model. Neither this nor the next starts an interpreter.
+absl::Status check_release(std::span<const std::filesystem::path> python_path);
+
+// The rule of the inmanta-core on this path, or that of release 19 if there is none.
+Inheritance find_inheritance(std::span<const std::filesystem::path> python_path);
 
 // By the content of an installed `std`.
 Dialect::Std identify_std(const std::filesystem::path& root, const std::filesystem::path& package);

@@ -118,9 +118,14 @@ bool contains_pattern(Invocation& in, std::string_view pattern, std::string_view
   return compiled(in, search).matches(text, in.values());
 }
 
+// pydantic trims Unicode's white space. To Python, four of ASCII's separators are space too.
+std::string_view trim(std::string_view text) {
+  return strip(text, [](char32_t code) { return is_space(code) && (code < 0x1c || code > 0x1f); });
+}
+
 // A numeral may have space around it, or else single underscores anywhere inside.
 absl::StatusOr<double> read_float(std::string_view text) {
-  std::string numeral(text.find('_') == std::string_view::npos ? strip(text) : text);
+  std::string numeral(text.find('_') == std::string_view::npos ? trim(text) : text);
   if (numeral.starts_with('_') || numeral.ends_with('_') ||
       numeral.find("__") != std::string::npos ||
       !std::ranges::all_of(numeral, absl::ascii_isgraph)) {
@@ -143,7 +148,7 @@ std::optional<Value> coerce_to_integer(Invocation& in, Value value) {
   if (!value.is(Tag::kString)) {
     return std::nullopt;
   }
-  std::string_view numeral = strip(value.as_string());
+  std::string_view numeral = trim(value.as_string());
   if (const size_t last = numeral.find_last_not_of('0');
       last < numeral.size() - 1 && numeral[last] == '.') {  // "12.00" is whole.
     numeral = numeral.substr(0, last);
@@ -227,7 +232,7 @@ bool satisfies_constr(Invocation& in, Value value) {
     in.doubt();  // Python may follow another version of Unicode.
   }
 
-  const std::string_view text = strips ? strip(value.as_string()) : value.as_string();
+  const std::string_view text = strips ? trim(value.as_string()) : value.as_string();
   const auto length = static_cast<int64_t>(count_code_points(text));
   if ((pattern && !contains_pattern(in, pattern->as_string(), text)) ||
       (shortest && length < shortest->as_integer()) ||

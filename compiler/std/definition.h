@@ -44,7 +44,9 @@ struct Traits {
   bool is_variadic = false;    // It takes any further arguments.
   bool hides_order = false;    // As in Plugin.
   bool has_effects = false;    // As in Plugin.
-  // Where Python runs anyway, its plugin answers, which reads settings or gives objects of its own.
+  bool is_pure = true;         // As in Plugin.
+  // Where Python runs anyway, its plugin answers: that one reads settings, gives objects of its
+  // own, or calls what a test may mock.
   bool yields_to_python = false;
   const char* replacement = nullptr;  // What to write instead, if it is deprecated.
 };

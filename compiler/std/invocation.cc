@@ -265,7 +265,7 @@ Value Invocation::attribute(Value object, std::string_view name) {
         });
   }
   Value value = call_.read(instance, *field);
-  if (!value.is_ready() && call_.pause_for(value)) {
+  if (!value.is_ready() && call_.pause_for(value, Pause::kBesideAll)) {
     value = call_.read(instance, *field);
   }
   if (!value.is_ready()) {

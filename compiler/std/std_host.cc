@@ -52,6 +52,7 @@ class NativePlugin final : public Plugin {
   }
   [[nodiscard]] bool hides_order() const override { return definition_.traits.hides_order; }
   [[nodiscard]] bool has_effects() const override { return definition_.traits.has_effects; }
+  [[nodiscard]] bool is_pure() const override { return definition_.traits.is_pure; }
 
  private:
   const Definition& definition_;

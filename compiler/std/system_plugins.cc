@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/std/formats/encodings.h"
 #include "compiler/std/invocation.h"
 #include "compiler/std/std_state.h"
 #include "model/operations/cast.h"
@@ -89,11 +90,16 @@ bool has_configuration(const std::filesystem::path& working_folder) {
 }
 
 Value environment(Invocation& in) {
-  if (const char* id = std::getenv("INMANTA_CONFIG_ENVIRONMENT"); id != nullptr && is_utf8(id)) {
-    return in.values().string(id);  // It overrules `-e` in inmanta-core too.
-  }
-  if (const std::optional<std::string>& id = in.state().options.environment) {
-    return in.values().string(*id);
+  // The variable overrules `-e` in inmanta-core too.
+  const char* variable = std::getenv("INMANTA_CONFIG_ENVIRONMENT");
+  const std::optional<std::string> id =
+      variable != nullptr && is_utf8(variable) ? variable : in.state().options.environment;
+  if (id) {
+    const std::optional<std::string> uuid = canonical_uuid(*id);
+    if (!uuid) {
+      in.doubt();  // Python knows odder forms, and refuses the rest.
+    }
+    return in.values().string(uuid.value_or(*id));
   }
   if (has_configuration(in.state().working_folder)) {
     Invocation::require_python("inmanta-core's configuration files");
@@ -123,24 +129,28 @@ Value get_env_int(Invocation& in) {
   return require_ok(cast(Type::Base::kInt, get_env(in), in.values()));
 }
 
-constexpr Traits kUsesProject = {.needs_scope = true, .yields_to_python = true};
+constexpr Traits kUsesProcess = {.is_pure = false, .yields_to_python = true};
+constexpr Traits kUsesProject = {.needs_scope = true, .is_pure = false, .yields_to_python = true};
 
 constexpr auto kPlugins = std::to_array<Definition>({
-    {"environment", environment, {}, {.yields_to_python = true}},
+    {"environment", environment, {}, kUsesProcess},
     {"file", file, {{{"path", kString}}}, kUsesProject},
     {"generate_password",
      generate_password,
      {{{"pw_id", kString}, {"length", kInt, kOptional}}},
-     {.needs_scope = true, .has_effects = true}},
-    {"get_env", get_env, {{{"name", kString}, {"default_value", kStringOrNull, kOptional}}}},
+     {.needs_scope = true, .has_effects = true, .is_pure = false}},
+    {"get_env",
+     get_env,
+     {{{"name", kString}, {"default_value", kStringOrNull, kOptional}}},
+     kUsesProcess},
     {"get_env_int",
      get_env_int,
      {{{"name", kString}, {"default_value", kIntOrNull, kOptional}}},
-     {.replacement = "`int(std::get_env(...))`"}},
+     {.is_pure = false, .yields_to_python = true, .replacement = "`int(std::get_env(...))`"}},
     {"list_files", list_files, {{{"path", kString}}}, kUsesProject},
-    {"password", password, {{{"pw_id", kString}}}, {.needs_scope = true}},
+    {"password", password, {{{"pw_id", kString}}}, {.needs_scope = true, .is_pure = false}},
     {"source", source, {{{"path", kString}}}, kUsesProject},
-    {"timestamp", timestamp, {{{"dummy", kAny, kOptional}}}},
+    {"timestamp", timestamp, {{{"dummy", kAny, kOptional}}}, kUsesProcess},
 });
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <cstdint>
 #include <string_view>
 #include <utility>
 
@@ -32,5 +33,7 @@ class Descriptor {
 
 // False after an error, which `errno` names.
 bool write_all(int descriptor, std::string_view bytes);
+// All that write_all() has written in this process. The rest of the kernel's count is a plugin's.
+uint64_t own_bytes_written();
 
 }  // namespace floe

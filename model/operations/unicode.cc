@@ -82,12 +82,12 @@ bool is_printable(char32_t code_point) {
          !uc_is_general_category_withtable(code_point, UC_CATEGORY_MASK_C | UC_CATEGORY_MASK_Z);
 }
 
-std::string_view strip(std::string_view text) {
+std::string_view strip(std::string_view text, bool (*is_blank)(char32_t)) {
   const char* begin = nullptr;
   const char* end = nullptr;
   while (!text.empty()) {
     const char* here = text.data();
-    if (!is_space(take_code_point(text))) {
+    if (!is_blank(take_code_point(text))) {
       begin = begin == nullptr ? here : begin;
       end = text.data();
     }

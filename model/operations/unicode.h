@@ -25,7 +25,7 @@ bool is_utf8(std::string_view text);
 // Python's str.isspace(), isprintable(), strip(), upper(), lower() and capitalize().
 bool is_space(char32_t code_point);
 bool is_printable(char32_t code_point);
-std::string_view strip(std::string_view text);
+std::string_view strip(std::string_view text, bool (*is_blank)(char32_t) = is_space);
 std::string to_upper(std::string_view text);
 std::string to_lower(std::string_view text);
 std::string capitalize(std::string_view text);

@@ -59,7 +59,13 @@ class ForeignObject final : public Opaque {
   }
 
   [[nodiscard]] Result run(std::string_view operation, const py::tuple& operands) const try {
-    return py::object(model_.attr("apply")(operation, *operands));
+    const py::object result = model_.attr("apply")(operation, *operands);
+    if (!py::isinstance<Pending>(result)) {
+      return result;
+    }
+    session_.restart_step_for(result.cast<Pending>());
+    return absl::UnknownError("an object of type `" + type_name() +
+                              "` read a value that is not set");
   } catch (const py::error_already_set& error) {
     if (!error.matches(PyExc_Exception)) {
       throw;

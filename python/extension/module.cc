@@ -8,11 +8,12 @@
 
 #include "compiler/cli/exit_status.h"
 #include "compiler/project/dialect.h"
+#include "compiler/system/descriptor.h"
 #include "compiler/system/output_file.h"
+#include "python/extension/audit.h"
 #include "python/extension/catalogue.h"
 #include "python/extension/compiles.h"
 #include "python/extension/daemon.h"
-#include "python/extension/exposure.h"
 #include "python/extension/reports.h"
 #include "python/extension/session.h"
 #include "python/extension/shortcuts/bindings.h"
@@ -25,6 +26,7 @@ using Words = std::vector<std::string>;
 void define_values(py::module_& module) {
   py::register_local_exception<Abandoned>(module, "Abandoned", PyExc_BaseException);
   const py::class_<Pending> pending(module, "Pending");
+  const py::class_<ScopeHandle> scope(module, "ScopeHandle");
   module.def("set_value_classes", [](py::handle null, py::handle unknown, py::handle instance) {
     ValueClasses::get() = {null.inc_ref(),
                            unknown.inc_ref(),
@@ -38,6 +40,7 @@ void define_values(py::module_& module) {
       .def(py::init<py::handle>())
       .def("is_in_call", &Session::is_in_call)
       .def("read", &Session::read)
+      .def("scope", &Session::scope)
       .def("lookup", &Session::lookup)
       .def("owner_of", &Session::owner_of)
       .def("read_global", &Session::global)
@@ -60,7 +63,8 @@ void define_values(py::module_& module) {
            [](Session& session) { return py::bytes(session.compilation().transcript().take()); })
       .def("forget_shown",
            [](Session& session) { session.compilation().transcript().forget_shown(); });
-  module.def("watch_for_exposure", &watch_for_exposure);
+  module.def("listen_to_audit", &listen_to_audit);
+  module.def("own_bytes_written", &own_bytes_written);
 }
 
 void define_types(py::module_& module) {
@@ -136,8 +140,7 @@ void define_compiles(py::module_& module) {
   module.def("load", &load);
   module.def("unsupported_release", [](const Words& python_path) {
     return std::string(
-        find_inheritance(std::vector<std::filesystem::path>(python_path.begin(), python_path.end()))
-            .status()
+        check_release(std::vector<std::filesystem::path>(python_path.begin(), python_path.end()))
             .message());
   });
   module.def(

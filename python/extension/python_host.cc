@@ -6,6 +6,7 @@
 
 #include "python/extension/descriptions.h"
 #include "python/extension/python_plugin.h"
+#include "python/extension/reports.h"
 
 namespace floe::python {
 
@@ -38,6 +39,10 @@ void PythonHost::bind(Diagnostics& diagnostics) { step("bind", diagnostics); }
 void PythonHost::begin_attempt(Attempt& attempt) {
   session_.begin_attempt(attempt);
   host_.attr("begin_attempt")();
+}
+
+std::vector<Note> PythonHost::lasting_effects() {
+  return to_notes(host_.attr("lasting_effects")(), session_.compilation());
 }
 
 void PythonHost::finish(Transcript& /*output*/, Diagnostics& diagnostics) {

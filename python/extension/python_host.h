@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "compiler/driver/compilation.h"
 #include "compiler/plugins/plugin_host.h"
 #include "python/extension/objects.h"
@@ -16,6 +18,7 @@ class PythonHost : public PluginHost {
   void load(const Project& project, Plugins& plugins, Diagnostics& diagnostics) override;
   void bind(Diagnostics& diagnostics) override;
   void begin_attempt(Attempt& attempt) override;
+  std::vector<Note> lasting_effects() override;
   void finish(Transcript& output, Diagnostics& diagnostics) override;
 
  protected:

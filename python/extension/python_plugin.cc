@@ -4,6 +4,7 @@
 #include <absl/container/inlined_vector.h>
 
 #include <optional>
+#include <utility>
 
 #include "python/extension/shortcuts/guard.h"
 #include "python/extension/shortcuts/proxies.h"
@@ -34,6 +35,11 @@ class PythonPlugin final : public Plugin {
 
  private:
   py::handle site_of(const PluginCall& call) {
+    // A restart may import the plugin anew.
+    if (std::exchange(attempt_, session_.attempt_number()) != session_.attempt_number()) {
+      sites_.clear();
+      signature_.reset();
+    }
     if (const auto known = sites_.find(call.span().begin); known != sites_.end()) {
       return known->second;
     }
@@ -117,6 +123,7 @@ class PythonPlugin final : public Plugin {
 
   Session& session_;
   py::handle caller_;
+  uint64_t attempt_ = 0;  // For which the rest holds.
   py::handle plugin_;
   std::optional<Signature> signature_;
   absl::flat_hash_map<uint32_t, py::handle> sites_;  // By where the call begins.

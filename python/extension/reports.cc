@@ -42,15 +42,21 @@ Span span_of(const py::object& place, Compilation& compilation) {
 
 }  // namespace
 
+std::vector<Note> to_notes(const py::object& notes, Compilation& compilation) {
+  std::vector<Note> result;
+  for (const py::handle note : notes) {
+    const auto [message, where] = note.cast<std::pair<py::str, py::object>>();
+    result.push_back({to_utf8(message), span_of(where, compilation), {}});
+  }
+  return result;
+}
+
 void report_error(Session& session, const py::object& failure) {
   const auto text = [&](const char* name) { return to_utf8(failure.attr(name)); };
   Compilation& compilation = session.compilation();
   Diagnostic error = Diagnostic::error(Fault::kPlugin, span_of(failure.attr("where"), compilation),
                                        text("message"));
-  for (const py::handle note : failure.attr("notes")) {
-    const auto [message, where] = note.cast<std::pair<py::str, py::object>>();
-    error.with_note(to_utf8(message), span_of(where, compilation));
-  }
+  error.notes = to_notes(failure.attr("notes"), compilation);
   error.details().raised = {failure.attr("number").cast<uint32_t>(), text("category"), text("type"),
                             text("exported_message")};
   session.report(error.with_help(text("help")));

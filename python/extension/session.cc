@@ -1,12 +1,28 @@
 #include "python/extension/session.h"
 
 #include <absl/cleanup/cleanup.h>
+#include <absl/hash/hash.h>
 
 #include <deque>
 
 #include "python/extension/descriptions.h"
 
 namespace floe::python {
+namespace {
+
+// Tells apart the places in Python code from which a value is read, with all their callers.
+size_t hash_of_stack() {
+  size_t hash = 0;
+  for (py::object frame = borrowed(reinterpret_cast<PyObject*>(PyEval_GetFrame())); frame;) {
+    auto* const raw = reinterpret_cast<PyFrameObject*>(frame.ptr());
+    const py::object code = checked(reinterpret_cast<PyObject*>(PyFrame_GetCode(raw)));
+    hash = absl::HashOf(hash, code.ptr(), PyFrame_GetLasti(raw));
+    frame = py::reinterpret_steal<py::object>(reinterpret_cast<PyObject*>(PyFrame_GetBack(raw)));
+  }
+  return hash;
+}
+
+}  // namespace
 
 // Runs compiler code under a plugin. Its exceptions, such as a limit, must not become Python's.
 template <typename Function>
@@ -41,6 +57,7 @@ void Session::begin_attempt(Attempt& attempt) {
   attempt_ = &attempt;
   ++attempts_;
   absences_.clear();
+  stacks_without_handler_.clear();
   bridge_.clear();
 }
 
@@ -85,6 +102,9 @@ Value Session::call(PluginCall& call, absl::FunctionRef<std::optional<Value>()> 
   if (result && !current.outcome.is(Value::Tag::kFailed)) {
     return *result;
   }
+  if (current.misses == 1 && current.outcome.is(Value::Tag::kPending)) {
+    stacks_without_handler_.insert(current.first_miss);
+  }
   return current.outcome.is_unset() ? Value::failed() : current.outcome;
 }
 
@@ -96,8 +116,14 @@ py::object Session::to_python(std::optional<Value> value) {
                            : py::cast(Pending{.missing = *value, .attempt = attempts_});
 }
 
+bool Session::is_running() const {
+  return frame_ != nullptr || (attempt_ != nullptr && attempt_->is_running());
+}
+
 Value Session::read_relation(Instance& instance, const Field& field) {
-  return in_compiler([&] { return frame_->call.read(instance, field); });
+  return in_compiler([&] {
+    return frame_ != nullptr ? frame_->call.read(instance, field) : attempt_->read(instance, field);
+  });
 }
 
 py::object Session::read_if_ready(Instance& instance, const Field& field) {
@@ -106,7 +132,7 @@ py::object Session::read_if_ready(Instance& instance, const Field& field) {
     const Value value = instance.slot(field.slot);
     return value.is_ready() ? bridge_.to_python(value) : py::object();
   }
-  if (frame_ != nullptr) {
+  if (is_running()) {
     const Value value = read_relation(instance, field);
     if (value.is(Value::Tag::kNull)) {
       return py::none();
@@ -125,7 +151,7 @@ py::object Session::read_if_ready(Instance& instance, const Field& field) {
 }
 
 py::object Session::read_or_raise(py::handle object, Instance& instance, const Field& field) {
-  if (py::object value = read_if_ready(instance, field); value || frame_ == nullptr) {
+  if (py::object value = read_if_ready(instance, field); value || !is_running()) {
     return value;
   }
   const Pending pending{.missing = read_relation(instance, field), .attempt = attempts_};
@@ -166,15 +192,26 @@ py::object Session::read(py::handle instance, std::string_view attribute) {
   if (py::object value = read_if_ready(owner, *field)) {
     return value;
   }
-  return to_python(frame_ == nullptr ? Value::failed() : read_relation(owner, *field));
+  return to_python(is_running() ? read_relation(owner, *field) : Value::failed());
 }
 
-py::object Session::lookup(std::string_view name) {
-  return to_python(in_compiler([&] { return frame().call.lookup(name); }));
+ScopeHandle Session::scope() {
+  return {.names = in_compiler([&] { return &frame().call.scope(); }), .attempt = attempts_};
 }
 
-py::object Session::owner_of(std::string_view name) {
-  Instance* const owner = frame().call.owner_of(name);
+CallScope& Session::names_of(const ScopeHandle& scope) const {
+  if (attempt_ == nullptr || scope.attempt != attempts_) {
+    throw py::value_error(left_over("`Context`"));
+  }
+  return *scope.names;
+}
+
+py::object Session::lookup(const ScopeHandle& scope, std::string_view name) {
+  return to_python(in_compiler([&] { return names_of(scope).lookup(name); }));
+}
+
+py::object Session::owner_of(const ScopeHandle& scope, std::string_view name) {
+  Instance* const owner = names_of(scope).owner_of(name);
   return owner == nullptr ? py::none() : bridge_.to_python(Value::of(owner));
 }
 
@@ -223,9 +260,28 @@ void Session::wait_for(const Pending& pending) {
 
 // The compile goes on from inside a pause, which only its own thread may do.
 bool Session::pause_for(const Pending& pending) {
-  return frame_ != nullptr && pending.attempt == attempts_ &&
-         frame_->thread == std::this_thread::get_id() &&
-         in_compiler([&] { return frame_->call.pause_for(pending.missing); });
+  if (!is_in_call() || pending.attempt != attempts_) {
+    return false;
+  }
+  Frame& own = *frame_;
+  Pause pause = Pause::kNever;
+  if (own.misses == 0) {
+    own.first_miss = hash_of_stack();
+    if (stacks_without_handler_.contains(own.first_miss)) {
+      // Any step can run the code of a plugin's object.
+      pause = bridge_.has_foreign_objects() ? Pause::kAlone : Pause::kBesidePure;
+    }
+  }
+  const bool has_value = in_compiler([&] { return own.call.pause_for(pending.missing, pause); });
+  own.misses += has_value ? 0 : 1;
+  return has_value;
+}
+
+void Session::restart_step_for(const Pending& pending) const {
+  if (attempt_ != nullptr && attempt_->is_running() && pending.attempt == attempts_ &&
+      pending.missing.is(Value::Tag::kPending)) {
+    throw MissingValue{pending.missing};  // NOLINT(bugprone-std-exception-baseclass): no error.
+  }
 }
 
 std::optional<bool> Session::satisfies(uint32_t typedef_id, py::handle object) {

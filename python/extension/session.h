@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 #include <absl/functional/function_ref.h>
 
 #include <cstdint>
@@ -23,6 +24,12 @@ namespace floe::python {
 // A value that a plugin asked for too early.
 struct Pending {
   Value missing;
+  uint64_t attempt;
+};
+
+// The names that were visible to one call.
+struct ScopeHandle {
+  CallScope* names;
   uint64_t attempt;
 };
 
@@ -53,7 +60,12 @@ class Session {
   [[nodiscard]] Compilation& compilation() const;
   [[nodiscard]] Attempt& attempt() const;
   [[nodiscard]] ValueBridge& bridge() { return bridge_; }
-  [[nodiscard]] bool is_in_call() const { return frame_ != nullptr; }
+  // Counts them from 1.
+  [[nodiscard]] uint64_t attempt_number() const { return attempts_; }
+  // Whether this thread is in a plugin's call.
+  [[nodiscard]] bool is_in_call() const {
+    return frame_ != nullptr && frame_->thread == std::this_thread::get_id();
+  }
 
   // Null if the value is not there yet, and None for an empty optional relation.
   py::object read_if_ready(Instance& instance, const Field& field);
@@ -62,9 +74,11 @@ class Session {
   // The exception for reading an empty optional relation.
   py::object absence(py::handle object, const Instance& instance, const Field& field);
   py::object read(py::handle instance, std::string_view attribute);
-  py::object lookup(std::string_view name);
-  // The instance whose attribute the name is in the scope of the call, or None.
-  py::object owner_of(std::string_view name);
+  // That of the running call.
+  ScopeHandle scope();
+  py::object lookup(const ScopeHandle& scope, std::string_view name);
+  // The instance whose attribute the name is in the scope, or None.
+  py::object owner_of(const ScopeHandle& scope, std::string_view name);
   py::object global(std::string_view space, std::string_view name);
   py::list instances(uint32_t entity);
   [[nodiscard]] py::object origin(py::handle instance) const;
@@ -75,6 +89,8 @@ class Session {
 
   void wait_for(const Pending& pending);
   bool pause_for(const Pending& pending);
+  // For code that runs outside a call. Throws MissingValue, unless the value can never come.
+  void restart_step_for(const Pending& pending) const;
   // Whether the typedef's own constraint holds. Empty if it could not be evaluated.
   std::optional<bool> satisfies(uint32_t typedef_id, py::handle object);
   py::object construct(uint32_t entity, const py::dict& attributes);
@@ -87,9 +103,13 @@ class Session {
     std::thread::id thread;
     Value outcome;
     std::exception_ptr thrown;  // By the compiler, to be thrown again once Python has unwound.
+    uint32_t misses = 0;        // Reads that got Python's error.
+    size_t first_miss = 0;      // A hash of Python's stack at the first of those.
   };
 
   [[nodiscard]] Frame& frame() const;
+  [[nodiscard]] bool is_running() const;
+  [[nodiscard]] CallScope& names_of(const ScopeHandle& scope) const;
   Value read_relation(Instance& instance, const Field& field);
   py::object to_python(std::optional<Value> value);
   template <typename Function>
@@ -101,6 +121,9 @@ class Session {
   ValueBridge bridge_;
   Frame* frame_ = nullptr;  // The innermost call: a typedef that one checks may call another.
   Diagnostics* diagnostics_ = nullptr;
+  // Stacks through which the error for a missing value has ended a call. On any other, a handler
+  // may be waiting for that error, so the call cannot pause instead.
+  absl::flat_hash_set<size_t> stacks_without_handler_;
   absl::flat_hash_map<std::pair<const Entity*, Site>, py::object> texts_;
   // The first of each kind, which is never raised. The bridge keeps them.
   absl::flat_hash_map<std::tuple<const Field*, Site>, py::handle> absences_;

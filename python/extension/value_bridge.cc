@@ -19,10 +19,6 @@ static_assert(std::endian::native == std::endian::little, "big integers are copi
 // A shorter string is converted anew each time, which is quicker than to look it up.
 constexpr size_t kShortestKeptString = 128;
 
-constexpr const char* kLeftOver =
-    "a plugin kept this instance from an earlier compile or attempt; "
-    "drop it in an `inmanta_reset_state` function";
-
 py::object big_integer_to_python(const BigInteger& number) {
   const py::bytes bytes(reinterpret_cast<const char*>(number.words().data()),
                         number.words().size_bytes());
@@ -46,10 +42,18 @@ Value integer_from_python(py::handle number, ValueArena& values) {
 
 }  // namespace
 
+std::string left_over(std::string_view what) {
+  return "a plugin kept this " + std::string(what) +
+         " from an earlier compile or attempt; drop it in an `inmanta_reset_state` function";
+}
+
 // One conversion from Python. It gives an unset value for what it is not to convert.
 //
+// inmanta-core copies the lists and dicts that a plugin returns, but not those behind a proxy. What
+// it has unwrapped is the model's own, so there each object keeps its identity.
+//
 // A plugin often returns the same data again, as from a cache. So each object is converted beside
-// the value that stood in its place last time, which serves again if nothing has changed.
+// the value that stood in its place last time, whose strings and numbers serve again.
 class ValueBridge::Import {
  public:
   Import(ValueBridge& bridge, ValueArena& values, bool is_unwrapped)
@@ -116,28 +120,35 @@ class ValueBridge::Import {
 
   Value container(py::handle object, Value last) {
     PyObject* const raw = object.ptr();
-    const bool is_shared = Py_REFCNT(raw) > 1;
-    if (is_shared) {
-      if (const auto seen = seen_.find(raw); seen != seen_.end()) {
-        return seen->second;
-      }
-      if (const auto known = bridge_.values_.find(raw); known != bridge_.values_.end()) {
-        last = known->second;
-      } else if (const auto earlier = bridge_.returned_.find(raw);
-                 earlier != bridge_.returned_.end()) {
-        last = earlier->second;
-      }
+    if (Py_REFCNT(raw) == 1) {
+      return copy(raw, last);
     }
-    const Recursion recursion;
-    const Value value = PyList_CheckExact(raw) ? list(raw, last) : dict(raw, last);
-    if (is_shared && value.is_ready()) {
-      seen_.emplace(raw, value);
-      bridge_.returned_[raw] = value;
+    if (!is_unwrapped_) {
+      const auto earlier = bridge_.returned_.find(raw);
+      const Value value = copy(raw, earlier == bridge_.returned_.end() ? last : earlier->second);
+      return bridge_.returned_[raw] = value;
     }
-    return value;
+    if (const auto seen = seen_.find(raw); seen != seen_.end()) {
+      return seen->second;
+    }
+    const auto known = bridge_.values_.find(raw);
+    const Value before = known == bridge_.values_.end() ? Value() : known->second;
+    const Value value = copy(raw, before, /*keeps_identity=*/true);
+    if (!value.is_same(before)) {
+      bridge_.pair(value, object);
+    }
+    return seen_[raw] = value;
   }
 
-  Value list(PyObject* object, Value last) {
+  // With `keeps_identity` it gives `last`, unless the contents have changed.
+  Value copy(PyObject* object, Value last, bool keeps_identity = false) {
+    const Recursion recursion;
+    values_.charge(1);
+    return PyList_CheckExact(object) ? list(object, last, keeps_identity)
+                                     : dict(object, last, keeps_identity);
+  }
+
+  Value list(PyObject* object, Value last, bool keeps_identity) {
     const std::span<const Value> before =
         last.is(Tag::kList) ? last.as_list() : std::span<const Value>();
     absl::InlinedVector<Value, 16> items;
@@ -147,16 +158,18 @@ class ValueBridge::Import {
         return {};
       }
     }
-    return last.is(Tag::kList) && std::ranges::equal(items, before, &Value::is_same)
+    return keeps_identity && last.is(Tag::kList) &&
+                   std::ranges::equal(items, before, &Value::is_same)
                ? last
                : values_.list(items);
   }
 
-  Value dict(PyObject* object, Value last) {
+  Value dict(PyObject* object, Value last, bool keeps_identity) {
     const std::span<const Dict::Entry> before =
         last.is(Tag::kDict) ? last.as_dict().entries() : std::span<const Dict::Entry>();
     absl::InlinedVector<Dict::Entry, 16> entries;
-    bool is_same = last.is(Tag::kDict) && std::cmp_equal(before.size(), PyDict_GET_SIZE(object));
+    bool is_same = keeps_identity && last.is(Tag::kDict) &&
+                   std::cmp_equal(before.size(), PyDict_GET_SIZE(object));
     PyObject* name = nullptr;
     PyObject* item = nullptr;
     for (Py_ssize_t position = 0; PyDict_Next(object, &position, &name, &item) != 0;) {
@@ -183,7 +196,7 @@ class ValueBridge::Import {
     }
     if (!is_unwrapped_) {
       const py::object inside = behind_proxy(object);
-      return inside ? convert(inside) : Value();
+      return inside ? bridge_.from_python(inside, values_) : Value();
     }
     if (const auto known = bridge_.values_.find(object.ptr()); known != bridge_.values_.end()) {
       return known->second;
@@ -345,7 +358,7 @@ Instance& ValueBridge::instance(py::handle object) const {
   Instance* const found =
       has_type(object, ValueClasses::get().instance) ? find_instance(object) : nullptr;
   if (found == nullptr) {
-    throw py::value_error(kLeftOver);
+    throw py::value_error(left_over("instance"));
   }
   return *found;
 }
@@ -362,12 +375,13 @@ void ValueBridge::retain(py::handle object) {
 void ValueBridge::pair(Value value, py::handle object) {
   retain(object);
   objects_.emplace(value.bits(), object);
-  values_.emplace(object.ptr(), value);
+  values_.insert_or_assign(object.ptr(), value);
 }
 
 void ValueBridge::clear() noexcept {
   capsule_ = {};
   instances_.clear();
+  entities_.clear();
   objects_.clear();
   values_.clear();
   returned_.clear();

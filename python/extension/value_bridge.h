@@ -6,6 +6,8 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/instance.h"
@@ -31,6 +33,9 @@ struct ValueClasses {
   SlotOf session;  // A capsule.
 };
 
+// The error for something of an attempt that is over.
+std::string left_over(std::string_view what);
+
 // Converts between floe's values and the objects that inmanta-core would hold for them. A value is
 // converted when Python first asks for it, and what has an identity keeps it in both directions.
 //
@@ -54,6 +59,7 @@ class ValueBridge {
   [[nodiscard]] Instance* find_instance(py::handle object) const;
   // The same, but it throws.
   [[nodiscard]] Instance& instance(py::handle object) const;
+  [[nodiscard]] bool has_foreign_objects() const { return !opaques_.empty(); }
   // For as long as the attempt lasts.
   void retain(py::handle object);
   // Forgets the values of an attempt that is over. The model may then drop their objects.
@@ -81,7 +87,7 @@ class ValueBridge {
   std::vector<PyObject*> entities_;                    // By id. The model keeps them.
   absl::flat_hash_map<uint64_t, py::handle> objects_;  // By Value::bits().
   absl::flat_hash_map<const PyObject*, Value> values_;
-  // What a plugin's own list or dict held when it was last returned. It may have changed since.
+  // What a plugin's own list or dict held when it was last returned, to use its strings again.
   absl::flat_hash_map<const PyObject*, Value> returned_;
   std::vector<std::unique_ptr<Opaque>> opaques_;
 };

@@ -1,14 +1,18 @@
 """Holds back standard output, because only the last attempt should show it.
 
 It joins the output of floe's own `std::print`. What is held appears as soon as anyone could be
-waiting for it: on a flush, a prompt or a new process. A later attempt then leaves those lines out.
+waiting for it: on a flush, a prompt or a new process. That is an effect which no restart undoes. If
+one is allowed all the same, it leaves those lines out.
 """
 
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TextIO
 
 from floe_inmanta import _native
+from floe_inmanta.effects import Effects
 
 
 class _DeferredBytes(io.BufferedIOBase):
@@ -42,41 +46,55 @@ class _DeferredBytes(io.BufferedIOBase):
 
 
 class DeferredOutput:
-    def __init__(self, session: _native.Session) -> None:
+    def __init__(self, session: _native.Session, effects: Effects) -> None:
         self._session = session
+        self._effects = effects
         self._original = sys.stdout
         self._stand_in: TextIO | None = None
+        self._is_muted = False
 
     def begin(self) -> None:
-        if self._stand_in is not None:
-            return
         original = self._original = sys.stdout
-        # On a terminal each line is flushed, and so appears at once.
+        for stream in filter(None, (original, sys.stderr)):
+            stream.flush()
+        # It is not flushed at each line, or a model would compile in CI and not on a terminal.
         self._stand_in = sys.stdout = io.TextIOWrapper(
             _DeferredBytes(self, original),
             encoding="utf-8",
             errors=getattr(original, "errors", None),
-            line_buffering=getattr(original, "line_buffering", False),
             write_through=True,
         )
-        _native.watch_for_exposure(self._expose)
+        self._effects.before_exposure = self._expose
 
     def release(self) -> None:
         if self._stand_in is not None:
-            _native.watch_for_exposure(None)
             if sys.stdout is self._stand_in:
                 sys.stdout = self._original
-            self.show()
             self._stand_in = None
+            if data := self._session.take_output():
+                self._pass_on(data)
+
+    @contextmanager
+    def muted(self) -> Iterator[None]:
+        """Drops what is written, and shows nothing on a flush."""
+        self._is_muted = True
+        try:
+            yield
+        finally:
+            self._is_muted = False
 
     def write(self, data: bytes) -> None:
-        if self._stand_in is None:
+        if self._stand_in is None or self._effects.is_exempt:
             self._pass_on(data)
-        else:
+        elif not self._is_muted:
             self._session.defer_output(data)
 
     def show(self) -> None:
-        if self._stand_in is not None and (data := self._session.take_output()):
+        effects = self._effects
+        if self._stand_in is None or self._is_muted or effects.is_exempt or effects.is_blocking:
+            return
+        if data := self._session.take_output():
+            effects.record("showed output")
             self._pass_on(data)
 
     def _pass_on(self, data: bytes) -> None:

@@ -8,6 +8,7 @@ Span = tuple[int, int]
 Place = tuple[str, int, int, int, int, Span] | None
 # In the model, or else a line of any file.
 Where = Span | tuple[bytes, int] | None
+Note = tuple[str, Where]
 # The full name of a base type, and whether `[]` and `?` follow it.
 Type = tuple[str, bool, bool]
 
@@ -106,7 +107,7 @@ class Failure(NamedTuple):
 
     message: str
     where: Where
-    notes: list[tuple[str, Where]]
+    notes: list[Note]
     help: str
     number: int
     # For the compile data.

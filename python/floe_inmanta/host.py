@@ -6,16 +6,18 @@ import threading
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
+from functools import partial
 
 from inmanta import module
 
 from floe_inmanta import descriptions, templates
-from floe_inmanta.core import loading, locations
+from floe_inmanta.core import loading, locations, patches, registries, shortcuts
 from floe_inmanta.core.model import Model
 from floe_inmanta.core.plugin_call import PluginCaller
-from floe_inmanta.core.registries import Registries
 from floe_inmanta.deferred_output import DeferredOutput
+from floe_inmanta.effects import Effects
 from floe_inmanta.failures import Failures
+from floe_inmanta.module_state import ModuleState
 
 
 class Host:
@@ -30,11 +32,12 @@ class Host:
         self.model = Model(refs)
         self.session = self.model.session
         self.failures = Failures(self.session, shows_all_frames)
-        self._output = DeferredOutput(self.session)
+        self._effects = Effects(self.session)
+        self._output = DeferredOutput(self.session, self._effects)
         self._open_project = open_project
         self._takes_warnings = takes_warnings
         self._callers: list[PluginCaller] = []
-        self._registries: Registries | None = None
+        self._registries: registries.Registries | None = None
         self._attempts = 0
         self._until_finished = ExitStack()
 
@@ -48,18 +51,34 @@ class Host:
             model.places = locations.Places(
                 project.project_path, project.main_file, described.shown_main_file, described.root
             )
-            loading.load_modules(project, described)
-            project.root_ns = model.root
-            self._registries = Registries()
-            model.plugins.update(loading.make_plugins(model))
+            before_loading = registries.Registries()
+            self._modules = ModuleState()
+            self._load_modules = partial(self._load_plugins, project, described, before_loading)
+            self._until_finished.enter_context(self._effects.watching())
+            self._load_modules()
+            self._registries = before_loading
         except Exception as error:
             self.failures.report(error)
             return []
-        templates.install()
         self._callers = [
             PluginCaller(model, name, self.failures.report_call) for name in model.plugins
         ]
         return self._callers
+
+    def _load_plugins(
+        self, project: module.Project, described: descriptions.Project, lists: registries.Registries
+    ) -> None:
+        if self._attempts > 1:
+            project.load_plugins()
+        loading.load_modules(project, described)
+        lists.end_loading()
+        project.root_ns = self.model.root
+        self.model.plugins.update(loading.make_plugins(self.model))
+        templates.install()
+        patches.applies("exporter")  # It is asked for after the report.
+        if not described.has_known_std and "inmanta_plugins.std" in sys.modules:
+            for name in ("native std", "template-proxies"):
+                patches.turn_off(name, "floe does not know this release of std")
 
     def bind(self) -> None:
         dataclasses = [self.model.entity(number) for number in self.model.catalogue.dataclasses()]
@@ -79,28 +98,62 @@ class Host:
             self.failures.report(error, context, where)
 
     def begin_attempt(self) -> None:
-        assert self._registries is not None
         self.model.kept.clear()
         self.failures.raised.clear()
         self._attempts += 1
         if self._attempts == 1:
             self._output.begin()
             self._finish_on_signals()
-            return
-        self._registries.undo_attempt()
-        if self._takes_warnings:
-            with warnings.catch_warnings():  # Has Python forget which ones it has shown already.
-                pass
+        elif any(caller.sites for caller in self._callers):
+            self._undo_attempt()
+        self._effects.begin_attempt()
+
+    def _undo_attempt(self) -> None:
+        assert self._registries is not None
+        self._effects.is_blocking = False
+        for caller in self._callers:
+            caller.sites.clear()
+        # It also has Python forget which warnings it has shown already.
+        with self._output.muted(), warnings.catch_warnings(action="ignore"):
+            try:
+                registries.reset_module_state()
+                is_unloaded = self._modules.unload(self._effects.libraries)
+                # A finalizer of modules that are gone has nothing to close but what is outside.
+                self._registries.undo_attempt(
+                    is_unloaded, keeps_finalizers=bool(self._effects.found) or not is_unloaded
+                )
+                if is_unloaded:
+                    self.model.forget_views()
+                    self._load_modules()
+                    self.bind()
+            except Exception as error:
+                self.failures.report(error, "cannot load the modules again for a restart: ")
+
+    def lasting_effects(self) -> list[descriptions.Note]:
+        """If there are none, the rest of the attempt is kept from having any."""
+        effects = self._effects
+        sites = [site for caller in self._callers for site in caller.sites]
+        sites.sort(key=lambda site: site.name.startswith("std::"))
+        effects.is_blocking = True
+        if sites and not effects.found:
+            with self._output.muted():
+                effects.search([("it may be this call", site.where) for site in sites])
+        if sites and not effects.found and (name := self._modules.find_patch(effects.libraries)):
+            return [(f"a module has patched `{name}`, so it cannot start afresh", None)]
+        return effects.found if sites else []
 
     def finish(self, has_failed: bool) -> None:
-        registries, self._registries = self._registries, None
+        lists, self._registries = self._registries, None
         with self._until_finished:
+            self._effects.is_blocking = False
+            templates.save()
+            patches.report(shortcuts.suspended())
             try:
                 self._output.release()
             finally:
                 try:
-                    if registries is not None:
-                        registries.finalize(has_failed)
+                    if lists is not None:
+                        lists.finalize(has_failed)
                 except Exception as error:
                     self.failures.report(error)
 

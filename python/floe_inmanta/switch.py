@@ -1,9 +1,10 @@
 """Unless FLOE_COMPILER is off, floe_inmanta.pth calls install() as Python starts."""
 
+import functools
 import importlib.machinery
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from types import ModuleType
 from typing import Any
@@ -20,6 +21,9 @@ def is_on() -> bool:
     return _setting() in _ON
 
 
+_core_compiler: Callable[..., Any] | None = None  # inmanta-core's own, once it is replaced.
+
+
 def do_compile(refs: Any = None) -> Any:
     from inmanta.ast import CompilerException
 
@@ -30,30 +34,56 @@ def do_compile(refs: Any = None) -> Any:
             f"FLOE_COMPILER is `{os.environ['FLOE_COMPILER']}`: "
             "set it to 1 or true to compile with floe, or to 0 or false not to"
         )
-    try:
-        fit.check_release()
-        fit.check_names()
-    except fit.UnsupportedReleaseError as error:
-        raise CompilerException(str(error)) from None
+    if reason := fit.find_misfit():
+        assert _core_compiler is not None
+        _log_fallback(reason)
+        return _core_compiler(refs)
     from floe_inmanta import seam
 
     return seam.do_compile(refs)
 
 
+def fallback_line(reason: str) -> str:
+    return f"Compiling with inmanta-core's own compiler: {reason}"
+
+
+@functools.cache
+def _log_fallback(reason: str) -> None:
+    import logging
+
+    logging.getLogger("floe").warning(fallback_line(reason))
+
+
+def replace_compiler(home: ModuleType) -> None:
+    """`home` is `inmanta.compiler`."""
+    global _core_compiler
+    from floe_inmanta.core import fit, hooks
+
+    try:
+        fit.check_release()
+    except fit.UnsupportedReleaseError as error:
+        _announce_fallback(home, str(error).partition("\n")[0])
+    else:
+        _core_compiler = _core_compiler or hooks.replace_compiler(home)
+
+
+def _announce_fallback(home: ModuleType, reason: str) -> None:
+    """It assumes nothing of the release. The line waits for a compile, when logging is set up."""
+    if (original := getattr(home, "do_compile", None)) is None:
+        return _log_fallback(reason)
+
+    @functools.wraps(original)
+    def announced(*arguments: Any, **keywords: Any) -> Any:
+        _log_fallback(reason)
+        return original(*arguments, **keywords)
+
+    vars(home)["do_compile"] = announced
+
+
 class _Loader(importlib.machinery.SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
-        from floe_inmanta.core import hooks
-
         super().exec_module(module)
-        hooks.replace_compiler(module, do_compile)
-
-
-def replace_compilers() -> None:
-    """For a process that has imported inmanta-core before the switch was on."""
-    from floe_inmanta.core import hooks
-
-    for name in ("inmanta.compiler", "inmanta.app"):
-        hooks.replace_compiler(sys.modules[name], do_compile)
+        replace_compiler(module)
 
 
 def _command_line() -> list[str] | None:
@@ -93,6 +123,8 @@ class _Finder:
 
             from floe_inmanta import _native
 
+            if _native.unsupported_release([*map(os.fsencode, sys.path)]):
+                return
             # Python would put Ctrl-C off until the call returns, which a warm one never does.
             handler = signal.getsignal(signal.SIGINT)
             if handler is not signal.SIG_IGN:

@@ -22,6 +22,12 @@ class RunQueue {
     }
     ring_[end_++ & mask_] = waiter;
   }
+  void push_front(WaiterId waiter) {
+    if (size() > mask_) [[unlikely]] {
+      grow();
+    }
+    ring_[--first_ & mask_] = waiter;
+  }
   WaiterId pop() {
     assert(!empty());
     return ring_[first_++ & mask_];

@@ -41,6 +41,20 @@ def make_project(tmp_path):
 
 
 @pytest.fixture
+def printed(make_project):
+    """The lines that a model prints. A template `NAME` is `std::template("/NAME")`."""
+
+    def compile_model(model, code="", **templates):
+        folder = make_project(model, code)
+        (folder / "templates").mkdir(exist_ok=True)
+        for name, text in templates.items():
+            (folder / "templates" / name).write_text(text)
+        return run("floe", "compile", cwd=folder).stdout.splitlines()
+
+    return compile_model
+
+
+@pytest.fixture
 def copy_project(tmp_path):
     return lambda name: shutil.copytree(HERE / "projects" / name, tmp_path / name)
 

@@ -18,9 +18,8 @@ ONLY_FLOE = NEEDS_A_RESTART + "std::print(size)"
 
 def test_compile_hands_over_to_python(make_project, tmp_path):
     make_project('probe::chatter("once")\nstd::print(std::environment())' + NEEDS_A_RESTART)
-    done = run(
-        "floe", "compile", "project", "-e", ENVIRONMENT, "--dump", "model.json", cwd=tmp_path
-    )
+    flags = ["-e", ENVIRONMENT, "--dump", "model.json", "--max-restarts", "1"]
+    done = run("floe", "compile", "project", *flags, cwd=tmp_path)
     assert sorted(done.stdout.splitlines()) == [ENVIRONMENT, "printed once"]
     counts = [done.stderr.count(f"{word} once") for word in ("complained", "logged", "warned")]
     assert counts == [2, 2, 1]  # Logs and standard error pass at once, in each attempt.

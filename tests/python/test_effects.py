@@ -57,7 +57,8 @@ def test_output_keeps_its_order(make_project, code):
 
 def test_what_was_shown_early_is_not_repeated_after_a_restart(make_project):
     project = make_project(after_printing("sys.stdout.flush()") + NEEDS_A_RESTART, CODE)
-    assert run("floe", "compile", cwd=project).stdout == "first\nfinalized\n"
+    done = run("floe", "compile", "--max-restarts", "1", cwd=project)
+    assert done.stdout == "first\nfinalized\nfinalized\n"  # Each attempt closes what it opened.
 
 
 def test_logs_and_errors_pass_at_once(make_project):
@@ -83,7 +84,7 @@ def test_a_failing_call_is_not_made_for_every_instance(make_project, count, most
 
 
 def test_an_error_from_a_wrong_freeze_is_not_final(make_project):
-    loop = "for n in std::sequence(50 - 50 * size):\n    probe::time_out(n)\nend\nstd::print(size)"
+    loop = "for n in std::sequence(50 - 50 * size):\n    probe::crash()\nend\nstd::print(size)"
     assert run("floe", "compile", cwd=make_project(NEEDS_A_RESTART + loop, CODE)).stdout == "1\n"
 
 

@@ -88,14 +88,6 @@ def test_compile_data_is_the_same(make_project, model):
     assert found == [found[0]] * len(ROUTES)
 
 
-@on_each_route
-def test_an_unsupported_release_is_refused(plain, tmp_path, command, switch):
-    copy = shutil.copytree(SITE / "inmanta", tmp_path / "site/inmanta") / "__init__.py"
-    copy.write_text(re.sub('__version__ = ".*"', '__version__ = "21.0.0"', copy.read_text()))
-    done = run(*command, cwd=plain(""), status=1, PYTHONPATH=str(tmp_path / "site"), **switch)
-    assert "18.0 to 20.x, but here it is at 21.0.0" in done.stderr
-
-
 def test_compile_data_reaches_a_file_that_the_server_has_open(plain, tmp_path):
     with (tmp_path / "data.json").open("w+") as held:
         flags = ["--export-compile-data", "--export-compile-data-file", held.name]

@@ -92,6 +92,27 @@ TEST(Pause, ReturnsAtTheWaitersTurn) {
   EXPECT_EQ(s.log, "!abpc");
 }
 
+TEST(Pause, EndsForAWaiterThatThenRunsFirst) {
+  Script s;
+  const VariableId list = s.awaited({}, [&] { s.log += 'l'; });
+  const WaiterId waiter = s.waiter([&] {
+    if (s.scheduler.is_complete(list)) {
+      s.log += 'w';
+      return;
+    }
+    s.scheduler.wait_for(waiter, list, {});
+    s.scheduler.schedule(s.waiter([&] {
+      s.log += s.scheduler.is_paused() ? '!' : 'a';
+      if (s.scheduler.is_paused()) s.scheduler.end_pause();
+    }));
+    s.scheduler.schedule(s.waiter([&] { s.log += 'b'; }));
+    s.log += s.scheduler.pause() ? 'y' : 'n';
+  });
+  s.scheduler.schedule(waiter);
+  EXPECT_EQ(s.run(), RunResult::kFinished);
+  EXPECT_EQ(s.log, "!nablw");
+}
+
 TEST(Pause, FailsAtAStallOrAStop) {
   for (const RunResult result : {RunResult::kStalled, RunResult::kStopped}) {
     Script s;

@@ -34,4 +34,16 @@ Validity check_uuid(std::string_view text) {
                   /*is_plain=*/false);
 }
 
+std::optional<std::string> canonical_uuid(std::string_view text) {
+  if (check_uuid(text) == Validity::kInvalid) {
+    return std::nullopt;
+  }
+  std::string uuid = absl::AsciiStrToLower(std::string(text.substr(text.rfind(':') + 1)));
+  std::erase_if(uuid, [](char letter) { return !absl::ascii_isxdigit(letter); });
+  for (const size_t hyphen : {8, 13, 18, 23}) {
+    uuid.insert(hyphen, 1, '-');
+  }
+  return uuid;
+}
+
 }  // namespace floe::stdlib

@@ -69,6 +69,7 @@ void define_shortcuts(py::module_& module) {
   module.def("make_shortcut", [](Guard::Area area, size_t number, py::handle original) {
     return make_shortcut(paths_of(area)[number].path, original);
   });
+  module.def("is_suspended", [](Guard::Area area) { return Guard::of(area).is_suspended(); });
   module.def("guard", [](Guard::Area area, py::dict originals, py::object is_harmless) {
     Guard::of(area).watch(std::move(originals), std::move(is_harmless));
   });

@@ -21,6 +21,8 @@ class Guard {
   void watch(py::dict originals, py::object is_harmless);
 
   [[nodiscard]] bool is_intact() { return is_stale_ ? review() : suspects_.empty(); }
+  // Whether it watches anything, and that is not intact.
+  [[nodiscard]] bool is_suspended() { return !originals_.empty() && !is_intact(); }
 
  private:
   // A name that may not be as it was. Without one, the whole dict has changed.

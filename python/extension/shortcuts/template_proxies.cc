@@ -155,6 +155,7 @@ py::object resolve(const Arguments& arguments) {
   }
   static const py::handle kParent = PyUnicode_InternFromString("parent");
   static const py::handle kResolver = PyUnicode_InternFromString("{{resolver");
+  static const py::handle kScope = PyUnicode_InternFromString("_scope");
   const py::object resolver = arguments[0].attr(kParent)[kResolver];
   if (has_type(resolver, classes.empty_resolver)) {
     return classes.jinja_resolve(arguments[0], arguments[1]);
@@ -165,7 +166,7 @@ py::object resolve(const Arguments& arguments) {
   auto& session = classes.session.in(resolver).cast<Session&>();
   py::object storage;
   const std::string_view name = view_of(arguments[1], storage);
-  const py::object value = session.lookup(name);
+  const py::object value = session.lookup(resolver.attr(kScope).cast<const ScopeHandle&>(), name);
   if (value.is_none()) {
     return classes.jinja_resolve(arguments[0], arguments[1]);
   }

@@ -25,7 +25,7 @@ _NAMES = {
         "do_compile",
     ],
     "inmanta.execute.runtime": ["ExecutionContext", "Instance.dataclass_self", "QueueScheduler"],
-    "inmanta.export": ["unknown_parameters"],
+    "inmanta.export": ["Exporter._Exporter__dep_manager", "unknown_parameters"],
     "inmanta.module": ["Project._get_metadata_from_disk", "Project.load_plugins"],
     "inmanta.plugins": ["CheckedArgs", "Plugin.check_args", "PluginMeta.get_functions"],
 }
@@ -54,6 +54,16 @@ def check_names() -> None:
                 operator.attrgetter(name)(importlib.import_module(module))
             except (ImportError, AttributeError):
                 raise misfit(f"{module}.{name}") from None
+
+
+def find_misfit() -> str | None:
+    """One line on why floe cannot compile here, or None."""
+    try:
+        check_release()
+        check_names()
+    except UnsupportedReleaseError as error:
+        return str(error).partition("\n")[0]
+    return None
 
 
 def misfit(name: str) -> UnsupportedReleaseError:

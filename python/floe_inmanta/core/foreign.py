@@ -7,8 +7,11 @@ import string
 from collections.abc import Callable
 from typing import Any
 
+from inmanta.ast import MultiUnsetException, UnsetException
 from inmanta.ast.type import TYPES
 from inmanta.references import Reference
+
+from floe_inmanta.core.variables import missing_values
 
 _ON_NUMBERS: dict[str, Callable[[Any, Any], object]] = {
     "+": operator.add,
@@ -62,7 +65,16 @@ def classify(value: object) -> tuple[bool, bool]:
 
 
 def apply(operation: str, *operands: object) -> object:
-    """As Opaque::apply() in model/value.h."""
+    """As Opaque::apply() in model/value.h. It gives a Pending if the object's code has to wait."""
+    try:
+        return _apply(operation, *operands)
+    except (UnsetException, MultiUnsetException) as error:
+        if missing := missing_values(error):
+            return missing[0]
+        raise
+
+
+def _apply(operation: str, *operands: object) -> object:
     if operation in TYPES:
         return TYPES[operation].cast(*operands)
     if operation in _ON_ANY:

@@ -2,13 +2,24 @@
 
 import warnings
 from collections.abc import Callable
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 
-def replace_compiler(home: ModuleType, do_compile: Callable[..., Any]) -> None:
-    """`home` is `inmanta.compiler`, or a module that has imported the function from there."""
-    vars(home)["do_compile"] = do_compile
+def _forward(refs: Any = None) -> Any:
+    """It runs with the globals of `inmanta.compiler`."""
+    return __import__("sys").modules["floe_inmanta.switch"].do_compile(refs)
+
+
+def replace_compiler(home: ModuleType) -> Callable[..., Any]:
+    """Has `do_compile` call that of floe_inmanta.switch, and gives a copy of what it was.
+
+    Its code is replaced, so that this holds for whoever has imported the function already.
+    """
+    function = home.do_compile
+    original = FunctionType(function.__code__, vars(home), None, function.__defaults__)
+    function.__code__ = _forward.__code__
+    return original
 
 
 def is_in_command() -> bool:

@@ -4,6 +4,7 @@ from inmanta.ast import Location, NotFoundException, UnsetException
 from inmanta.execute import runtime
 
 from floe_inmanta._native import Pending
+from floe_inmanta.core.locations import SourceLine
 from floe_inmanta.core.source import InstanceType
 from floe_inmanta.core.variables import Slot, Variable, constant
 
@@ -45,14 +46,20 @@ class Instance(runtime.Instance):
         return id(self)
 
     def get_location(self) -> Location:
-        return self.type.model.places.range(self.type.session.origin(self))
+        return SourceLine(self.type.model.places.range(self.type.session.origin(self)))
 
     def get_locations(self) -> list[Location]:
-        origin = self.get_location()
-        return [Location(origin.file, origin.lnr)]
+        return [self.get_location()]
 
     location = property(get_location)
     locations = property(get_locations)
+
+    def __copy__(self) -> "Instance":
+        """An instance exists once in a model, and Python cannot change it."""
+        return self
+
+    def __deepcopy__(self, _memo: object) -> "Instance":
+        return self
 
     def __str__(self) -> str:
         """The exporter asks for it once for each resource."""

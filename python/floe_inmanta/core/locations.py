@@ -15,6 +15,16 @@ class SourceRange(Range):
     span: Span
 
 
+class SourceLine(Location):
+    """The same where inmanta-core has only a line, and so shows no column."""
+
+    __slots__ = ("span",)
+
+    def __init__(self, place: SourceRange) -> None:
+        super().__init__(place.file, place.lnr)
+        self.span = place.span
+
+
 @dataclass(frozen=True)
 class Places:
     """Names files as inmanta-core does: the main one as it was given, and others in full."""
@@ -41,7 +51,7 @@ class Places:
 def where(location: Location | None) -> Where:
     if location is None:
         return None
-    if isinstance(location, SourceRange):
+    if isinstance(location, SourceRange | SourceLine):
         return location.span
     return os.fsencode(os.path.abspath(location.file)), location.lnr
 

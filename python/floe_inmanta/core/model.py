@@ -39,10 +39,15 @@ class Model:
         self.owner: object = None  # Holds the values, unless the command does.
         self.kept: list[object] = []  # The objects that stand for values of this attempt.
         self.places = Places()
+        self._refs = refs
+        self.forget_views()
+
+    def forget_views(self) -> None:
+        """They hold the modules' classes, so they go when the modules are imported again."""
         self.plugins: dict[str, Plugin] = {}
         self.root = Namespace(self, "", None)
         self.types = LazyDict(self.find_type, lambda: [*self.catalogue.type_names(), *self.plugins])
-        self.queue = QueueScheduler(_Compiler(self, refs), None, None, self.types)
+        self.queue = QueueScheduler(_Compiler(self, self._refs), None, None, self.types)
         self._namespaces: dict[str, Namespace] = {}
         self._entities: dict[int, Entity] = {}
         self._typedefs: dict[int, Typedef] = {}

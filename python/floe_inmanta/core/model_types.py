@@ -1,5 +1,6 @@
 """Entities and typedefs: inmanta-core's classes, with floe behind what needs a compiler."""
 
+import copy
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +22,18 @@ def _parse(source: str, namespace: Namespace, file: str, line: int) -> Any:
     from inmanta.parser import plyInmantaParser
 
     return plyInmantaParser.base_parse(namespace, file, "\n" * (line - 1) + source)[0]
+
+
+class _Default(Literal):
+    """Each use gets a list or a dict of its own."""
+
+    __slots__ = ()
+
+    def as_constant(self) -> object:
+        return copy.deepcopy(self.value)
+
+    def execute_direct(self, _requires: object) -> object:
+        return self.as_constant()
 
 
 class Entity(entity.Entity):
@@ -93,7 +106,7 @@ class Entity(entity.Entity):
     def _make_default(self, declared: descriptions.Attribute) -> ExpressionStatement | None:
         if declared.default is None:
             return None
-        default = Literal(declared.default)
+        default = _Default(declared.default)
         default.location = self.model.places.range(declared.place)
         default.namespace = self.namespace
         return default

@@ -13,7 +13,7 @@ from functools import cached_property
 
 from inmanta.ast import MultiUnsetException, UnsetException
 from inmanta.ast.statements.call import PluginFunction
-from inmanta.execute.runtime import ResultVariable
+from inmanta.execute.runtime import Resolver, ResultVariable
 from inmanta.execute.util import NoneValue
 from inmanta.plugins import CheckedArgs, Context, Plugin
 
@@ -23,6 +23,7 @@ from floe_inmanta.core import signatures
 from floe_inmanta.core.locations import Statement
 from floe_inmanta.core.model import Model
 from floe_inmanta.core.scopes import CallScope
+from floe_inmanta.core.variables import missing_values
 
 # Given the call and what it raised.
 Report = Callable[[Statement, Exception], None]
@@ -34,10 +35,13 @@ class PluginCaller:
 
     def __init__(self, model: Model, name: str, report: Report) -> None:
         self.name = name
-        self.plugin = model.plugins[name]
         self.model = model
         self.report = report
-        self._kept: list[object] = []
+        self.sites: list[Site] = []  # Those that have been called in this attempt.
+
+    @property
+    def plugin(self) -> Plugin:
+        return self.model.plugins[self.name]
 
     @property
     def is_as_installed(self) -> bool:
@@ -45,12 +49,13 @@ class PluginCaller:
         return not self.name.startswith("std::") or signatures.is_unchanged(self.plugin)
 
     def describe(self) -> descriptions.Signature | None:
-        signature = None if self.name == _MAKES_PASSWORDS else signatures.describe(self.plugin)
-        self._kept.append(signature)
-        return signature
+        self._signature = (
+            None if self.name == _MAKES_PASSWORDS else signatures.describe(self.plugin)
+        )
+        return self._signature
 
     def add_site(self, is_in_constraint: bool) -> "Site":
-        self._kept.append(site := Site(self, is_in_constraint))
+        self.sites.append(site := Site(self, is_in_constraint))
         return site
 
 
@@ -63,10 +68,13 @@ class Site:
         model = self._model = caller.model
         space, place = model.session.caller()
         namespace = model.namespace(space)
+        self.name = caller.name
+        self.where = place and place[-1]
         self._caller = caller
+        self._plugin = caller.plugin
         self._statement = Statement(caller.name, namespace, model.places.range(place))
         self._function = PluginFunction(self._statement, caller.plugin)
-        self._scope = CallScope(model.session, namespace)
+        self._namespace = namespace
         self._is_in_constraint = is_in_constraint
         self._outcomes: list[tuple[object, BaseException | None]] = []
 
@@ -78,8 +86,13 @@ class Site:
 
     def context(self) -> Context:
         return Context(
-            self._scope, self._model.queue, self._statement, self._caller.plugin, ResultVariable()
+            self._scope(), self._model.queue, self._statement, self._plugin, ResultVariable()
         )
+
+    def _scope(self) -> Resolver:
+        if self._plugin._context == -1:
+            return Resolver(self._namespace)
+        return CallScope(self._model.session, self._namespace)
 
     def after_result(self, result: object) -> object:
         self._outcomes.append((result, None))
@@ -100,7 +113,7 @@ class Site:
                 raise error
             return result
 
-        plugin: Plugin = copy.copy(self._caller.plugin)
+        plugin: Plugin = copy.copy(self._plugin)
         plugin.call = call
         plugin.check_args = lambda *_: CheckedArgs([], {}, False)
         plugin._context = -1
@@ -119,7 +132,7 @@ class Site:
                     return function.call_direct(arguments, keywords)
                 result: ResultVariable[object] = ResultVariable()
                 function.call_in_context(
-                    arguments, keywords, self._scope, self._model.queue, result
+                    arguments, keywords, self._scope(), self._model.queue, result
                 )
                 return result.value if result.hasValue else NoneValue()
         except (UnsetException, MultiUnsetException) as error:
@@ -131,9 +144,7 @@ class Site:
         return None
 
     def _wait_for(self, error: UnsetException | MultiUnsetException) -> None:
-        is_single = isinstance(error, UnsetException)
-        variables = [error.get_result_variable()] if is_single else error.result_variables
-        missing = [v.pending for v in variables if hasattr(v, "pending") and not v.is_ready()]
+        missing = missing_values(error)
         for pending in missing:
             self._model.session.wait_for(pending)
         if not missing:  # Another try would end in the same way.

@@ -18,22 +18,24 @@ def _variable(session: Session, name: str, read: partial[object]) -> Variable:
 
 
 class CallScope(runtime.Resolver):
-    """The names that are visible where the running plugin was called."""
+    """The names that are visible to the call during which it is made, also after that call."""
 
-    __slots__ = ("_session",)
+    __slots__ = ("_scope", "_session")
 
     def __init__(self, session: Session, namespace: Namespace) -> None:
         super().__init__(namespace)
         self._session = session
+        self._scope = session.scope()
 
     def lookup(self, name: str, root: Namespace | None = None) -> Variable:
         variable: Variable
-        if root is not None or "::" in name or not self._session.is_in_call():
+        session = self._session
+        if root is not None or "::" in name:
             variable = (root or self.namespace).lookup(name)
-        elif (owner := self._session.owner_of(name)) is not None:
+        elif (owner := session.owner_of(self._scope, name)) is not None:
             variable = owner.get_attribute(name)
         else:
-            variable = _variable(self._session, name, partial(self._session.lookup, name))
+            variable = _variable(session, name, partial(session.lookup, self._scope, name))
         return variable
 
 

@@ -1,15 +1,13 @@
 """Puts the extension's shortcuts before the busiest methods of inmanta-core and `std`.
 
 A shortcut leaves each uncommon case to the method itself, and every case while any code has
-patched a class that it stands in for. A release whose source floe has not seen gets none.
+patched a class that it stands in for. floe_inmanta.core.patches says which apply at all.
 """
 
 import dis
 import functools
 import sys
-import zlib
 from collections.abc import Iterable
-from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -20,18 +18,10 @@ from inmanta.execute import proxy
 
 from floe_inmanta import _native
 from floe_inmanta._native import Area
+from floe_inmanta.core import patches
 from floe_inmanta.core.scopes import CallScope
 
-# The CRC-32 of each module's source in inmanta-core 18.0 to 20.1.
-_KNOWN_SOURCES = {
-    "inmanta.ast.statements.call": {0x196E01E9, 0x6A9DBD3B},
-    "inmanta.ast.type": {0xAAA8B204, 0xD44BBFE1, 0xC3E0841D},
-    "inmanta.execute.proxy": {0xA023AD04, 0xE450C94D},
-    "inmanta.export": {0x1E28202D, 0xEC9C52D2},
-    "inmanta.plugins": {0xEAB0BA24, 0x91A02F69, 0xF8ED3BF2, 0xEDB131EA, 0x93EB4F3A},
-    "inmanta.references": {0x38124539, 0x22527940, 0x85660270},
-    "inmanta.resources": {0x1CC91AE3, 0x20351971, 0x91EAE6E6},
-}
+_PATCH_OF = {Area.PROXIES: "proxies", Area.CALLS: "calls", Area.TEMPLATES: "template-proxies"}
 # Python itself adds these as it goes.
 _BOOKKEEPING = {"__annotations__", "__annotations_cache__", "__slotnames__", "__warningregistry__"}
 # The module `files` patches these around each template, to let references through and to collect
@@ -70,15 +60,24 @@ class _Step(proxy.ProxyContext):
             context = context.parent
         return "".join([context.path if context else "", *reversed(parts)])
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy or a pickle is a context of inmanta-core's own."""
+        fields = {name: getattr(self, name) for name in proxy.ProxyContext.__slots__}
+        return functools.partial(proxy.ProxyContext, **fields), ()
 
-@functools.cache
-def is_known(module: ModuleType) -> bool:
-    return zlib.crc32(Path(module.__file__ or "").read_bytes()) in _KNOWN_SOURCES[module.__name__]
+
+def suspended() -> dict[str, str]:
+    """The patches that are off because some code has changed their classes."""
+    reason = "a module has patched the same classes"
+    return {name: reason for area, name in _PATCH_OF.items() if _native.is_suspended(area)}
 
 
 @functools.cache
 def install_in_core() -> None:
-    if not is_known(proxy):
+    # The others stand on the proxies.
+    if not patches.applies("proxies"):
+        for name in filter(patches.applies, _PATCH_OF.values()):
+            patches.turn_off(name, "proxies is off")
         return
     _native.set_proxy_classes(proxy, _Step)
     classes: tuple[str, ...] = (
@@ -89,7 +88,7 @@ def install_in_core() -> None:
         "ProxyContext",
     )
     _install(Area.PROXIES, [proxy, *(getattr(proxy, name) for name in classes)])
-    if all(map(is_known, (plugins, types, call))):
+    if patches.applies("calls"):
         kinds = [
             kind
             for kind in vars(types).values()
@@ -100,13 +99,9 @@ def install_in_core() -> None:
 
 
 def install_in_std() -> None:
-    if (std := sys.modules.get("inmanta_plugins.std")) is not None and _is_known_core():
+    std = sys.modules.get("inmanta_plugins.std")
+    if std is not None and patches.applies("template-proxies"):
         _install_in_std(std)
-
-
-@functools.cache
-def _is_known_core() -> bool:
-    return is_known(proxy)
 
 
 @functools.lru_cache(maxsize=1)

@@ -3,7 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from inmanta.ast import Namespace, OptionalValueException, RuntimeException, UnsetException
+from inmanta.ast import (
+    MultiUnsetException,
+    Namespace,
+    OptionalValueException,
+    RuntimeException,
+    UnsetException,
+)
 from inmanta.ast.attribute import Attribute, RelationAttribute
 from inmanta.execute import runtime
 
@@ -115,6 +121,13 @@ class Slot(Variable):
 
     def __hash__(self) -> int:
         return hash((id(self.myself), self.attribute.name))
+
+
+def missing_values(error: UnsetException | MultiUnsetException) -> list[Pending]:
+    """Those that the error is about, and that are still not there."""
+    is_single = isinstance(error, UnsetException)
+    variables = [error.get_result_variable()] if is_single else error.result_variables
+    return [v.pending for v in variables if hasattr(v, "pending") and not v.is_ready()]
 
 
 def constant(value: object) -> Variable:

@@ -43,7 +43,7 @@ def run(offer: _native.Offer, loaded: Loaded) -> NoReturn:
     if is_module:
         sys.argv[0] = inmanta.app.__file__
     if switch.is_on():
-        switch.replace_compilers()
+        switch.replace_compiler(sys.modules["inmanta.compiler"])
     commands.run_and_exit((lambda: _run_floe(offer)) if is_floe else inmanta.app.app)
 
 

@@ -6,7 +6,7 @@ from types import ModuleType
 
 from inmanta import export, references, resources
 
-from floe_inmanta.core import shortcuts
+from floe_inmanta.core import patches
 
 # The methods whose work floe does, and so never calls.
 _OF_EXPORTER = (
@@ -40,7 +40,7 @@ def is_original(owner: object, names: Iterable[str], home: ModuleType) -> bool:
 def can_replace_exporter() -> bool:
     collectors = (resources.ReferenceCollector, resources.ReferenceSubCollector)
     return (
-        all(map(shortcuts.is_known, (export, references, resources)))
+        patches.applies("exporter")
         and is_original(export.Exporter, _OF_EXPORTER, export)
         and is_original(resources.Resource, _OF_RESOURCE_BASE, resources)
         and is_original(resources.Id, _OF_ID, resources)

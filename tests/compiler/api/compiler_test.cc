@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <sstream>
@@ -195,6 +196,31 @@ web.size = std::count(web.files) + 5
                                     return call.integer(size.as_integer());
                                   }};
   EXPECT_EQ(model_of(request).variable("size").as_integer(), 5);
+}
+
+TEST(Plugin, NeverRunsInsideAnother) {
+  Request request = request_for(std::string("import own") + kHosts + R"(
+hosts = [Host(name=f"h{i}", size=i) for i in std::sequence(20)]
+total = own::walk(hosts)
+counts = [own::look(std::count(host.files)) for host in hosts]
+)");
+  bool is_walking = false;
+  int looks_while_walking = 0;
+  const auto walk = [&](Call& call) -> std::optional<Value> {
+    is_walking = true;
+    const bool has_all = std::ranges::all_of(call.argument("hosts").as_list(), [&](Value host) {
+      return call.read(host, "files").has_value();
+    });
+    is_walking = false;
+    return has_all ? std::optional(call.boolean(true)) : std::nullopt;
+  };
+  const auto look = [&](Call& call) {
+    looks_while_walking += is_walking ? 1 : 0;
+    return call.argument("count");
+  };
+  request.plugins = {{"own::walk", {{"hosts"}, walk}}, {"own::look", {{"count"}, look}}};
+  EXPECT_EQ(model_of(request).variable("counts").as_list().size(), 20);
+  EXPECT_EQ(looks_while_walking, 0);
 }
 
 TEST(Plugin, MayMakeOnlyUtf8) {

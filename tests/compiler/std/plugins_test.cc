@@ -186,6 +186,10 @@ TEST(StdPlugins, ValidateTypes) {
            {"pydantic.conint", "1", "true", R"({"strict": true})"},
            {"pydantic.confloat", "0.5", "1", R"({"gt": 0, "lt": 1})"},
            {"pydantic.constr", "r'né'", "r'névé'", R"({"min_length": 1, "max_length": 2})"},
+           {"pydantic.constr", R"("a\x1f")", R"("a\x85")",
+            R"({"strip_whitespace": true, "min_length": 2})"},
+           {"pydantic.conint", R"("\x0c1")", R"("\x1c1")", "{}"},
+           {"pydantic.confloat", R"("\x0c1")", R"("\x1c1")", "{}"},
            {"pydantic.constr", "'ba'", "'ab'", R"({"regex": "b"})"},
            {"pydantic.constr", "'ab'", "'a'", R"({"pattern": "b"})"},
        }) {

@@ -196,6 +196,12 @@ TEST_F(StdState, TheEnvironmentIsTheGivenOneOrLeftToInmantaCore) {
   const CompilationOptions options = project("result = std::environment()");
   EXPECT_EQ(Compiled(options, {.environment = "given"}).result(), "'given'");
   EXPECT_EQ(Compiled(options).result(), "needs Python");
+  for (const char* id : {"0C111D30-FEAF-4F5B-B2D6-83D589480A4A", "0c111d30feaf4f5bb2d683d589480a4a",
+                         "{0c111d30-feaf-4f5b-b2d6-83d589480a4a}",
+                         "urn:uuid:0c111d30-feaf-4f5b-b2d6-83d589480a4a"}) {
+    EXPECT_EQ(Compiled(options, {.environment = id}).result(),
+              "'0c111d30-feaf-4f5b-b2d6-83d589480a4a'");
+  }
 }
 
 }  // namespace

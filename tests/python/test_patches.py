@@ -1,0 +1,88 @@
+"""The table of patches is whole, and a compile says which of them are off."""
+
+import importlib.util
+import shutil
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from conftest import HERE, run
+from floe_inmanta.core import known_sources, patches
+
+SITE = Path(sysconfig.get_path("purelib"))
+# It runs in a plugin, and names each function in another package that is floe's.
+SURVEY = """
+import types
+
+def is_floes(value):
+    value = value.__func__ if type(value) in (classmethod, staticmethod) else value
+    if type(value) is types.FunctionType:
+        return "floe_inmanta" in value.__code__.co_filename
+    return type(value).__name__ == "Shortcut"
+
+@plugin
+def survey(after: object) -> None:
+    for home, module in list(sys.modules.items()):
+        if home.startswith(("floe_inmanta", "__main__")) or type(module) is not types.ModuleType:
+            continue
+        for name, value in list(vars(module).items()):
+            members = {name: value}
+            if issubclass(type(value), type) and vars(value).get("__module__") == home:
+                members = {f"{name}.{member}": inner for member, inner in vars(value).items()}
+            for member in (member for member in members if is_floes(members[member])):
+                print(f"patched {home}.{member}")
+"""
+MODEL = """
+node = probe::Node(name="a")
+greeting = "hello"
+probe::survey(std::template("probe/node.j2"))
+"""
+
+
+def patched_names(done):
+    return {line.split()[1] for line in done.stdout.splitlines() if line.startswith("patched ")}
+
+
+def test_each_patch_has_a_row(make_project):
+    done = run("inmanta", "compile", cwd=make_project(MODEL, SURVEY), FLOE_COMPILER="1")
+    in_table = {name for patch in patches.TABLE for name in patch.replaces}
+    assert 20 < len(patched_names(done))
+    assert patched_names(done) - {"inmanta.app.do_compile"} <= in_table  # That is an import.
+
+
+def test_without_shortcuts_only_the_needed_patches_are_made(make_project):
+    project = make_project(MODEL, SURVEY)
+    done = run("floe", "compile", "-vv", cwd=project, FLOE_SHORTCUTS="0")
+    needed = {name for patch in patches.TABLE if patch.gain is None for name in patch.replaces}
+    assert patched_names(done) <= needed
+    assert "template-cache" in done.stderr
+
+
+def test_a_changed_source_is_named(make_project, tmp_path):
+    copy = shutil.copytree(SITE / "inmanta", tmp_path / "site/inmanta")
+    with (copy / "execute/proxy.py").open("a") as source:
+        source.write("# A comment.\n")
+    project = make_project(MODEL, SURVEY)
+    for command in (["floe", "compile"], ["inmanta", "export", "-j", "out.json"]):
+        done = run(*command, cwd=project, FLOE_COMPILER="1", PYTHONPATH=str(copy.parent))
+        (line,) = [line for line in (done.stdout + done.stderr).splitlines() if "are off" in line]
+        assert "proxies, calls, template-proxies" in line
+        assert "inmanta.execute.proxy" in line
+        assert not any("Proxy" in name for name in patched_names(done))
+
+
+@pytest.mark.parametrize("patch", ["", "DynamicProxy.extra = 1"])
+def test_a_patch_of_a_module_is_named(make_project, patch):
+    project = make_project("", f"from inmanta.execute.proxy import DynamicProxy\n{patch}")
+    said = run("floe", "compile", "-vv", cwd=project).stderr
+    assert ("are off: proxies (a module has patched" in said) == bool(patch)
+    assert ("are off" in said) == bool(patch)
+
+
+def test_the_script_writes_the_checksums_that_floe_reads():
+    spec = importlib.util.spec_from_file_location("admit", HERE / "../../tools/admit_release.py")
+    spec.loader.exec_module(admit := importlib.util.module_from_spec(spec))
+    assert f"{admit.std_checksum(SITE / 'inmanta_plugins/std'):#010x}" in admit.HEADER.read_text()
+    sources = {module for patch in patches.TABLE for module in patch.sources}
+    assert sources == known_sources.CHECKSUMS.keys()
