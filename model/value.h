@@ -15,6 +15,7 @@
 namespace floe {
 
 struct BigInteger;
+struct Container;
 struct Dict;
 struct Instance;
 struct List;
@@ -28,7 +29,8 @@ struct String {
 };
 
 // A value of the language, or the state of one that is not there yet, in one word: a tag in the
-// low byte, and above it a number or a pointer into an arena. Values never change.
+// low byte, and above it a number or a pointer into an arena. The language never changes a
+// value. Only a plugin's code can, with a list or a dict: see ValueArena::replace_contents().
 class Value {
  public:
   enum class Tag : uint8_t {
@@ -112,7 +114,7 @@ class Value {
     return {trailing<const char>(header), header->size};
   }
   [[nodiscard]] inline std::span<const Value> as_list() const;
-  [[nodiscard]] const Dict& as_dict() const { return *pointer<const Dict>(Tag::kDict); }
+  [[nodiscard]] inline const Dict& as_dict() const;
   [[nodiscard]] Instance& as_instance() const { return *pointer<Instance>(Tag::kInstance); }
   [[nodiscard]] const Opaque& as_opaque() const { return *pointer<const Opaque>(Tag::kOpaque); }
   [[nodiscard]] Members& as_members() const { return *pointer<Members>(Tag::kMembers); }
@@ -144,6 +146,8 @@ class Value {
     assert(is(expected));
     return reinterpret_cast<T*>(bits_ >> 8);  // NOLINT(performance-no-int-to-ptr)
   }
+  // Of a list or a dict: the header of what it holds now.
+  [[nodiscard]] inline const Container& container() const;
 
   uint64_t bits_ = 0;
 };
@@ -162,10 +166,14 @@ struct BigInteger {
 // recurse over any value. Weight is not: such code must count its steps.
 struct Container {
   uint32_t size;
-  uint32_t depth : 30;
+  uint32_t depth : 29;
   uint32_t is_plain : 1;
   uint32_t is_data : 1;
-  uint64_t weight;
+  uint32_t is_replaced : 1;
+  union {
+    uint64_t weight;
+    const Container* replacement;  // It is never replaced itself.
+  };
 };
 
 struct List : Container {};
@@ -185,14 +193,28 @@ struct Dict : Container {
   [[nodiscard]] const Value* find(std::string_view key) const;
 };
 
+const Container& Value::container() const {
+  const auto* header = pointer<const Container>(tag());
+  if (header->is_replaced) [[unlikely]] {
+    return *header->replacement;
+  }
+  return *header;
+}
+
 std::span<const Value> Value::as_list() const {
-  const auto* list = pointer<const List>(Tag::kList);
-  return {trailing<const Value>(list), list->size};
+  assert(is(Tag::kList));
+  const Container& list = container();
+  return {trailing<const Value>(&list), list.size};
+}
+
+const Dict& Value::as_dict() const {
+  assert(is(Tag::kDict));
+  return static_cast<const Dict&>(container());
 }
 
 uint64_t Value::weight() const {
   if (is(Tag::kList) || is(Tag::kDict)) {
-    return pointer<const Container>(tag())->weight;
+    return container().weight;
   }
   return is(Tag::kString) ? as_string().size() : 0;
 }
@@ -233,14 +255,14 @@ const Opaque* Value::foreign() const {
 
 bool Value::is_plain() const {
   if (is(Tag::kList) || is(Tag::kDict)) {
-    return pointer<const Container>(tag())->is_plain;
+    return container().is_plain;
   }
   return !is(Tag::kInstance) && foreign() == nullptr;
 }
 
 bool Value::is_data() const {
   if (is(Tag::kList) || is(Tag::kDict)) {
-    return pointer<const Container>(tag())->is_data;
+    return container().is_data;
   }
   return is(Tag::kOpaque) ? as_opaque().is_data : !is(Tag::kInstance);
 }

@@ -12,6 +12,16 @@ constexpr uint32_t kLargestScannedDict = 8;
 // A value that holds another twice doubles its weight, which must not overflow.
 constexpr uint64_t kGreatestWeight = uint64_t{1} << 56;
 
+// That of a container before its items are included.
+Container header(size_t size) {
+  return {.size = static_cast<uint32_t>(size),
+          .depth = 1,
+          .is_plain = true,
+          .is_data = true,
+          .is_replaced = false,
+          .weight = sizeof(Container)};
+}
+
 }  // namespace
 
 std::vector<std::string_view> Dict::keys() const {
@@ -86,8 +96,7 @@ Value ValueArena::concatenate(std::string_view left, std::string_view right) {
 }
 
 Value ValueArena::list(std::span<const Value> items) {
-  List* list = arena_.make(List{{static_cast<uint32_t>(items.size()), 1, true, true, sizeof(List)}},
-                           items.size_bytes());
+  List* list = arena_.make(List{header(items.size())}, items.size_bytes());
   std::ranges::copy(items, trailing<Value>(list));
   for (const Value item : items) {
     include(*list, item);
@@ -99,8 +108,8 @@ Value ValueArena::list(std::span<const Value> items) {
 Value ValueArena::dict(std::span<const Dict::Entry> entries) {
   const auto size = static_cast<uint32_t>(entries.size());
   const size_t sorted_size = size > kLargestScannedDict ? size : 0;
-  Dict* dict = arena_.make(Dict{{size, 1, true, true, sizeof(Dict)}},
-                           entries.size_bytes() + (sorted_size * sizeof(uint32_t)));
+  Dict* dict =
+      arena_.make(Dict{header(size)}, entries.size_bytes() + (sorted_size * sizeof(uint32_t)));
   Dict::Entry* end = std::ranges::copy(entries, trailing<Dict::Entry>(dict)).out;
   for (const Dict::Entry& entry : entries) {
     include(*dict, entry.key);
@@ -113,13 +122,18 @@ Value ValueArena::dict(std::span<const Dict::Entry> entries) {
   return Value::pointing(Value::Tag::kDict, dict);
 }
 
+void ValueArena::replace_contents(Value target, Value fresh) {
+  auto* const old = target.pointer<Container>(fresh.tag());
+  old->replacement = &fresh.container();
+  old->is_replaced = true;
+}
+
 void ValueArena::include(Container& container, Value item) {
   container.is_plain = container.is_plain && item.is_plain();
   container.is_data = container.is_data && item.is_data();
   container.weight = std::min(container.weight + sizeof(Value) + item.weight(), kGreatestWeight);
   if (item.is(Value::Tag::kList) || item.is(Value::Tag::kDict)) {
-    container.depth =
-        std::max<uint32_t>(container.depth, item.pointer<const Container>(item.tag())->depth + 1);
+    container.depth = std::max<uint32_t>(container.depth, item.container().depth + 1);
   }
 }
 

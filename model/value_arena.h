@@ -26,6 +26,10 @@ class ValueArena {
   Value list(std::span<const Value> items);
   // The keys must be distinct.
   Value dict(std::span<const Dict::Entry> entries);
+  // Has a list or a dict hold what `fresh` holds, for all who refer to it. Both are of one kind and
+  // from this arena, and nothing else may use `fresh`. A span of the old contents stays valid. What
+  // holds `target` keeps the depth, weight and flags that it was made with.
+  static void replace_contents(Value target, Value fresh);
   // A new one, different from every other.
   Value unknown() { return {Value::Tag::kUnknown, ++unknowns_}; }
 

@@ -43,12 +43,13 @@ size_t ListSearch::memory_bytes() const {
 }
 
 const ListSearch::Table* ListSearch::table_of(Value list) {
+  const Value* const items = list.as_list().data();
   auto* const found = std::find_if(tables_.begin(), tables_.end() - 1,
-                                   [&](const Table& table) { return table.list.is_same(list); });
+                                   [&](const Table& table) { return table.items == items; });
   std::rotate(tables_.begin(), found, found + 1);
   Table& table = tables_.front();
-  if (!table.list.is_same(list)) {
-    table = {list};
+  if (table.items != items) {
+    table = {items};
   }
   if (++table.searches == kScansBeforeHashing && std::ranges::all_of(list.as_list(), is_hashable)) {
     for (const Value item : list.as_list()) {

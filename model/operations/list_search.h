@@ -22,7 +22,7 @@ class ListSearch {
 
  private:
   struct Table {
-    Value list;
+    const Value* items = nullptr;  // They tell lists apart, also one whose contents were replaced.
     uint32_t searches = 0;
     bool is_filled = false;
     absl::flat_hash_set<std::string_view> strings{};

@@ -23,6 +23,22 @@ TEST(ValueArena, AnIntegerIsInlineExactlyWhenItFits) {
   EXPECT_TRUE(values.integer(true, padded).is_same(Value::integer(-5)));
 }
 
+TEST(ValueArena, ReplacedContentsShowInAllThatHoldsTheValue) {
+  ValueArena values({});
+  const Value list = values.list(std::vector{Value::integer(1)});
+  const Value dict = values.dict(std::vector<Dict::Entry>{{values.string("list"), list}});
+  const Value holder = values.list(std::vector{dict});
+  const auto before = list.as_list();
+  for (size_t size = 2; size < 4; ++size) {
+    ValueArena::replace_contents(list, values.list(std::vector(size, Value::null())));
+    EXPECT_EQ(dict.as_dict().find("list")->as_list().size(), size);
+  }
+  EXPECT_EQ(before.front().as_integer(), 1);
+  ValueArena::replace_contents(dict, values.dict({}));
+  EXPECT_TRUE(holder.as_list().front().as_dict().entries().empty());
+  EXPECT_EQ(dict.weight(), sizeof(Dict));
+}
+
 TEST(ValueArena, ADictOfAnySizeKeepsItsOrderAndFindsEachKey) {
   ValueArena values({});
   std::vector<Dict::Entry> entries;
