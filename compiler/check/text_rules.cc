@@ -75,9 +75,11 @@ void warn_of_garbling(const Token& string, size_t index, Findings& findings) {
                                                 : fmt::format("\\u{:04x}", character);
   const auto begin = static_cast<uint32_t>(string.span.begin + index);
   findings
-      .warn(Lint::kNonAsciiText, {begin, begin + size},
-            fmt::format("`{}` will come out as `{}`", string.text.substr(index, size), garbled))
-      .with_help(fmt::format(R"(write `{}`, or use a raw string: r"...")", escape));
+      .warn(
+          Lint::kNonAsciiText, {begin, begin + size},
+          fmt::format("inmanta-core reads `{}` as `{}`", string.text.substr(index, size), garbled))
+      .with_help(fmt::format(
+          R"(if it compiles this model too, write `{}`, or use a raw string: r"...")", escape));
 }
 
 }  // namespace

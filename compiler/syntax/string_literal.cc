@@ -18,7 +18,6 @@ constexpr const char* kBackslashHelp = R"(write `\\` for a backslash, or use a r
 
 bool is_high_surrogate(ucs4_t c) { return c >= 0xD800 && c < 0xDC00; }
 bool is_low_surrogate(ucs4_t c) { return c >= 0xDC00 && c < 0xE000; }
-bool stands_for_itself(char c) { return c != '\\' && static_cast<uint8_t>(c) < 0x80; }
 
 size_t opening_size(TokenKind kind) {
   if (kind == TokenKind::kLongString) return 3;
@@ -34,16 +33,11 @@ class StringLiteral::Decoder {
 
   void run() {
     while (true) {
-      start_ = std::find_if_not(body_.begin() + position_, body_.end(), stands_for_itself) -
-               body_.begin();
+      start_ = std::min(body_.find('\\', position_), body_.size());
       literal_.text_ += body_.substr(position_, start_ - position_);
       if (start_ == body_.size()) return;
       position_ = start_ + 1;
-      if (body_[start_] == '\\') {
-        escape();
-      } else {
-        append(static_cast<uint8_t>(body_[start_]));
-      }
+      escape();
       literal_.anchors_.push_back({static_cast<uint32_t>(literal_.text_.size()), span().end});
     }
   }
@@ -116,7 +110,7 @@ class StringLiteral::Decoder {
     literal_.text_.append(bytes.begin(), bytes.begin() + size);
   }
 
-  // Of the escape or byte that is being read.
+  // Of the escape that is being read.
   [[nodiscard]] Span span() const {
     return {static_cast<uint32_t>(literal_.first_offset_ + start_),
             static_cast<uint32_t>(literal_.first_offset_ + position_)};

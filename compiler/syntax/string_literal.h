@@ -13,9 +13,6 @@
 namespace floe {
 
 // The value of a string token, and where each part of it was written.
-//
-// inmanta-core decodes the UTF-8 bytes with Python's `unicode_escape`, which reads them as Latin-1:
-// outside a raw string, "é" has two characters. That is kept, so that models give the same result.
 class StringLiteral {
  public:
   // Reports the escapes that are wrong, and leaves them out.

@@ -46,7 +46,6 @@ void expect_results(std::initializer_list<Case> cases, const StdOptions& options
   }
 }
 
-// Text outside ASCII is in raw strings: the language garbles it in plain ones.
 TEST(StdPlugins, OnStrings) {
   expect_results({
       {R"(std::capitalize("wEB one"))", "'Web one'"},
