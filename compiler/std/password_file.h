@@ -10,10 +10,13 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace floe::stdlib {
 
-// A project's `data/std/passwordfile.txt`, with a line "ID=PASSWORD" for each. A new password is
+inline constexpr const char* kPasswordFile = "data/std/passwordfile.txt";
+
+// A project's kPasswordFile, with a line "ID=PASSWORD" for each. A new password is
 // the same in every attempt, and is stored only if the last one asked for it. From the first new
 // one until save(), other compiles wait before they make one. Any call may throw PluginError.
 class PasswordFile {
@@ -25,6 +28,9 @@ class PasswordFile {
   bool has(std::string_view id);
   std::string find(std::string_view id);
   std::string find_or_generate(std::string_view id, size_t length);
+
+  // All that it can read of the stored ones. It throws nothing.
+  std::vector<std::string> all();
 
   void begin_attempt() { wanted_.clear(); }
   // Replaces the file whole, if there is anything to add, and unlocks it.

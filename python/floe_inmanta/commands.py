@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NoReturn
 
-from floe_inmanta import _native, environment, startup
+from floe_inmanta import _native, environment, startup, written_files
 from floe_inmanta.core import fit
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ class _Commands:
 
 
 def main(arguments: Sequence[str]) -> int:
+    written_files.report_at_exit()
     commands = _Commands()
     words = [os.fsencode(word) for word in arguments]
     try:
