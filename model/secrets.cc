@@ -81,13 +81,18 @@ std::string_view assigned_name(std::string_view text) {
   };
   text.remove_suffix(text.ends_with('r') ? 1 : 0);
   drop_last(absl::ascii_isblank);
-  if (!text.ends_with('=') && !text.ends_with(':')) {
+  const bool is_key = text.ends_with(':');
+  if (!is_key && !text.ends_with('=')) {
     return {};
   }
   text.remove_suffix(1);
   drop_last(absl::ascii_isblank);
   text.remove_suffix(text.ends_with(']') ? 1 : 0);
-  text.remove_suffix(text.ends_with('"') || text.ends_with('\'') ? 1 : 0);
+  if (text.ends_with('"') || text.ends_with('\'')) {
+    text.remove_suffix(1);
+  } else if (is_key) {
+    return {};  // It is an annotation in Python, or a part of `a ? b : c`.
+  }
   const std::string_view with_name = text;
   drop_last([](char byte) { return absl::ascii_isalnum(byte) || byte == '_' || byte == '-'; });
   return with_name.substr(text.size());
@@ -135,6 +140,11 @@ Range widen(std::string_view text, size_t at, std::string_view block, std::strin
     range.end += is_inside_character(range.end) ? 1 : 0;
   }
   return range;
+}
+
+bool is_part_of_mask(std::string_view text, Range range) {
+  const size_t offset = kMask.find(text.substr(range.begin, range.end - range.begin));
+  return offset <= range.begin && text.substr(range.begin - offset).starts_with(kMask);
 }
 
 class Collector {
@@ -223,6 +233,14 @@ void Secrets::add_all(const Secrets& others) {
   }
 }
 
+void Secrets::add_assigned(std::string_view text) {
+  std::vector<Range> found;
+  find_assigned(text, found);
+  for (const auto [begin, end] : found) {
+    add(text.substr(begin, end - begin));
+  }
+}
+
 void Secrets::add_named(std::string_view name, Value value) {
   Collector(*this).collect(value, is_secret_name(name));
 }
@@ -256,14 +274,29 @@ void Secrets::find_added(std::string_view text, std::vector<Range>& found) const
   }
 }
 
+// What is left of a secret may be less than a block.
+void Secrets::find_cut(std::string_view text, std::vector<Range>& found) const {
+  for (size_t end = text.find("..."); end != std::string_view::npos;
+       end = text.find("...", end + 3)) {
+    for (size_t size = std::min(end, kLongestBlock); size >= kShortestBlock; --size) {
+      const std::string_view part = text.substr(end - size, size);
+      const auto next = texts_.lower_bound(part);
+      if (next != texts_.end() && next->starts_with(part)) {
+        found.push_back({end - size, end});
+        break;
+      }
+    }
+  }
+}
+
 void Secrets::find_short(std::string_view text, std::vector<Range>& found) const {
-  if (text.size() < kShortestBlock && texts_.contains(std::string(text))) {
+  if (text.size() < kShortestBlock && texts_.contains(text)) {
     found.push_back({0, text.size()});
   }
   for (size_t at = 0; at < text.size(); ++at) {
     if (is_quote(text[at])) {
       const size_t size = text.substr(at + 1, kShortestBlock).find(text[at]);
-      if (size != std::string_view::npos && texts_.contains(std::string(text, at + 1, size))) {
+      if (size != std::string_view::npos && texts_.contains(text.substr(at + 1, size))) {
         found.push_back({at + 1, at + 1 + size});
       }
     }
@@ -274,11 +307,14 @@ std::vector<Range> Secrets::find(std::string_view text) const {
   std::vector<Range> found;
   if (!text_by_block_.empty()) {
     find_added(text, found);
+    find_cut(text, found);
   }
   if (!texts_.empty()) {
     find_short(text, found);
   }
   find_assigned(text, found);
+  // A password may well be "secret", and a text may be masked twice.
+  std::erase_if(found, [&](Range range) { return is_part_of_mask(text, range); });
   std::ranges::sort(found, {}, &Range::begin);
   std::vector<Range> merged;
   for (const Range range : found) {

@@ -4,9 +4,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <set>
 #include <string>
 #include <string_view>
-#include <unordered_set>
 #include <vector>
 
 #include "model/secret_name.h"
@@ -18,7 +19,7 @@ namespace floe {
 // The texts that floe must not show, and the search for them in a longer text. A search takes time
 // linear in that text, however many secrets there are. It finds:
 // - a secret, as it is or as a model, Python or JSON would quote it;
-// - a long line of a secret, and a long secret that was cut short;
+// - a long line or other long part of a secret, and the beginning of one before "...";
 // - a secret of under four bytes, but only in quotes or as the whole text;
 // - whatever is quoted after a secret name, as in `password="x"` and `"token": "x"`, added or not.
 class Secrets {
@@ -35,6 +36,8 @@ class Secrets {
 
   void add(std::string_view secret);
   void add_all(const Secrets& others);
+  // Adds what a text, such as a model's, quotes after a secret name.
+  void add_assigned(std::string_view text);
   // Adds the strings and ints in the value that lie under a secret name: `name`, or a key in it.
   void add_named(std::string_view name, Value value);
   // The same for all attributes and variables, which need not be set. What they share is read once.
@@ -42,7 +45,7 @@ class Secrets {
 
   [[nodiscard]] bool empty() const { return texts_.empty(); }
   // All that was added, and its other spellings. Adding these to another set gives it the secrets.
-  [[nodiscard]] const std::unordered_set<std::string>& texts() const { return texts_; }
+  [[nodiscard]] const auto& texts() const { return texts_; }
 
   // In order. No two ranges touch.
   [[nodiscard]] std::vector<Range> find(std::string_view text) const;
@@ -53,9 +56,10 @@ class Secrets {
  private:
   void add_spelling(std::string_view spelling);
   void find_added(std::string_view text, std::vector<Range>& found) const;
+  void find_cut(std::string_view text, std::vector<Range>& found) const;
   void find_short(std::string_view text, std::vector<Range>& found) const;
 
-  std::unordered_set<std::string> texts_;
+  std::set<std::string, std::less<>> texts_;
   // Each text is cut into blocks of a bounded size, which bounds the work at each position.
   absl::flat_hash_map<std::string_view, std::string_view> text_by_block_;
   // By a block's first four bytes. Bit n is set if such a block has n bytes.

@@ -5,7 +5,9 @@
 
 #include "compiler/api/bridge.h"
 #include "compiler/api/embedded_host.h"
+#include "compiler/diagnostics/masking.h"
 #include "compiler/diagnostics/render.h"
+#include "compiler/driver/secrets.h"
 #include "compiler/std/std_host.h"
 
 namespace floe::compiler {
@@ -37,11 +39,12 @@ CompilationOptions options_for(const Request& request) {
   return options;
 }
 
-Diagnostic publish(const floe::Diagnostic& inner, const SourceMap& sources) {
+Diagnostic publish(floe::Diagnostic inner, const SourceMap& sources, const Secrets& secrets) {
+  mask_secrets(inner, secrets);
   Diagnostic diagnostic;
   diagnostic.is_error = inner.severity == Severity::kError;
   diagnostic.message = inner.message;
-  diagnostic.rendered = render(inner, sources, Colour::kOff);
+  diagnostic.rendered = render(inner, sources, Colour::kOff, secrets);
   if (inner.span.is_located()) {
     const Position position = sources.position(inner.span.begin);
     diagnostic.file = position.file->path;
@@ -67,8 +70,10 @@ Result compile(const Request& request) {
 
   Result result;
   result.output = compilation.output();
-  for (const floe::Diagnostic& diagnostic : compilation.diagnostics().all()) {
-    result.diagnostics.push_back(publish(diagnostic, compilation.sources()));
+  const std::vector<floe::Diagnostic>& found = compilation.diagnostics().all();
+  const Secrets secrets = found.empty() ? Secrets() : find_secrets(compilation);
+  for (const floe::Diagnostic& diagnostic : found) {
+    result.diagnostics.push_back(publish(diagnostic, compilation.sources(), secrets));
   }
   if (compilation.model() != nullptr) {
     result.model = Bridge::wrap(std::move(state));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <iterator>
 #include <limits>
 #include <memory>
 #include <set>
@@ -15,6 +16,7 @@
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/run.h"
 #include "compiler/cli/terminal.h"
+#include "compiler/diagnostics/masking.h"
 #include "compiler/diagnostics/terminal_text.h"
 #include "compiler/project/file_reader.h"
 #include "compiler/report/diagnostics.h"
@@ -51,7 +53,19 @@ void drop_repeats(std::vector<CheckResult>& results) {
   }
 }
 
-void show(const CheckResult& result, bool is_one_of_several) {
+// Gives the secrets, which are all literals, since nothing has run.
+Secrets mask_findings(std::vector<CheckResult>& results) {
+  Secrets secrets;
+  for (CheckResult& result : results) {
+    std::vector<Diagnostic> diagnostics;
+    std::ranges::transform(result.findings, std::back_inserter(diagnostics), &Finding::diagnostic);
+    add_secret_literals(diagnostics, *result.sources, secrets);
+    for (Finding& finding : result.findings) mask_secrets(finding.diagnostic, secrets);
+  }
+  return secrets;
+}
+
+void show(const CheckResult& result, bool is_one_of_several, const Secrets& secrets) {
   if (is_one_of_several && !result.findings.empty()) {
     const fs::path folder = result.root.lexically_proximate(fs::current_path());
     print_message(fmt::format("In `{}`:\n", for_terminal(folder.native()).text));
@@ -62,7 +76,7 @@ void show(const CheckResult& result, bool is_one_of_several) {
     if (finding.lint) diagnostics.back().message += fmt::format(" [{}]", finding.name());
   }
   print_message(render_all(diagnostics, *result.sources, message_colour(),
-                           std::numeric_limits<size_t>::max()));
+                           std::numeric_limits<size_t>::max(), secrets));
 }
 
 // Several files of one module are one check.
@@ -117,11 +131,12 @@ int check_command(const Options& options, const Process& process) {
     apply_flags(options, results.back().findings);
   }
   if (results.size() > 1) drop_repeats(results);
+  const Secrets secrets = mask_findings(results);
 
   if (options.format == Format::kJson) write_findings_json(results, print_output);
   bool has_error = false;
   for (const CheckResult& result : results) {
-    if (options.format == Format::kText) show(result, results.size() > 1);
+    if (options.format == Format::kText) show(result, results.size() > 1, secrets);
     if (options.format == Format::kGithub) write_findings_for_github(result, print_output);
     for (const Finding& finding : result.findings) {
       has_error = has_error || finding.diagnostic.severity == Severity::kError;

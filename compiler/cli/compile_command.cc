@@ -28,9 +28,9 @@ double seconds_since(Clock::time_point start) {
 }
 
 template <typename Write>
-void write_if_asked(const std::string& path, const Write& write) {
+void write_if_asked(const std::string& path, const Write& write, FileOptions options = {}) {
   if (!path.empty()) {
-    OutputFile file(path);
+    OutputFile file(path, options);
     write(file.sink());
     file.commit();
   }
@@ -110,11 +110,10 @@ int compile_command(const Options& options, const Process& process) {
 
   const Snapshot* model = run->model();
   const Clock::time_point dump_start = Clock::now();
-  if (model != nullptr) {
-    write_if_asked(options.outputs.dump, [&](const Sink& sink) {
-      run->require_writable_model();
-      write_dump(*model, sink);
-    });
+  if (model != nullptr && !options.outputs.dump.empty()) {
+    run->require_writable_model();
+    write_if_asked(options.outputs.dump, [&](const Sink& sink) { write_dump(*model, sink); },
+                   {.holds_secret = !run->secrets().empty()});
   }
   write_stats({.compilation = run->compilation().stats(),
                .dump_seconds = seconds_since(dump_start),

@@ -13,6 +13,8 @@
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/hand_over.h"
 #include "compiler/cli/terminal.h"
+#include "compiler/diagnostics/masking.h"
+#include "compiler/driver/secrets.h"
 #include "compiler/report/diagnostics.h"
 #include "compiler/std/std_host.h"
 #include "compiler/system/output_file.h"
@@ -93,7 +95,7 @@ void Run::run(CompilationOptions& request) {
   request.workspace = process_.workspace;
   run_and_show_progress(request);
   if (const auto& required = compilation_.python_required()) {
-    throw NeedsPython{describe(*required, compilation_.sources())};
+    throw NeedsPython{secrets().mask(describe(*required, compilation_.sources()))};
   }
   // Python code can extend its path in ways that only Python knows.
   if (can_hand_over_ && lacks_module(compilation_.diagnostics())) {
@@ -146,8 +148,16 @@ void Run::apply_warnings() {
       diagnostic.severity = Severity::kError;
       model_ = nullptr;
     }
+    mask_secrets(diagnostic, secrets());
     diagnostics_.push_back(std::move(diagnostic));
   }
+}
+
+const Secrets& Run::secrets() const {
+  if (!secrets_) {
+    secrets_ = find_secrets(compilation_);
+  }
+  return *secrets_;
 }
 
 void Run::require_writable_model() const {
@@ -174,9 +184,17 @@ Sink text_sink(const Outputs& outputs) {
 }
 
 std::string Run::render(std::span<const Diagnostic> diagnostics) const {
+  if (diagnostics.empty()) {
+    return {};  // This spares the search for secrets.
+  }
+  std::vector<Diagnostic> masked(diagnostics.begin(), diagnostics.end());
+  for (Diagnostic& diagnostic : masked) {
+    mask_secrets(diagnostic, secrets());
+  }
   return render_all(
-      diagnostics, compilation_.sources(), message_colour(),
-      options_.settings.extended_errors ? std::numeric_limits<size_t>::max() : kMostDiagnostics);
+      masked, compilation_.sources(), message_colour(),
+      options_.settings.extended_errors ? std::numeric_limits<size_t>::max() : kMostDiagnostics,
+      secrets());
 }
 
 }  // namespace floe

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "compiler/cli/options.h"
 #include "compiler/driver/compilation.h"
 #include "model/dump/sink.h"
+#include "model/secrets.h"
 
 namespace floe {
 
@@ -37,6 +39,8 @@ class Run {
   void require_writable(uint64_t weight) const;
   // After --warnings is applied, and with warnings folded unless -X is given.
   [[nodiscard]] const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
+  // Found on the first call. diagnostics() and render() mask them.
+  [[nodiscard]] const Secrets& secrets() const;
   // Draws diagnostics on the files of this compile, for standard error.
   [[nodiscard]] std::string render(std::span<const Diagnostic> diagnostics) const;
 
@@ -53,6 +57,7 @@ class Run {
   bool can_hand_over_ = false;
   const Snapshot* model_ = nullptr;
   std::vector<Diagnostic> diagnostics_;
+  mutable std::optional<Secrets> secrets_;
 };
 
 // Text gives way to JSON on standard output.

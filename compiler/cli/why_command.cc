@@ -18,7 +18,8 @@ namespace {
 constexpr size_t kMostCreators = 10;
 
 void show_errors(const Question& question) {
-  print_message(render_all(question.diagnostics().all(), question.sources(), message_colour(), 1));
+  print_message(
+      render_all(question.diagnostics().all(), question.sources(), message_colour(), 1, {}));
 }
 
 }  // namespace

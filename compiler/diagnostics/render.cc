@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -22,6 +23,7 @@ constexpr const char* kHeadlineStyle = "1";
 // In bytes: how much of a long line is shown, and how much of that comes before the span.
 constexpr size_t kWindow = 140;
 constexpr size_t kWindowLead = 40;
+constexpr size_t kSearchedBytes = 8192;  // For secrets, on each side of a span's start.
 // A span of more lines shows only its first two and its last.
 constexpr uint32_t kMostLines = 4;
 constexpr std::string_view kEllipsis = "...";
@@ -61,9 +63,31 @@ MarkedLine mark(std::string_view line, size_t begin, size_t end) {
           cut_before.size() + before.width, std::max<size_t>(marked.width, 1)};
 }
 
+// The marks cover the whole mask of a secret that they touch.
+MarkedLine mask_and_mark(std::string_view line, size_t begin, size_t end, const Secrets& secrets) {
+  // A generated model may be one line, with many diagnostics. What is cut here is out of view.
+  const size_t from = begin - std::min(begin, kSearchedBytes);
+  line = line.substr(from, 2 * kSearchedBytes);
+  const std::vector<Secrets::Range> ranges = secrets.find(line);
+  const auto after_masking = [&](size_t index, bool is_end) {
+    size_t moved = index;
+    for (const Secrets::Range range : ranges) {
+      if (range.end <= index) {
+        moved += kMask.size() - (range.end - range.begin);
+      } else if (range.begin < index) {
+        moved += (is_end ? kMask.size() : 0) - (index - range.begin);
+      }
+    }
+    return moved;
+  };
+  return mark(secrets.mask(line), after_masking(begin - from, false),
+              after_masking(end - from, true));
+}
+
 class Renderer {
  public:
-  Renderer(const SourceMap& sources, Colour colour) : sources_(sources), colour_(colour) {}
+  Renderer(const SourceMap& sources, Colour colour, const Secrets& secrets)
+      : sources_(sources), colour_(colour), secrets_(secrets) {}
 
   std::string render(const Diagnostic& diagnostic) && {
     widen_gutter(diagnostic.span);
@@ -151,7 +175,8 @@ class Renderer {
     const bool continues = span.begin < start;
     const size_t begin =
         continues ? std::min(text.find_first_not_of(" \t"), text.size()) : span.begin - start;
-    const MarkedLine marked = mark(text, begin, std::max(span.end, start) - start);
+    const MarkedLine marked =
+        mask_and_mark(text, begin, std::max(span.end, start) - start, secrets_);
     gutter(std::to_string(line.line));
     absl::StrAppend(&out_, marked.text.empty() ? "" : " ", marked.text, "\n");
     if (continues && begin == text.size() && label.empty()) return;
@@ -164,14 +189,16 @@ class Renderer {
 
   const SourceMap& sources_;
   Colour colour_;
+  const Secrets& secrets_;
   size_t gutter_ = 1;  // The digits of the highest line number.
   std::string out_;
 };
 
 }  // namespace
 
-std::string render(const Diagnostic& diagnostic, const SourceMap& sources, Colour colour) {
-  return Renderer(sources, colour).render(diagnostic);
+std::string render(const Diagnostic& diagnostic, const SourceMap& sources, Colour colour,
+                   const Secrets& secrets) {
+  return Renderer(sources, colour, secrets).render(diagnostic);
 }
 
 }  // namespace floe

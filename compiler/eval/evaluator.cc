@@ -208,6 +208,8 @@ std::optional<Value> Evaluator::global(std::string_view space, std::string_view 
              : std::optional(read_slot(machine_->frames.globals().slot(variable->slot)));
 }
 
+std::span<const Value> Evaluator::secret_values() const { return machine_->secrets.all(); }
+
 Value Evaluator::satisfies(const Typedef& type, Value value) {
   return machine_->constraints.satisfies(type, value);
 }

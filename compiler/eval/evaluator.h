@@ -42,6 +42,7 @@ class Evaluator final : public Attempt, Host, Observer {
   Value read(Instance& instance, const Field& field) override;
   [[nodiscard]] std::span<Instance* const> instances() const override;
   std::optional<Value> global(std::string_view space, std::string_view name) override;
+  [[nodiscard]] std::span<const Value> secret_values() const override;
   Value satisfies(const Typedef& type, Value value) override;
   void report(Diagnostic diagnostic) override;
 

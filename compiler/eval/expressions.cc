@@ -43,6 +43,7 @@ void prepare_operands(Machine& machine, const Node& node, Frame& frame, Draft& u
     return Value::failed();
   }
   const Value result = machine.operators.apply(node, operands);
+  machine.secrets.note_operation(node, operands, result);
   return result.is_ready() ? result : machine.fail(node, frame, machine.operators.take_error());
 }
 

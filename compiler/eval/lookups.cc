@@ -120,6 +120,7 @@ Search Lookups::find_entry(const LookupNode& node, Frame& frame) {
   }
   Values key;
   for (size_t i = 0; i < keywords.size(); ++i) {
+    machine_.secrets.note(keywords[i].name, keywords[i].value);
     key.push_back(to_key(entity->fields[use->slots[i]], keywords[i].value, node, frame));
     if (!key.back().is_ready()) {
       return {};

@@ -19,7 +19,8 @@ Machine::Machine(const Program& program, FreezeOrder& order, Campaign& campaign,
       foresight(*this, /*is_on=*/scheduler.is_restart()),
       construction(*this, /*is_eager=*/scheduler.is_restart()),
       lookups(*this),
-      calls(*this) {}
+      calls(*this),
+      secrets(program) {}
 
 void Machine::checkpoint() {
   constexpr uint32_t kTicksPerCheckpoint = 4096;

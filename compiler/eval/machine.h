@@ -17,6 +17,7 @@
 #include "compiler/eval/lookups.h"
 #include "compiler/eval/operators.h"
 #include "compiler/eval/promises.h"
+#include "compiler/eval/secret_values.h"
 #include "compiler/eval/steps.h"
 #include "compiler/eval/streams.h"
 #include "compiler/plan/program.h"
@@ -66,6 +67,7 @@ struct Machine {
   Construction construction;
   Lookups lookups;
   Calls calls;
+  SecretValues secrets;
   absl::flat_hash_set<std::pair<RelationId, Site>> ordered_reads;  // As in Snapshot.
   uint32_t ticks_to_checkpoint = 1;
 };

@@ -19,6 +19,7 @@ namespace {
 using Tag = Value::Tag;
 
 void assign_variable(Machine& machine, const AssignNode& node, Frame& frame, Value value) {
+  machine.secrets.note_assignment(node, value);
   Value& slot = machine.frames.slot_of(*node.target, frame);
   if (slot.is_unset()) {
     fill_slot(machine.scheduler, slot, value);

@@ -252,6 +252,7 @@ Frame& Streams::open_frame(const Receiver& loop, Value item, Identity origin) {
   Frame& frame = machine_.frames.open({&around, around.self, around.body, identity_of(item, origin),
                                        loop.node->as<LoopNode>().frame_size});
   frame.slot(0) = item;
+  machine_.secrets.note(loop.node->as<LoopNode>().scope->variables.front().name, item);
   return frame;
 }
 

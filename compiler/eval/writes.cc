@@ -21,6 +21,7 @@ void keep_promise(Machine& machine, const Step& step, Instance& instance, const 
 
 [[gnu::noinline]] void report(Machine& machine, const Rejection& rejection, Instance& instance,
                               const Field& written, Site site) {
+  machine.secrets.note(rejection.field->attribute->name, rejection.value);
   // A constraint that could not be evaluated has said so itself.
   if (!rejection.mismatch.offender.is(Value::Tag::kFailed)) {
     machine.damage.log_rejection(explain(rejection, *written.attribute, machine.program, site),

@@ -46,7 +46,7 @@ std::vector<Diagnostic> fold_warnings(std::span<const Diagnostic> diagnostics,
 }
 
 std::string render_all(std::span<const Diagnostic> diagnostics, const SourceMap& sources,
-                       Colour colour, size_t most) {
+                       Colour colour, size_t most, const Secrets& secrets) {
   std::string text;
   bool was_line = false;
   const auto add_paragraph = [&](const std::string& paragraph) {
@@ -59,7 +59,7 @@ std::string render_all(std::span<const Diagnostic> diagnostics, const SourceMap&
     size_t count = 0;
     for (const Diagnostic& diagnostic : diagnostics) {
       if (diagnostic.severity == severity && ++count <= most) {
-        add_paragraph(render(diagnostic, sources, colour));
+        add_paragraph(render(diagnostic, sources, colour, secrets));
       }
     }
     if (count > most) {

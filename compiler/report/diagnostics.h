@@ -18,6 +18,6 @@ std::vector<Diagnostic> fold_warnings(std::span<const Diagnostic> diagnostics,
 
 // Draws the first `most` errors and the first `most` warnings, and says how many it left out.
 std::string render_all(std::span<const Diagnostic> diagnostics, const SourceMap& sources,
-                       Colour colour, size_t most);
+                       Colour colour, size_t most, const Secrets& secrets);
 
 }  // namespace floe

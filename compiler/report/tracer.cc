@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "model/dump/json_writer.h"
+#include "model/secrets.h"
 
 namespace floe {
 namespace {
@@ -84,7 +85,7 @@ class JsonTracer final : public Tracer {
     json_.key("reason").string(reason(event, read));
     json_.key("members").count(event.members);
     if (read.is_located()) {
-      json_.key("read").string(sources_.text(read));
+      json_.key("read").string(Secrets().mask(sources_.text(read)));
       json_.key("location").string(location(read));
       json_.key("implementation").string(implementation);
     }

@@ -2,14 +2,15 @@
 
 #include <absl/strings/str_split.h>
 #include <sys/file.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <random>
+#include <ranges>
 #include <system_error>
 
 #include "compiler/std/plugin_error.h"
 #include "compiler/std/project_files.h"
+#include "compiler/system/descriptor.h"
 #include "compiler/system/staged_file.h"
 #include "model/operations/text.h"
 #include "model/operations/unicode.h"
@@ -47,7 +48,7 @@ std::string random_password(size_t length) {
 }  // namespace
 
 PasswordFile::PasswordFile(const fs::path& working_folder)
-    : path_((working_folder / "data/std/passwordfile.txt").lexically_normal()) {}
+    : path_((working_folder / kPasswordFile).lexically_normal()) {}
 
 bool PasswordFile::has(std::string_view id) { return look_up(checked_id(id)) != nullptr; }
 
@@ -76,6 +77,15 @@ std::string PasswordFile::find_or_generate(std::string_view id, size_t length) {
     password = random_password(length);
   }
   return wanted_[key] = password;
+}
+
+std::vector<std::string> PasswordFile::all() {
+  try {
+    load();
+  } catch (const PluginError&) {  // NOLINT(bugprone-empty-catch): a plugin that reads it says so.
+  }
+  const auto passwords = std::views::values(stored_);
+  return {passwords.begin(), passwords.end()};
 }
 
 // The lock is on the folder, because the file is replaced. Some network file systems have none.
@@ -114,7 +124,7 @@ void PasswordFile::save() {
     StagedFile file(path_, {.holds_secret = true, .is_durable = true});
     // One write, since a second one past a limit on file sizes would end the process.
     errno = ENOSPC;  // What a short write means.
-    if (write(file.draft(), text.data(), text.size()) != std::ssize(text)) {
+    if (write_once(file.draft(), text) != std::ssize(text)) {
       throw std::system_error(errno, std::generic_category());
     }
     file.commit();

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <utility>
@@ -31,9 +32,13 @@ class Descriptor {
   int number_ = -1;
 };
 
+// One write(), which may be short.
+ssize_t write_once(int descriptor, std::string_view bytes);
 // False after an error, which `errno` names.
 bool write_all(int descriptor, std::string_view bytes);
-// All that write_all() has written in this process. The rest of the kernel's count is a plugin's.
+// One sendfile(), which may be short. It moves `offset` on.
+ssize_t copy_once(int from, off_t& offset, size_t size, int to);
+// All that these have written in this process. The rest of the kernel's count is a plugin's.
 uint64_t own_bytes_written();
 
 }  // namespace floe

@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <linux/limits.h>
 #include <sys/mman.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -137,7 +136,7 @@ void StagedFile::copy_into_file() {
     throw std::system_error(error, std::generic_category());
   }
   for (off_t done = 0; done < size;) {
-    require(sendfile(file_.get(), draft_.get(), &done, size - done) > 0);
+    require(copy_once(draft_.get(), done, size - done, file_.get()) > 0);
   }
   require(ftruncate(file_.get(), size) == 0 && (!options_.is_durable || fsync(file_.get()) == 0) &&
           close(file_.release()) == 0);

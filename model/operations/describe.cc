@@ -12,6 +12,7 @@
 #include "model/operations/text.h"
 #include "model/operations/unicode.h"
 #include "model/operations/wide_integer.h"
+#include "model/secret_name.h"
 
 namespace floe {
 namespace {
@@ -67,16 +68,25 @@ class Describer {
     return has_room;
   }
 
+  // A message shows nothing that has a secret name.
+  void append_named(std::string_view name, Value value) {
+    if (&style_ == &kBrief && is_secret_name(name) && value.is_data() && value.tag() > Tag::kBool) {
+      out_ += kMask;
+    } else {
+      append(value);
+    }
+  }
+
   void append_attribute(const Instance& instance, uint32_t slot) {
     const Attribute& attribute = *instance.entity->fields[slot].attribute;
     out_ += attribute.name + '=';
     const Value value = instance.slot(slot);
     if (attribute.is_relation() && instance.members(slot).size() == 1) {
       append(instance.members(slot).front());
-    } else if (instance.entity->indexes.empty() && &style_ != &kBrief) {
+    } else if (instance.entity->indexes.empty()) {
       out_ += describe(value);  // It is no key, and may be a whole file.
     } else {
-      append(value);
+      append_named(attribute.name, value);
     }
   }
 
@@ -94,6 +104,10 @@ class Describer {
         append_attribute(instance, slot);
       }
       out_ += ']';
+      return;
+    }
+    if (&style_ == &kBrief) {
+      out_ += "(...)";  // Any attribute may hold a secret. The message gives the place.
       return;
     }
     out_ += '(';
@@ -141,7 +155,7 @@ class Describer {
           }
           append(key);
           out_ += ": ";
-          append(item);
+          append_named(key.as_string(), item);
         }
         out_ += '}';
         break;

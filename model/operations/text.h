@@ -31,10 +31,12 @@ absl::Status append_interpolated(std::string& out, Value value, char conversion,
                                  std::string_view spec);
 
 // For messages: the value as a model would spell it, cut short if it is long. An instance shows as
-// its entity and index key, such as `Host[name="web"]`, or else as `Host(name="web", ...)`.
+// its entity and index key, such as `Host[name="web"]`, or else as `Host(...)`. What has a secret
+// name is masked.
 std::string describe(Value value);
 std::string describe_string(std::string_view text);
-// The same in full, with entities in their namespaces. Only a long chain of keys is cut short.
+// The same in full and unmasked, with entities in their namespaces, and the first attributes of an
+// instance that has no index. Only a long chain of keys is cut short.
 std::string spell(Value value);
 
 // For messages: "a string", "an int", "null", "an instance of `std::Host`".

@@ -6,6 +6,7 @@
 #include "compiler/cli/arguments.h"
 #include "compiler/cli/compile_command.h"
 #include "compiler/cli/stack.h"
+#include "compiler/diagnostics/masking.h"
 #include "python/extension/descriptions.h"
 #include "python/extension/python_host.h"
 #include "python/extension/session.h"
@@ -82,9 +83,11 @@ py::tuple load(const Options& options, const std::vector<std::string>& python_pa
   Diagnostics diagnostics;
   const std::shared_ptr<const Project> project =
       workspace.load(request, options.compilation.limits, sources, diagnostics);
+  Secrets secrets;
+  add_secret_literals(diagnostics.all(), sources, secrets);
   py::list described;
   for (const Diagnostic& diagnostic : diagnostics.all()) {
-    described.append(describe_diagnostic(diagnostic, sources, nullptr));
+    described.append(describe_diagnostic(diagnostic, sources, secrets, nullptr));
   }
   return py::make_tuple(project ? describe_project(*project) : py::none(), described);
 }
@@ -113,7 +116,8 @@ py::list CoreCompile::describe(const std::vector<Diagnostic>& diagnostics) const
   ValueBridge& bridge = host_.attr("session").cast<Session&>().bridge();
   py::list described;
   for (const Diagnostic& diagnostic : diagnostics) {
-    described.append(describe_diagnostic(diagnostic, run_.compilation().sources(), &bridge));
+    described.append(
+        describe_diagnostic(diagnostic, run_.compilation().sources(), run_.secrets(), &bridge));
   }
   return described;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string>
 
+#include "compiler/diagnostics/masking.h"
 #include "compiler/diagnostics/render.h"
 #include "python/extension/value_bridge.h"
 
@@ -15,12 +16,11 @@ py::object path_text(const std::string& path) {
   return checked(PyUnicode_DecodeFSDefaultAndSize(path.data(), std::ssize(path)));
 }
 
-// Messages quote the user's files, which need not be UTF-8.
+}  // namespace
+
 py::object message_text(const std::string& message) {
   return checked(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
 }
-
-}  // namespace
 
 py::object tuple_class(const char* name) {
   return py::module_::import("floe_inmanta.descriptions").attr(name);
@@ -56,8 +56,9 @@ py::object describe_project(const Project& project) {
                                 project.dialect.std == Dialect::Std::kKnown);
 }
 
-py::object describe_diagnostic(const Diagnostic& diagnostic, const SourceMap& sources,
-                               ValueBridge* bridge) {
+py::object describe_diagnostic(Diagnostic diagnostic, const SourceMap& sources,
+                               const Secrets& secrets, ValueBridge* bridge) {
+  mask_secrets(diagnostic, secrets);
   const Particulars about = diagnostic.particulars ? *diagnostic.particulars : Particulars{};
   const auto object = [&](Value value) {
     return bridge != nullptr && value.is_ready() ? bridge->to_python(value) : py::none();
@@ -84,7 +85,7 @@ py::object describe_diagnostic(const Diagnostic& diagnostic, const SourceMap& so
       is_module_fault(diagnostic.fault), message_text(diagnostic.message),
       describe_place(diagnostic.span, sources),
       describe_place(other == diagnostic.notes.end() ? Span{} : other->span, sources),
-      message_text(render(diagnostic, sources, Colour::kOff)), diagnostic.repeats,
+      message_text(render(diagnostic, sources, Colour::kOff, secrets)), diagnostic.repeats,
       message_text(name), about.space, object(about.subject), object(about.value), about.types,
       writes, matches, describe_place(about.location, sources), about.ends_call,
       about.raised ? std::optional(about.raised->number) : std::nullopt);

@@ -7,13 +7,16 @@
 #include <vector>
 
 #include "compiler/cli/exit_status.h"
+#include "compiler/driver/secrets.h"
 #include "compiler/project/dialect.h"
 #include "compiler/system/descriptor.h"
 #include "compiler/system/output_file.h"
+#include "model/secrets.h"
 #include "python/extension/audit.h"
 #include "python/extension/catalogue.h"
 #include "python/extension/compiles.h"
 #include "python/extension/daemon.h"
+#include "python/extension/descriptions.h"
 #include "python/extension/reports.h"
 #include "python/extension/session.h"
 #include "python/extension/shortcuts/bindings.h"
@@ -36,6 +39,14 @@ void define_values(py::module_& module) {
                            {instance, "_id"},
                            {instance, "_capsule"}};
   });
+  py::class_<Secrets>(module, "Secrets")
+      .def(py::init<>())
+      .def("add", [](Secrets& secrets, const py::str& text) { secrets.add(to_utf8(text)); })
+      .def("occur_in", &Secrets::occur_in)
+      .def("mask", [](const Secrets& secrets, const py::str& text) {
+        return message_text(secrets.mask(to_utf8(text)));
+      });
+  module.def("is_secret_name", [](const py::str& name) { return is_secret_name(to_utf8(name)); });
   py::class_<Session>(module, "Session", py::dynamic_attr())
       .def(py::init<py::handle>())
       .def("is_in_call", &Session::is_in_call)
@@ -53,6 +64,7 @@ void define_values(py::module_& module) {
       .def("satisfies", &Session::satisfies)
       .def("construct", &Session::construct)
       .def("mark_as_reference", &Session::mark_as_reference)
+      .def("find_secrets", [](Session& session) { return find_secrets(session.compilation()); })
       .def("report_error", &report_error)
       .def("report_warning", &report_warning)
       .def("defer_output",

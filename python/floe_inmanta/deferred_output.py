@@ -13,6 +13,7 @@ from typing import Any, TextIO
 
 from floe_inmanta import _native
 from floe_inmanta.effects import Effects
+from floe_inmanta.masking import HeldWarnings
 
 
 class _DeferredBytes(io.BufferedIOBase):
@@ -52,8 +53,10 @@ class DeferredOutput:
         self._original = sys.stdout
         self._stand_in: TextIO | None = None
         self._is_muted = False
+        self._warnings = HeldWarnings(session)
 
     def begin(self) -> None:
+        self._warnings.begin()
         original = self._original = sys.stdout
         for stream in filter(None, (original, sys.stderr)):
             stream.flush()
@@ -67,6 +70,7 @@ class DeferredOutput:
         self._effects.before_exposure = self._expose
 
     def release(self) -> None:
+        self._warnings.release()
         if self._stand_in is not None:
             if sys.stdout is self._stand_in:
                 sys.stdout = self._original

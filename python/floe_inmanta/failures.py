@@ -17,7 +17,8 @@ from inmanta.ast import (
     WrappingRuntimeException,
 )
 
-from floe_inmanta._native import Session
+from floe_inmanta import masking
+from floe_inmanta._native import Secrets, Session
 from floe_inmanta.core import locations
 from floe_inmanta.descriptions import Failure, Where
 
@@ -69,14 +70,18 @@ class Failures:
         notes += last_notes
         if isinstance(error, CompilerException):
             exported = error.export()
-            data = (exported.category.value, exported.type, exported.message)
+            category, kind, text = exported.category.value, exported.type, exported.message
         else:
-            data = (
-                "runtime_error",
-                f"{type(error).__module__}.{type(error).__qualname__}",
-                str(error),
-            )
-        self._session.report_error(Failure(message, where, notes, advice, len(self.raised), *data))
+            category, text = "runtime_error", str(error)
+            kind = f"{type(error).__module__}.{type(error).__qualname__}"
+        # The compile masks the secrets that the model knows of.
+        secrets = Secrets()
+        masking.add_from_frames(secrets, chain(error))
+        message, text = secrets.mask(message), secrets.mask(text)
+        notes = [(secrets.mask(note), place) for note, place in notes]
+        self._session.report_error(
+            Failure(message, where, notes, advice, len(self.raised), category, kind, text)
+        )
         self.raised.append(error)
 
     def _trace(self, error: BaseException) -> Iterator[tuple[str, Where]]:

@@ -50,6 +50,7 @@ TEST(Secrets, AreMaskedHoweverTheyAreQuoted) {
 TEST(Secrets, PartsOfALongOneAreMasked) {
   const std::string line = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj";
   EXPECT_EQ(masked({line + line}, line.substr(0, 60) + "..."), "<secret>...");
+  EXPECT_EQ(masked({"plum-otter-71"}, "pg://shop:plum-ot..."), "pg://shop:<secret>...");
   EXPECT_EQ(masked({"first line\n  second line\n"}, "+ second line"), "+ <secret>");
 }
 
@@ -58,9 +59,15 @@ TEST(Secrets, WhatIsAssignedToASecretNameIsMasked) {
   EXPECT_EQ(masked({}, "{'api-token': 'x'}"), "{'api-token': '<secret>'}");
   EXPECT_EQ(masked({}, "secret = \"\"\"a\nb\"\"\" c"), "secret = \"\"\"<secret>\"\"\" c");
   EXPECT_EQ(masked({}, "token = r'open\nnext"), "token = r'<secret>\nnext");
-  for (const char* text : {R"(std::password("db"))", R"(token="")", R"(token="{{a}}")"}) {
+  for (const char* text : {R"(std::password("db"))", R"(token="")", R"(token="{{a}}")",
+                           R"(def f(password: "string"))"}) {
     EXPECT_EQ(masked({}, text), text);
   }
+}
+
+TEST(Secrets, MaskingTwiceChangesNothing) {
+  EXPECT_EQ(masked({"secret"}, "<secret> secret token='<secret>'"),
+            "<secret> <secret> token='<secret>'");
 }
 
 TEST(Secrets, ComeFromKeysAtAnyDepthOfAValueThatSharesMuch) {

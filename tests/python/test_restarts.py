@@ -85,15 +85,25 @@ def test_held(kind):
         ("", "context.get_data_dir() and None"),
         ("", "__import__('helper').unused"),
         ("print('imported', flush=True)", "None"),
+        ("", "std::generate_password('new')"),
+        ("import inmanta_plugins.std as std", "std.generate_password(context, 'new') and None"),
     ],
 )
 @pytest.mark.parametrize("flags", [[], ["-v", "--trace", "trace.json"]], ids=["plain", "traced"])
 def test_these_do_not(make_project, at_import, code, flags):
-    project = make_project(calling(code), CODE + at_import)
+    model = f"{code}\n{calling('None')}" if code.startswith("std::") else calling(code)
+    project = make_project(model, CODE + at_import)
     (project / "helper.py").write_text("unused = None")
     done = run("floe", "compile", *flags, cwd=project, PYTHONPATH=str(project))
     assert done.stdout.count("None") == 1
     assert done.stdout.count("imported") == at_import.count("imported")
+
+
+def test_nor_does_a_password_that_is_copied_into_an_empty_file(make_project):
+    project = make_project(f"std::generate_password('new')\n{calling('None')}", CODE)
+    (project / "data/std").mkdir(parents=True)
+    (project / "data/std/passwordfile.txt").touch()
+    run("floe", "compile", cwd=project)
 
 
 @pytest.mark.parametrize("variable", [False, True])

@@ -10,6 +10,7 @@ from typing import Any
 
 from inmanta import ast, module
 
+from floe_inmanta import failures, masking
 from floe_inmanta.core import hooks
 from floe_inmanta.core.locations import Places, Statement
 from floe_inmanta.core.model import Model
@@ -53,6 +54,8 @@ class Translator:
             )
         if errors[0].raised is None and hooks.is_in_command():
             hooks.skip_explainers(first)
+        if self._raised and self._model and hooks.is_in_command():
+            return masking.masked(first, self._model.session, failures.chain(first))
         return first
 
     def bare(self, error: Diagnostic) -> Any:

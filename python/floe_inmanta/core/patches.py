@@ -54,6 +54,11 @@ TABLE = (
         ("warnings.showwarning",),
     ),
     Patch(
+        "passwords",
+        "Replaces the password file whole, where Python's `std` would empty it first",
+        (f"{_STD}.save_passwords",),
+    ),
+    Patch(
         "bytecode",
         "Keeps no bytecode of a file that was saved a moment ago, and may be saved again",
         ("_frozen_importlib_external.SourceFileLoader.set_data",),

@@ -5,10 +5,9 @@ an unusual result, they are replayed here on what the plugin did.
 """
 
 import copy
-import fcntl
 import os
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 
 from inmanta.ast import MultiUnsetException, UnsetException
@@ -19,7 +18,7 @@ from inmanta.plugins import CheckedArgs, Context, Plugin
 
 from floe_inmanta import descriptions
 from floe_inmanta._native import Abandoned
-from floe_inmanta.core import signatures
+from floe_inmanta.core import passwords, signatures
 from floe_inmanta.core.locations import Statement
 from floe_inmanta.core.model import Model
 from floe_inmanta.core.scopes import CallScope
@@ -55,6 +54,7 @@ class PluginCaller:
         return self._signature
 
     def add_site(self, is_in_constraint: bool) -> "Site":
+        passwords.install()  # Any plugin may call `std`, which a restart may have loaded again.
         self.sites.append(site := Site(self, is_in_constraint))
         return site
 
@@ -81,7 +81,7 @@ class Site:
     def __call__(self, arguments: list[object], keywords: dict[str, object]) -> object:
         guard: AbstractContextManager[None] = nullcontext()
         if self._caller.name == _MAKES_PASSWORDS:
-            guard = _locked(os.path.join("data", "std"))
+            guard = passwords.locked(os.path.join("data", "std"))
         return self._run(self._function, arguments, keywords, guard)
 
     def context(self) -> Context:
@@ -149,15 +149,3 @@ class Site:
             self._model.session.wait_for(pending)
         if not missing:  # Another try would end in the same way.
             self._caller.report(self._statement, error)
-
-
-@contextmanager
-def _locked(folder: str) -> Iterator[None]:
-    """As PasswordFile::lock(), for a `std` that rewrites the file itself."""
-    os.makedirs(folder, exist_ok=True)
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)

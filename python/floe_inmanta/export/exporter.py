@@ -14,7 +14,7 @@ from typing import Any
 
 from inmanta import const, export, module, resources
 
-from floe_inmanta import _native
+from floe_inmanta import _native, failures, masking
 from floe_inmanta.core import hooks
 from floe_inmanta.core.model_types import Entity
 from floe_inmanta.export import documents, errors, requirements, resource_sets, support
@@ -65,9 +65,13 @@ def install() -> None:
         try:
             return export_with(self, types, *arguments, **keywords)
         except Exception as error:
-            if hooks.is_in_command():
-                raise errors.with_notes(error) from error
-            raise
+            if not hooks.is_in_command():
+                raise
+            shown: Exception = errors.with_notes(error)
+            shown.__cause__ = error
+            if types is not None:
+                shown = masking.masked(shown, _session_of(types), failures.chain(error))
+        raise shown
 
     export.Exporter.run = run
 
@@ -103,7 +107,7 @@ def _run(
         serialized = documents.serialize(exported)
         try:
             if exporter.options and exporter.options.json:
-                _write(exporter.options.json, documents.to_json(serialized))
+                _write(exporter.options.json, documents.to_json(serialized), types)
             elif not no_commit:
                 if export_env_var_settings:
                     _send_settings(exporter)
@@ -140,14 +144,21 @@ def _finish(exporter: export.Exporter, export_plugin: str | None) -> list[resour
     exported = list(exporter._resources.values())
     requirements.refuse_cycles(exported)
     if exporter.options and exporter.options.depgraph:
-        _write("dependencies.dot", requirements.as_dot(exported))
+        _write("dependencies.dot", requirements.as_dot(exported), exporter.types)
     if not exported:
         LOGGER.warning("The model has no resources")
     return exported
 
 
-def _write(path: str, content: bytes) -> None:
-    _native.replace_file(os.fsencode(path), content)
+def _session_of(types: dict[str, Any]) -> _native.Session:
+    session: _native.Session = types["std::Entity"].session
+    return session
+
+
+def _write(path: str, content: bytes, types: dict[str, Any]) -> None:
+    # A file that exists keeps its mode, which spares the search.
+    is_private = not os.path.exists(path) and _session_of(types).find_secrets().occur_in(content)
+    _native.replace_file(os.fsencode(path), content, holds_secret=is_private)
 
 
 def _send_settings(exporter: export.Exporter) -> None:
@@ -202,5 +213,5 @@ def _run_in_core(
         finally:
             exporter.options = options
         if types is not None:
-            _write(options.json, draft.read())
+            _write(options.json, draft.read(), types)
     return results

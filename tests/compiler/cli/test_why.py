@@ -66,7 +66,7 @@ Switch[name="a"].mtu = 9000
   for an item of    main.cf:16  ["a", "b"]
   in                main.cf:15  implementation switches for Site:
   chosen by         main.cf:12  implement Site using switches
-  for               Site(name="hq")
+  for               Site(...)
   made by           main.cf:29  site = Site(name="hq")
 """,
         )
