@@ -38,7 +38,8 @@ def downloaded(package: str, release: str) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         flags = ["--quiet", "--no-deps", "--no-compile", "--ignore-requires-python"]
         install = [sys.executable, "-m", "pip", "install", *flags, "--target", folder]
-        subprocess.run([*install, f"{package}=={release}"], check=True)
+        if subprocess.run([*install, f"{package}=={release}"]).returncode != 0:
+            sys.exit(f"error: pip could not download {package}=={release}")
         yield Path(folder)
 
 
