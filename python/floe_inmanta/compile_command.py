@@ -4,12 +4,11 @@ import logging
 import os
 import sys
 
-from inmanta import module
 from inmanta.config import Config
 from inmanta.warnings import WarningsManager
 
 from floe_inmanta import _native, descriptions
-from floe_inmanta.core import loading, registries
+from floe_inmanta.core import core_project, loading, project, registries
 from floe_inmanta.host import Host
 
 _SERVER_OPTIONS = {
@@ -27,7 +26,7 @@ class Hosts:
 
     def __init__(self, options: _native.Options) -> None:
         self._options = options
-        self._project: module.Project | None = None
+        self._project: project.Project | None = None
         WarningsManager.apply_config({"default": options.warnings})
         if options.prints_to_stderr:
             sys.stdout = sys.stderr
@@ -37,7 +36,7 @@ class Hosts:
             self._open_project, shows_all_frames=self._options.shows_all, takes_warnings=True
         )
 
-    def _open_project(self, described: descriptions.Project) -> module.Project:
+    def _open_project(self, described: descriptions.Project) -> project.Project:
         os.chdir(described.working_folder)
         if self._project is None:
             _configure(self._options)
@@ -52,7 +51,7 @@ def _configure(options: _native.Options) -> None:
     logging.basicConfig(level=level, format="%(levelname)s %(name)s: %(message)s")
     for name in _QUIET_LOGGERS:
         logging.getLogger(name).setLevel(logging.WARNING)
-    module.LOGGER.addFilter(lambda record: "not version controlled" not in str(record.msg))
+    core_project.LOGGER.addFilter(lambda record: "not version controlled" not in str(record.msg))
     Config.load_config(config_dir="/etc/inmanta/inmanta.d")
     if options.environment is not None:
         Config.set("config", "environment", options.environment)

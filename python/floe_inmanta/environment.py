@@ -1,8 +1,8 @@
 """What this process has that a compile needs to know of."""
 
+import functools
 import os
 import sys
-from pathlib import Path
 
 from floe_inmanta import _native
 
@@ -12,17 +12,25 @@ WORKSPACE = _native.Workspace()
 
 def python_path() -> list[bytes]:
     """The folders that may hold `inmanta_plugins/` or inmanta-core."""
-    folders = [Path(folder).absolute() for folder in sys.path]
-    for name, finder in list(sys.modules.items()):
-        if name.startswith("__editable___"):  # setuptools maps packages to their source folders.
-            for package, folder in getattr(finder, "MAPPING", {}).items():
+    folders = list(map(os.path.abspath, sys.path))
+    for finder in sys.meta_path:
+        # setuptools maps the packages of an editable installation to their source folders.
+        if (name := getattr(finder, "__module__", "")).startswith("__editable___"):
+            for package, folder in getattr(sys.modules.get(name), "MAPPING", {}).items():
                 if package.partition(".")[0] in ("inmanta", "inmanta_plugins"):
-                    folders.append(Path(folder).parents[package.count(".")])
-    return [bytes(folder) for folder in folders if _has_inmanta(folder)]
+                    folders.append(folder.rsplit(os.sep, 1 + package.count("."))[0])
+    return [os.fsencode(folder) for folder in folders if _has_inmanta(folder)]
 
 
-def _has_inmanta(folder: Path) -> bool:
+def _has_inmanta(folder: str) -> bool:
     try:
-        return any(name.startswith("inmanta") for name in os.listdir(folder))
+        status = os.stat(folder)
+        return _lists_inmanta(folder, status.st_mtime_ns, status.st_nlink)
     except OSError:
         return False
+
+
+@functools.lru_cache(maxsize=256)
+def _lists_inmanta(folder: str, _modified: int, _subfolders: int) -> bool:
+    """As Python's own finders, it lists a folder again only when that has changed."""
+    return any(name.startswith("inmanta") for name in os.listdir(folder))

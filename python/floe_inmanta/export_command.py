@@ -9,9 +9,10 @@ import sys
 import traceback
 from typing import Any
 
-from inmanta import const, export, module, tracing
+from inmanta import const, export, tracing
 
 from floe_inmanta import _native, seam
+from floe_inmanta.core import project
 from floe_inmanta.export import exporter, flags, settings, summary
 
 
@@ -33,7 +34,7 @@ def _compile_and_export(options: _native.Options, asked: argparse.Namespace) -> 
     removed_sets = _removed_sets(asked)
     metadata = _metadata(asked.metadata)
     tracing.configure_logfire("compiler")
-    module.Project.get(asked.main_file)
+    project.open_nearest(asked.main_file)
     try:
         with tracing.span("compiler"):
             types, root = seam.compile_with(options)

@@ -1,5 +1,7 @@
 """The Python side of one compile. The extension calls its steps in order."""
 
+from __future__ import annotations
+
 import signal
 import sys
 import threading
@@ -11,7 +13,7 @@ from functools import partial
 from inmanta import module
 
 from floe_inmanta import descriptions, templates
-from floe_inmanta.core import loading, locations, patches, registries, shortcuts
+from floe_inmanta.core import loading, locations, patches, plugin_objects, registries, shortcuts
 from floe_inmanta.core.model import Model
 from floe_inmanta.core.plugin_call import PluginCaller
 from floe_inmanta.deferred_output import DeferredOutput
@@ -73,7 +75,7 @@ class Host:
         loading.load_modules(project, described)
         lists.end_loading()
         project.root_ns = self.model.root
-        self.model.plugins.update(loading.make_plugins(self.model))
+        self.model.plugins.update(plugin_objects.make(self.model))
         templates.install()
         patches.applies("exporter")  # It is asked for after the report.
         if not described.has_known_std and "inmanta_plugins.std" in sys.modules:
@@ -82,20 +84,21 @@ class Host:
 
     def bind(self) -> None:
         dataclasses = [self.model.entity(number) for number in self.model.catalogue.dataclasses()]
-        context, where = "", None
+        context, subject = "", None
         try:
             for entity in dataclasses:
-                where = locations.where(entity.location)
+                subject = entity
                 entity.pair_dataclass_stage1()
             for name, plugin in self.model.plugins.items():
-                context, where = f"in an annotation of `{name}`: ", locations.where(plugin.location)
-                plugin.normalize()
+                context, subject = f"in an annotation of `{name}`: ", plugin
+                plugin_objects.normalize(name, plugin)
             for entity in dataclasses:
-                context, where = "", locations.where(entity.location)
+                context, subject = "", entity
                 if entity.get_paired_dataclass() is not None:
                     entity.pair_dataclass()
         except Exception as error:
-            self.failures.report(error, context, where)
+            assert subject is not None
+            self.failures.report(error, context, locations.where(subject.location))
 
     def begin_attempt(self) -> None:
         self.model.kept.clear()
@@ -146,6 +149,7 @@ class Host:
         lists, self._registries = self._registries, None
         with self._until_finished:
             self._effects.is_blocking = False
+            loading.save()
             templates.save()
             patches.report(shortcuts.suspended())
             try:

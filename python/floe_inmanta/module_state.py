@@ -60,7 +60,8 @@ class ModuleState:
         self._earlier = set(sys.modules)
         self._environment = dict(os.environb)
         self._folder = os.getcwd()
-        self._is_ours = not any(name.startswith(f"{_MODULES}.") for name in self._earlier)
+        newest_first = reversed(list(sys.modules))
+        self._is_ours = not any(name.startswith(f"{_MODULES}.") for name in newest_first)
 
     def find_patch(self, libraries: Collection[str]) -> str | None:
         """A name outside the modules that leads to their code, and so would outlive them."""

@@ -40,7 +40,7 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Non
 def _switch(config: pytest.Config, is_demanded: bool) -> None:
     if _MISFIT in config.stash or not (is_demanded or switch.is_on()):
         return
-    from floe_inmanta.core import fit, hooks, patches
+    from floe_inmanta.core import fit, hooks, metadata, patches
 
     if is_demanded:
         try:
@@ -59,6 +59,8 @@ def _switch(config: pytest.Config, is_demanded: bool) -> None:
     switch.replace_compiler(compiler)
     if patches.applies("parser"):
         hooks.replace_loading(patch, _load)
+    if patches.applies("metadata"):
+        metadata.parse_each_text_once(patch)
     patch.setattr(hooks, "is_in_command", lambda: False)  # A test may set warnings up as one does.
     config.add_cleanup(patch.undo)
 

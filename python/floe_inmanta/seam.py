@@ -1,5 +1,7 @@
 """floe behind `inmanta.compiler.do_compile`, where the exporter and pytest-inmanta call it."""
 
+from __future__ import annotations
+
 import gc
 import logging
 import os
@@ -18,6 +20,7 @@ from floe_inmanta import _native, environment
 from floe_inmanta.core import hooks, loading, warning
 from floe_inmanta.core.errors import Translator
 from floe_inmanta.core.locations import Places
+from floe_inmanta.core.project import current as current_project
 from floe_inmanta.export import exporter
 from floe_inmanta.host import Host
 from floe_inmanta.startup import YOUNG_OBJECTS
@@ -37,7 +40,7 @@ def compile_with(
 ) -> tuple[dict[str, Type], Namespace]:
     start = time.perf_counter()
     exporter.install()
-    project = module.Project.get()
+    project = current_project()
     _aim(options, project)
     options.shows_all = not hooks.is_in_command()
     if (identity := Config.get("config", "environment", None)) is not None:

@@ -78,6 +78,22 @@ assert decode_token(encode_token(["api"]))[0]["urn:inmanta:ct"] == ["api"]
 from inmanta.protocol.common import MethodProperties
 assert {"get_file", "put_partial"} <= MethodProperties.methods.keys()
 """,
+    "names from elsewhere": """
+from inmanta.data.model import BaseModel, ResourceIdStr
+import inmanta.data.model as model
+assert model.PipConfig and (BaseModel, ResourceIdStr) == (model.BaseModel, model.ResourceIdStr)
+""",
+    "tasks": """
+import asyncio, logging, inmanta.util
+async def main():
+    task = inmanta.util.TaskHandler().add_background_task(asyncio.sleep(9))
+    task.cancel()
+    await asyncio.wait([task])
+    return logging.makeLogRecord({}).taskName
+loop = asyncio.new_event_loop()
+assert loop.run_until_complete(loop.create_task(main(), name="mine")) == "mine"
+assert vars(inmanta.util)["CancelledError"] is asyncio.CancelledError
+""",
     "everything": "import inmanta.app, inmanta.agent; assert inmanta.agent.Agent",
 }
 
@@ -86,6 +102,26 @@ assert {"get_file", "put_partial"} <= MethodProperties.methods.keys()
 def test_a_plugin_can_use(tmp_path, code):
     as_plugin = f"exec({code!r}, {{'__name__': 'inmanta_plugins.mine'}})"
     run("python", "-c", START + as_plugin, cwd=tmp_path)
+
+
+def test_any_waiting_module_can_be_the_first_to_run(tmp_path):
+    program = """
+import importlib, os
+from floe_inmanta.core import deferrable
+for name in sorted({*deferrable.MODULES, *deferrable.INDEPENDENT}):
+    if not name.startswith("inmanta."):
+        continue
+    if os.fork() == 0:
+        try:
+            dir(importlib.import_module(name))
+            print("ran", flush=True)
+        except Exception as error:
+            print(name, error, flush=True)
+        os._exit(0)
+    os.wait()
+"""
+    lines = run("python", "-c", START + program, cwd=tmp_path).stdout.splitlines()
+    assert set(lines) == {"ran"}
 
 
 def uses_of(name, tree):
@@ -127,6 +163,8 @@ def test_inmanta_core_uses_no_stand_in_as_a_value():
             for alias in statement.names:
                 if alias.name in deferrable.MODULES.get(statement.module, ()):
                     uses = uses_of(alias.name, tree)
+                    if alias.name == "CancelledError":  # Only a loop raises it, so asyncio has run.
+                        continue
                     checked += len(uses)
                     if alias.asname or not all(suits_a_stand_in(*use) for use in uses):
                         faults.append((module, alias.name))

@@ -71,6 +71,10 @@ PROBES = {
             for module in (inmanta.module, urllib)
         ], vars(inmanta.module)["CommentedMap"], "__getattr__" in vars(urllib)
     """,
+    "module_outside_the_model": """
+        import inmanta_plugins.other
+        return inmanta_plugins.other.FOUND
+    """,
     "loggers": """
         import logging
         return [name in logging.root.manager.loggerDict for name in ("urllib3", "inmanta.data")]
@@ -105,6 +109,7 @@ def compile_probes(folder, program, names):
         "project.yml": "name: test\nmodulepath: libs\n",
         "main.cf": "import m\n" + "".join(f"std::print(m::{name}())\n" for name in names),
         "libs/m/module.yml": "name: m\nversion: 1.0.0\nlicense: MIT\n",
+        "libs/other/plugins/__init__.py": "import sys\nFOUND = 'sqlalchemy' in sys.modules\n",
         "libs/m/model/_init.cf": "",
         "libs/m/plugins/__init__.py": plugins,
     }
@@ -122,4 +127,5 @@ def expected(tmp_path_factory):
 
 @pytest.mark.parametrize("name", PROBES)
 def test_a_plugin_sees_the_same(expected, tmp_path, name):
-    assert compile_probes(tmp_path, "floe", [name]) == {name: expected[name]}
+    for _ in range(2):  # The second run starts without inmanta-core's project.
+        assert compile_probes(tmp_path, "floe", [name]) == {name: expected[name]}

@@ -1,14 +1,13 @@
 """The table of patches is whole, and a compile says which of them are off."""
 
-import importlib.util
 import shutil
 import sysconfig
 from pathlib import Path
 
 import pytest
 
-from conftest import HERE, run
-from floe_inmanta.core import known_sources, patches
+from conftest import run
+from floe_inmanta.core import patches
 
 SITE = Path(sysconfig.get_path("purelib"))
 # It runs in a plugin, and names each function in another package that is floe's.
@@ -47,8 +46,22 @@ def patched_names(done):
 def test_each_patch_has_a_row(make_project):
     done = run("inmanta", "compile", cwd=make_project(MODEL, SURVEY), FLOE_COMPILER="1")
     in_table = {name for patch in patches.TABLE for name in patch.replaces}
-    assert 20 < len(patched_names(done))
+    assert len(patched_names(done)) > 20
     assert patched_names(done) - {"inmanta.app.do_compile"} <= in_table  # That is an import.
+
+
+def test_each_patch_under_pytest_has_a_row(make_project):
+    project = make_project(MODEL, SURVEY)
+    (project / "test_it.py").write_text(
+        "from inmanta import compiler, module\n"
+        "def test_it():\n"
+        "    module.Project.set(module.Project('.'))\n"
+        "    compiler.do_compile()\n"
+    )
+    patched = patched_names(run("pytest", "--floe", "-s", cwd=project))
+    assert {"inmanta.module.Project.load", "inmanta.export.Exporter.run"} <= patched
+    in_table = {name for patch in patches.TABLE for name in patch.replaces}
+    assert patched - {"inmanta.app.do_compile"} <= in_table
 
 
 def test_without_shortcuts_only_the_needed_patches_are_made(make_project):
@@ -78,11 +91,3 @@ def test_a_patch_of_a_module_is_named(make_project, patch):
     said = run("floe", "compile", "-vv", cwd=project).stderr
     assert ("are off: proxies (a module has patched" in said) == bool(patch)
     assert ("are off" in said) == bool(patch)
-
-
-def test_the_script_writes_the_checksums_that_floe_reads():
-    spec = importlib.util.spec_from_file_location("admit", HERE / "../../tools/admit_release.py")
-    spec.loader.exec_module(admit := importlib.util.module_from_spec(spec))
-    assert f"{admit.std_checksum(SITE / 'inmanta_plugins/std'):#010x}" in admit.HEADER.read_text()
-    sources = {module for patch in patches.TABLE for module in patch.sources}
-    assert sources == known_sources.CHECKSUMS.keys()

@@ -3,38 +3,62 @@
 # Each module that can wait, with the names that inmanta-core can take from it without running it.
 # It must only call or subclass such a name, read its attributes, or use it in an annotation.
 MODULES: dict[str, tuple[str, ...]] = {
+    "asyncio": (
+        *("AbstractEventLoop", "CancelledError", "Event", "Future", "Lock", "Task"),
+        *("ensure_future", "gather"),
+    ),
+    "asyncio.subprocess": (),
     "asyncpg": ("Connection", "Record"),
     "asyncpg.connection": ("Connection",),
     "asyncpg.pool": ("Pool",),
     "click": ("Group",),
+    "concurrent.futures": ("Future", "ThreadPoolExecutor"),
     "cookiecutter.main": ("cookiecutter",),
     "cryptography.hazmat.backends": ("default_backend",),
     "cryptography.hazmat.primitives.asymmetric.rsa": ("RSAPublicNumbers",),
     "cryptography.hazmat.primitives.serialization": (),
+    "docstring_parser": (),
     "email_validator": (),
+    "importlib.metadata": ("EntryPoint",),
     "inmanta.agent": (),
     "inmanta.data": ("LogLine",),
+    "inmanta.data.model": (
+        *("AgentName", "AttributeStateChange", "DiscoveredResourceInput", "ExecutorModuleSource"),
+        *("InmantaModule", "InmantaModuleName", "ModuleFileMetadata", "ModuleSource"),
+    ),
+    "inmanta.module": (),
     "inmanta.parser.plyInmantaParser": ("cache_manager",),
-    "inmanta.protocol": ("Client", "Result", "SyncClient", "json_encode"),
+    "inmanta.protocol": ("Client", "Result", "SessionClient", "SyncClient", "json_encode"),
     "inmanta.protocol.common": (),
+    "inmanta.protocol.endpoints": (),
     "inmanta.protocol.exceptions": (),
     "inmanta.protocol.methods": (),
     "inmanta.protocol.methods_v2": (),
+    "inmanta.protocol.openapi.model": (),
+    "inmanta.protocol.rest.client": (),
     "inmanta.server.bootloader": ("InmantaBootloader",),
     "inmanta.server.services.databaseservice": ("initialize_database_connection_pool",),
     "inmanta.server.services.metricservice": ("MetricsService",),
     "inmanta.tornado": (),
     "jsonpath_ng": (),
     "jwt": (),
+    "packaging.requirements": ("Requirement",),
+    "packaging.utils": ("NormalizedName",),
     "ruamel.yaml": ("YAML",),
     "ruamel.yaml.comments": ("CommentedMap",),
+    "secrets": (),
+    "ssl": (),
+    "subprocess": (),
     "texttable": (),
     "toml": (),
     "tornado.concurrent": (),
+    "tornado.escape": (),
     "tornado.gen": (),
     "tornado.httpclient": ("AsyncHTTPClient", "HTTPRequest"),
+    "tornado.web": (),
     "urllib.error": (),
     "urllib.request": (),
+    "zipfile": (),
 }
 
 # What can be imported from a waiting package, and run, without running the package.
@@ -49,6 +73,12 @@ INDEPENDENT = {
     "inmanta.protocol.exceptions",
     "inmanta.protocol.openapi",
     "inmanta.protocol.rest",
+}
+
+# A name that a waiting module only imports, and the module that defines it.
+DEFINED_IN = {
+    "inmanta.data.model.BaseModel": "inmanta.types",
+    "inmanta.data.model.ResourceIdStr": "inmanta.types",
 }
 
 # These register settings, so they never wait.
@@ -78,8 +108,16 @@ PACKAGES = frozenset(
     """.split()  # noqa: SIM905
 )
 
+_WITH_STAND_INS = {
+    "inmanta.agent.handler",
+    "inmanta.data.model",
+    "inmanta.protocol.auth.auth",
+    "inmanta.protocol.auth.policy_engine",
+}
+
 
 def takes_stand_ins(name: str) -> bool:
-    """The REST layer reads its annotations when it runs, so it needs the real classes."""
-    is_rest = name.startswith("inmanta.protocol") and not name.startswith("inmanta.protocol.auth.")
-    return name.startswith("inmanta.") and not is_rest and name not in MODULES
+    """Most of the server's layers read their annotations, and so need the real classes."""
+    if name.startswith(("inmanta.agent", "inmanta.data", "inmanta.protocol", "inmanta.server")):
+        return name in _WITH_STAND_INS
+    return name.startswith("inmanta.")

@@ -30,6 +30,7 @@ _SET_BY_IMPORT = {
 _IS_FUNCTION = 1  # inspect.CO_OPTIMIZED.
 
 _running: dict[str, int] = {}  # The thread that is running each module.
+_offers: dict[str, tuple[Callable[[ModuleSpec], bool], dict[str, object]]] = {}
 _observers: list[Callable[[ModuleType], None]] = []
 
 
@@ -39,14 +40,15 @@ class _DeferredModule(ModuleType):
     def __getattribute__(self, name: str) -> Any:
         own_name = ModuleType.__getattribute__(self, "__name__")
         if name not in _SET_BY_IMPORT and not is_running(own_name):
-            if name in deferrable.MODULES[own_name]:
-                asker = sys._getframe(1)
-                if is_import_system(asker):  # It only tests that the name is there.
-                    return None
-                if (holder := _holder_of_stand_ins(asker)) is not None:
-                    return stand_ins.make(self, name, holder)
-            if _needs_no_package(f"{own_name}.{name}"):
-                return importlib.import_module(f"{own_name}.{name}")
+            asker, full_name = sys._getframe(1), f"{own_name}.{name}"
+            if name in deferrable.MODULES[own_name] and is_import_system(asker):
+                return None  # It only tests that the name is there.
+            if (stand_in := _stand_in_for(asker, self, name)) is not None:
+                return stand_in
+            if full_name in deferrable.DEFINED_IN:
+                return getattr(importlib.import_module(deferrable.DEFINED_IN[full_name]), name)
+            if _needs_no_package(full_name):
+                return importlib.import_module(full_name)
             run(self)
         return ModuleType.__getattribute__(self, name)
 
@@ -77,12 +79,25 @@ def _needs_no_package(name: str) -> bool:
     return name in deferrable.INDEPENDENT or name in deferrable.MODULES
 
 
-def _holder_of_stand_ins(asker: FrameType) -> ModuleType | None:
-    """The module that is asking, if it is being imported and can do with a stand-in."""
-    name = getattr(asker.f_globals.get("__spec__"), "name", "")  # Also under `python -m`.
-    if not deferrable.takes_stand_ins(name) or asker.f_code.co_flags & _IS_FUNCTION:
+def _stand_in_for(asker: FrameType, home: ModuleType, name: str) -> stand_ins.StandIn | None:
+    """None unless the code that asks can do with one."""
+    if (spec := asker.f_globals.get("__spec__")) is None:  # `python -m` sets it too.
         return None
-    return sys.modules[asker.f_globals["__name__"]]
+    # Python 3.13 evaluates the annotations of a generic function in a function of this name.
+    is_generic = asker.f_code.co_name.startswith("<generic parameters of ")
+    is_at_import = is_generic or not asker.f_code.co_flags & _IS_FUNCTION
+    is_listed = name in deferrable.MODULES[home.__name__] and deferrable.takes_stand_ins(spec.name)
+    suits, attributes = _offers.get(f"{home.__name__}.{name}", (None, {}))
+    if not ((is_listed and is_at_import) or (suits and suits(spec))):
+        return None
+    if is_at_import:
+        stand_ins.note_holder(sys.modules[asker.f_globals["__name__"]], name)
+    return stand_ins.StandIn(home, name, **attributes)
+
+
+def offer(full_name: str, suits: Callable[[ModuleSpec], bool], **attributes: object) -> None:
+    """Code that it suits gets a stand-in with these attributes, for a name of a waiting module."""
+    _offers[full_name] = suits, attributes
 
 
 def _package_of(name: str) -> ModuleType | None:
@@ -163,6 +178,8 @@ class _PackageFirstLoader(SourceFileLoader):
 
 
 class _Finder:
+    postpones = False
+
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
@@ -188,19 +205,29 @@ _FINDER = _Finder()
 
 
 def is_installed() -> bool:
-    return bool(_observers)
+    return _FINDER.postpones
 
 
-def install(observer: Callable[[ModuleType], None]) -> None:
-    """`observer` gets each package, and each module of the tables, once it has run."""
+def observe(observer: Callable[[ModuleType], None]) -> None:
+    """It gets each package, and each module of the tables, once that has run."""
     _observers.append(observer)
+
+
+def install() -> None:
+    _FINDER.postpones = True
     sys.meta_path.insert(sys.meta_path.index(PathFinder), _FINDER)
 
 
 def uninstall() -> None:
-    """Runs all that is waiting. What those modules import does not wait."""
-    _observers.clear()
-    for name in deferrable.MODULES:
-        run(sys.modules.get(name))
+    """Runs all that is waiting.
+
+    Imports go on waiting until then: inmanta-core's cycles of imports work only in its own order,
+    or else with the modules of the table taken out of them.
+    """
+    left = list(deferrable.MODULES)
+    while name := next((name for name in left if is_waiting(sys.modules.get(name))), None):
+        left.remove(name)
+        run(sys.modules[name])
+    _FINDER.postpones = False
     with suppress(ValueError):  # Another thread was first.
         sys.meta_path.remove(_FINDER)

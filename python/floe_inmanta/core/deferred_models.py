@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from floe_inmanta.core import patches
+
 _SET_BY_BUILD = (
     "__pydantic_complete__",
     "__pydantic_serializer__",
@@ -36,15 +38,19 @@ def defining() -> Iterator[None]:
     """Postpones the models that the block defines. No other thread may define one meanwhile."""
     from pydantic import BaseModel
 
-    if "defer_build" in BaseModel.model_config:
+    if "defer_build" in BaseModel.model_config or not patches.applies("models"):
         yield
         return
     older = _subclasses(BaseModel)
-    BaseModel.model_config["defer_build"] = True
+    # A model takes the setting from its bases.
+    bases = {BaseModel, *(model for model in older if model.__module__.startswith("inmanta."))}
+    for base in bases:
+        base.model_config["defer_build"] = True
     try:
         yield
     finally:
-        del BaseModel.model_config["defer_build"]
+        for base in bases:
+            base.model_config.pop("defer_build", None)
         for model in _subclasses(BaseModel) - older:
             if model.model_config.pop("defer_build", False) and not model.__pydantic_complete__:
                 _postpone(model)

@@ -7,6 +7,7 @@ import operator
 import sys
 
 from floe_inmanta import _native, environment
+from floe_inmanta.core import deferred_imports
 
 # By module: the names that floe reads or replaces, though they are no stable API.
 _NAMES = {
@@ -26,7 +27,11 @@ _NAMES = {
     ],
     "inmanta.execute.runtime": ["ExecutionContext", "Instance.dataclass_self", "QueueScheduler"],
     "inmanta.export": ["Exporter._Exporter__dep_manager", "unknown_parameters"],
-    "inmanta.module": ["Project._get_metadata_from_disk", "Project.load_plugins"],
+    "inmanta.module": [
+        "Project._get_metadata_from_disk",
+        "Project._project",
+        "Project.load_plugins",
+    ],
     "inmanta.plugins": ["CheckedArgs", "Plugin.check_args", "PluginMeta.get_functions"],
 }
 
@@ -48,8 +53,9 @@ def check_release() -> None:
 
 @functools.cache
 def check_names() -> None:
+    """It leaves out a module that is postponed, as to look at it would run it."""
     for module, names in _NAMES.items():
-        for name in names:
+        for name in () if deferred_imports.is_waiting(sys.modules.get(module)) else names:
             try:
                 operator.attrgetter(name)(importlib.import_module(module))
             except (ImportError, AttributeError):

@@ -6,42 +6,25 @@ settings, is done at the start. The rest is done just before a module could noti
 
 import importlib
 import logging
-import re
 import sys
-from collections.abc import Iterable
-from importlib.machinery import PathFinder
-from pathlib import Path
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder
 from types import MethodType, ModuleType
 from typing import Any
 
-from floe_inmanta.core import deferrable, deferred_imports, deferred_models
-
-# Python has no hook for these ways to see what is imported, so the modules' source tells of them.
-# Each is a word, and a pattern for the text from there on.
-_INSPECTIONS = {
-    b"ModuleType": rb"",
-    b"__dict__": rb"(?<!self\.)(?<!cls\.)",
-    b"__globals__": rb"",
-    b"__subclasses__": rb"",
-    b"dir(": rb"\bdir\((?!self\b|cls\b)",
-    b"from sys import": rb"",
-    b"get_objects": rb"",
-    b"getmembers": rb"",
-    b"import sys as": rb"",
-    b"loggerDict": rb"",
-    b"sys.meta_path": rb"",
-    b"sys.modules": rb"(?!sys\.modules\[__name__\])",
-    b"sys.path": rb"",
-    b"vars(": rb"\bvars\((?!self\b|cls\b)",
-    b"warnings.filters": rb"",
-}
+from floe_inmanta.core import deferrable, deferred_imports, deferred_models, patches, source_scan
+from floe_inmanta.core.source_scan import Finding
 
 _watched: list[ModuleType] = []
 
 
 def start() -> None:
     """Call it before inmanta-core is imported."""
-    deferred_imports.install(_after_import)
+    if not patches.applies("imports"):
+        return
+    deferred_imports.observe(_after_import)
+    deferred_imports.install()
+    sys.meta_path.insert(0, _READER)
     for name, module in list(sys.modules.items()):
         if name.partition(".")[0] in deferrable.PACKAGES:
             _after_import(module)
@@ -49,19 +32,34 @@ def start() -> None:
         # inmanta-core's modules import one another, and its command starts with this one.
         for name in ("inmanta.compiler", *deferrable.WITH_SETTINGS):
             importlib.import_module(name)
+    # Each log record would run asyncio, only to learn that no task is under way.
+    logging.logAsyncioTasks = not deferred_imports.is_waiting(sys.modules.get("asyncio"))  # type: ignore[attr-defined]
     logging.addLevelName(sys.modules["inmanta.const"].LOG_LEVEL_TRACE, "TRACE")
 
 
-def prepare_for(sources: Iterable[str]) -> None:
-    """Call it before these Python files of modules run."""
-    if deferred_imports.is_installed() and any(map(_may_inspect_imports, sources)):
-        finish()
+class _ModuleReader:
+    """Reads each Python file of a module before it runs, also if the model does not import it."""
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if not name.startswith("inmanta_plugins.") or not deferred_imports.is_installed():
+            return None
+        others = (finder for finder in sys.meta_path if finder is not self)
+        spec = next(filter(None, (other.find_spec(name, path, target) for other in others)), None)
+        if spec and spec.origin and source_scan.scan(spec.origin) is Finding.INSPECTS_IMPORTS:
+            finish()
+        return spec
+
+
+_READER = _ModuleReader()
 
 
 def finish() -> None:
     """Leaves the process as if nothing had been postponed."""
     with deferred_imports.importing():
         deferred_imports.uninstall()
+        sys.meta_path[:] = (finder for finder in sys.meta_path if finder is not _READER)
         while _watched:
             _unwatch(_watched.pop())
         if getattr(sys.modules["__main__"].__spec__, "name", None) != "inmanta.app":
@@ -69,22 +67,12 @@ def finish() -> None:
         deferred_models.build()
 
 
-def _may_inspect_imports(path: str) -> bool:
-    if not path.endswith(".py"):
-        return True
-    source = Path(path).read_bytes()
-    for word, pattern in _INSPECTIONS.items():
-        at = source.find(word)
-        while at >= 0:
-            if re.compile(pattern).match(source, at):
-                return True
-            at = source.find(word, at + 1)
-    return False
-
-
 def _after_import(module: ModuleType) -> None:
+    if module is sys.modules.get("asyncio"):
+        logging.logAsyncioTasks = True  # type: ignore[attr-defined]
     if isinstance(module, ModuleType) and "__path__" in vars(module):
-        _watch(module)
+        if deferred_imports.is_installed():
+            _watch(module)
     elif name := deferrable.CONFIGURED_BY.get(module.__name__):
         deferred_imports.run(importlib.import_module(name))
     elif module.__name__ == "inmanta.protocol.common":

@@ -49,8 +49,18 @@ TABLE = (
         ("logging.Handler.handle",),
     ),
     Patch(
+        "output",
+        "Holds back what plugins print, until it is known that the attempt is the last",
+        ("sys.stdout",),
+    ),
+    Patch(
+        "variables",
+        "Notes which variables of the environment the daemon's imports read, while they run",
+        ("os._Environ.__getitem__",),
+    ),
+    Patch(
         "warnings",
-        "Shows the warnings of plugins at their calls, while `floe compile` runs",
+        "Shows the warnings of plugins at their calls, and notes those of loading a project",
         ("warnings.showwarning",),
     ),
     Patch(
@@ -67,6 +77,55 @@ TABLE = (
         "parser",
         "Has floe parse the project that a test loads",
         ("inmanta.module.Project.load",),
+        gain=5,
+    ),
+    Patch(
+        "metadata",
+        "Has a test run parse each project.yml, module.yml and setup.cfg once",
+        ("inmanta.module.Metadata.parse",),
+        sources=("inmanta.module",),
+        gain=5,
+    ),
+    Patch(
+        "plugins",
+        "Reads and resolves the signature of a plugin once for all compiles of a process",
+        (),
+        sources=("inmanta.plugins", "inmanta.ast.type"),
+        gain=5,
+    ),
+    Patch(
+        "source-lines",
+        "Takes a plugin's line from its code, while its object is made",
+        ("inspect.getsourcelines",),
+        sources=("inmanta.plugins",),
+        gain=5,
+    ),
+    Patch(
+        "imports",
+        "Runs a module of inmanta-core's server or client when it is first used",
+        # Until then, the module and its names in deferrable.MODULES have stand-ins.
+        ("inmanta.protocol.common.MethodProperties.methods", "logging.logAsyncioTasks"),
+        gain=5,
+    ),
+    Patch(
+        "models",
+        "Builds a pydantic model of inmanta-core when it is first used",
+        # It sets `defer_build` there. Until its build, a model has stand-ins for what that sets.
+        ("pydantic.BaseModel.model_config",),
+        gain=5,
+    ),
+    Patch(
+        "project",
+        "Does without inmanta-core's project while the metadata is as it last found it",
+        # Only in a module that asks it for nothing but folders.
+        ("inmanta.module.Project",),
+        sources=("inmanta.module", "inmanta.loader"),
+        gain=5,
+    ),
+    Patch(
+        "command-parser",
+        "Has the daemon make the parser of inmanta-core's command once",
+        ("inmanta.app.cmd_parser",),
         gain=5,
     ),
     Patch(

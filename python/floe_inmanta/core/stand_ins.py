@@ -1,6 +1,6 @@
-"""Stand-ins for the names that inmanta-core takes from a module that has not run yet.
+"""Stand-ins for the names that are taken from a module that has not run yet.
 
-Only the globals of inmanta-core's own modules hold one, and only until its module has run.
+Only code whose source floe has checked holds one, and only until that module has run.
 """
 
 from types import ModuleType
@@ -10,7 +10,8 @@ _holders: dict[ModuleType, set[str]] = {}  # With the globals that may be stand-
 
 
 class StandIn:
-    def __init__(self, home: ModuleType, name: str) -> None:
+    def __init__(self, home: ModuleType, name: str, **attributes: object) -> None:
+        vars(self).update(attributes)
         self._home = home
         self._name = name
 
@@ -63,22 +64,36 @@ class _RealOutside:
         del vars(holder)[self._name]
 
 
-def make(home: ModuleType, name: str, holder: ModuleType) -> StandIn:
-    """For the module `holder`, which is being imported."""
+class _Holder(ModuleType):
+    """Each holder has a subclass, with a _RealOutside for each of its stand-ins."""
+
+
+def note_holder(holder: ModuleType, name: str) -> None:
+    """That module is being imported, and is about to get a stand-in for one of its globals."""
     if name not in _holders.setdefault(holder, set()):
         _holders[holder].add(name)
-        holder.__class__ = type("module", (type(holder),), {name: _RealOutside(name)})
-    return StandIn(home, name)
+        _set_class(holder)
 
 
 def replace(home: ModuleType) -> None:
     """Call it once that module has run."""
+    if home in _holders:
+        _set_class(home)
     for holder, names in list(_holders.items()):
-        namespace = vars(holder)
-        held = {name: kept for name in names if type(kept := namespace.get(name)) is StandIn}
-        for name, stand_in in held.items():
-            if stand_in._home is home:
-                namespace[name] = stand_in._target()
-        if all(stand_in._home is home for stand_in in held.values()):
-            holder.__class__ = ModuleType
+        namespace = object.__getattribute__(holder, "__dict__")
+        for name in list(names):
+            held = namespace.get(name)
+            if type(held) is StandIn and held._home is home:
+                held = namespace[name] = held._target()
+            if type(held) is not StandIn:
+                names.discard(name)
+        if not names:
+            _set_class(holder)
             _holders.pop(holder, None)
+
+
+def _set_class(holder: ModuleType) -> None:
+    """A postponed module keeps its own class until it has run."""
+    if type(holder) is ModuleType or isinstance(holder, _Holder):
+        names = {name: _RealOutside(name) for name in _holders.get(holder, ())}
+        holder.__class__ = type("module", (_Holder,), names) if names else ModuleType

@@ -7,14 +7,22 @@ import sys
 import inmanta.app
 from inmanta.protocol import common
 
-from floe_inmanta.core import deferred_models, shortcuts
+from floe_inmanta.core import deferred_models, patches, shortcuts
 
 _USED_BY_COMMANDS = (
+    "asyncio",
+    "concurrent.futures",
+    "importlib.metadata",
     "inmanta.compiler.help.explainer",
+    "inmanta.data.model",
+    "inmanta.module",
     "inmanta.parser.plyInmantaParser",
     "inmanta.protocol",
+    "inmanta.protocol.rest.client",
+    "packaging.requirements",
     "tornado.platform.asyncio",
     "tornado.simple_httpclient",
+    "tornado.web",
 )
 
 
@@ -30,5 +38,6 @@ def keep_parser() -> argparse.ArgumentParser:
     """Its messages name the program as those of `floe export` do."""
     sys.argv[0] = "floe"
     parser: argparse.ArgumentParser = inmanta.app.cmd_parser()
-    inmanta.app.cmd_parser = lambda: parser
+    if patches.applies("command-parser"):
+        inmanta.app.cmd_parser = lambda: parser
     return parser

@@ -1,5 +1,7 @@
 """Gives floe's warnings to Python's `warnings`, under the classes of inmanta-core."""
 
+from __future__ import annotations
+
 import logging
 import warnings
 from collections import Counter
