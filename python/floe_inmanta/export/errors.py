@@ -9,7 +9,7 @@ import traceback
 from contextlib import suppress
 from typing import Any
 
-from inmanta.ast import CompilerException
+from inmanta.ast import CompilerException, Location
 
 from floe_inmanta import failures
 
@@ -31,7 +31,11 @@ def note_module_line(error: BaseException) -> bool:
 
 def line_of_instance(instance: Any) -> str:
     """That of its constructor."""
-    return _place(instance.location.file, instance.location.lnr)
+    return line_of(instance.location)
+
+
+def line_of(location: Location) -> str:
+    return _place(location.file, location.lnr)
 
 
 def line_of_class(kind: type) -> str:
@@ -56,6 +60,7 @@ def with_notes(error: Exception) -> CompilerException:
     if isinstance(error, CompilerException):
         message = error.format_trace(indent="  ").rstrip()
     else:
-        is_of_core = type(error) is Exception or type(error).__module__.startswith("inmanta.")
-        message = str(error) if is_of_core and str(error) else f"{type(error).__name__}: {error}"
+        kind = type(error)
+        speaks = kind is Exception or kind.__module__.startswith(("inmanta.", "floe_inmanta."))
+        message = (speaks and str(error)) or f"{kind.__name__}: {error}"
     return CompilerException("\n".join([message, *getattr(error, "__notes__", ())]))

@@ -85,17 +85,22 @@ def _cycle_error(ring: list[Resource]) -> Exception:
         error.add_to_cycle(resource)
     steps = list(zip(ring[:0:-1], ring[-2::-1], strict=True))
     for resource, required in steps[:_MOST_SHOWN]:
-        by = "" if _is_in_model(resource, required) else ", as a module's code has added"
-        errors.note(error, f"{errors.name_of_resource(resource)} requires `{required.id}`{by}")
+        origin = _origin(resource, required)
+        errors.note(error, f"{errors.name_of_resource(resource)} requires `{required.id}`{origin}")
     if len(steps) > _MOST_SHOWN:
         errors.note(error, f"and {len(steps) - _MOST_SHOWN} more steps")
     result: Exception = error
     return result
 
 
-def _is_in_model(resource: Resource, required: Resource) -> bool:
-    models = [getattr(one, "model", None) for one in (resource, required)]
-    return models[0] is not None and models[1] in list(models[0].requires)
+def _origin(resource: Resource, required: Resource) -> str:
+    """The model keeps the line of only the last write to a relation."""
+    model, other = (getattr(one, "model", None) for one in (resource, required))
+    members = [] if model is None else list(model.requires)
+    if other not in members:
+        return ", as a module's code has added"
+    written = model._get_instance().get_attribute("requires").location  # type: ignore[union-attr]
+    return f", at {errors.line_of(written)}" if written and other == members[-1] else ""
 
 
 def as_dot(exported: list[Resource]) -> bytes:
