@@ -53,10 +53,19 @@ def outcome(call, report):
     stored = (
         call("GET", f"v1/version/{report['version']}")["resources"] if report["version"] else []
     )
-    rows = sorted(
-        (row["attribute_hash"], row["is_undefined"], sorted(row["attributes"]["requires"]))
+    # The server gives a set a new id in each version, so its first member stands for it here.
+    firsts = {}
+    for row in sorted(stored, key=lambda row: row["resource_id"]):
+        firsts.setdefault(row["resource_set"], row["resource_id"])
+    rows = {
+        row["resource_id"]: (
+            row["attribute_hash"],
+            row["is_undefined"],
+            firsts[row["resource_set"]],
+            row["attributes"] | {"requires": sorted(row["attributes"]["requires"])},
+        )
         for row in stored
-    )
+    }
     errors = [
         (error["type"], error["category"])
         for error in (report["compile_data"] or {}).get("errors", [])
@@ -98,6 +107,12 @@ def main(tenants="250"):
     checks = {case: ours[case] == theirs[case] for case in CASES}
     checks["speed"] = 4 * our_time <= their_time
     checks["resources"] = len(theirs["full"][1]) > int(tenants)
+    # The partial export takes 18 ports from one tenant, and must leave all else as it was.
+    full, partial = ours["full"][1], ours["partial"][1]
+    checks["partial replaces one set"] = len(partial) == len(full) - 18 and all(
+        full[name] == row for name, row in partial.items() if "name=t1-" not in row[2]
+    )
+    checks["references"] = any(row[3]["mutators"] for row in full.values())
     print(f"a partial compile: {their_time:.2f} s with inmanta-core, {our_time:.2f} s with floe")
     failed = [name for name, holds in checks.items() if not holds]
     print(
