@@ -89,10 +89,10 @@ def test_export_plugins_see_the_same_settings(make_project):
         ('probe::Item(name="a")\nprobe::Item(name="a")', ["main.cf:3", "a]` (main.cf:2)"]),
         ('probe::Item(name="lost")', ["(main.cf:2) requires `probe::Item[probe,name=absent]`"]),
         (
-            'last = probe::Item(name="closing")\nprobe::Item(name="a", requires=last)',
+            'last = probe::Item(name="closing")\na = probe::Item(name="a")\na.requires = last',
             [
                 "closing]` (main.cf:2) requires `probe::Item[probe,name=a]`, as a module's code",
-                "a]` (main.cf:3) requires `probe::Item[probe,name=closing]`\n",
+                "a]` (main.cf:3) requires `probe::Item[probe,name=closing]`, at main.cf:4",
             ],
         ),
     ],

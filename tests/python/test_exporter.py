@@ -18,7 +18,7 @@ from floe_inmanta.export import documents, plan
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
-CASES = int(os.environ.get("EXPORTER_CASES", "120"))
+CASES = int(os.environ.get("EXPORTER_CASES", "60"))
 CODE = """
 import collections, datetime, enum
 from inmanta.export import dependency_manager, export

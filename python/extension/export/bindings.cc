@@ -14,7 +14,7 @@ void define_export(py::module_& module) {
   module.def("has_cycle", &has_cycle);
   module.def("serialize_resources", &serialize_resources);
   module.def("export_json", [](py::handle value, py::handle encode_other) {
-    return py::bytes(export_json(CoreClasses(), value, encode_other));
+    return export_json(CoreClasses(), value, encode_other);
   });
 }
 

@@ -23,17 +23,55 @@ constexpr auto kIsVerbatim = [] {
   return table;
 }();
 
+// A bytes object in the making. A large one grows in place, and is handed over without a copy.
+class GrowingBytes {
+ public:
+  GrowingBytes() = default;
+  GrowingBytes(const GrowingBytes&) = delete;
+  GrowingBytes& operator=(const GrowingBytes&) = delete;
+  ~GrowingBytes() { Py_XDECREF(bytes_); }
+
+  [[nodiscard]] size_t size() const { return size_; }
+  void truncate(size_t size) { size_ = size; }
+  // Gives the place of `count` more bytes.
+  char* extend(size_t count) {
+    if (size_ + count > static_cast<size_t>(PyBytes_GET_SIZE(bytes_))) {
+      resize(2 * (size_ + count));
+    }
+    return PyBytes_AS_STRING(bytes_) + std::exchange(size_, size_ + count);
+  }
+  void operator+=(char character) { *extend(1) = character; }
+  void operator+=(std::string_view text) { std::ranges::copy(text, extend(text.size())); }
+
+  py::bytes release() {
+    resize(size_);
+    return py::reinterpret_steal<py::bytes>(std::exchange(bytes_, nullptr));
+  }
+
+ private:
+  static constexpr Py_ssize_t kFirstCapacity = 448;  // Python's quick allocator still serves it.
+
+  void resize(size_t capacity) {
+    if (_PyBytes_Resize(&bytes_, static_cast<Py_ssize_t>(capacity)) != 0) {
+      throw py::error_already_set();
+    }
+  }
+
+  PyObject* bytes_ = checked(PyBytes_FromStringAndSize(nullptr, kFirstCapacity)).release().ptr();
+  size_t size_ = 0;
+};
+
 class Encoder {
  public:
   // Without `encode_other`, the text is the canonical one.
   Encoder(const CoreClasses& core, py::handle encode_other)
       : core_(core), encode_other_(encode_other) {}
 
-  std::string encode(py::handle value) && {
+  py::bytes encode(py::handle value) && {
     if (!write(value)) {
       throw py::type_error("the value has no JSON");
     }
-    return std::move(text_);
+    return text_.release();
   }
 
  private:
@@ -48,7 +86,7 @@ class Encoder {
     if (is_canonical() || is_in_model_) {
       return false;
     }
-    text_.resize(start);
+    text_.truncate(start);
     text_ += to_utf8(py::str(call(encode_other_, value)));
     return true;
   }
@@ -70,7 +108,7 @@ class Encoder {
       return write_object(value);
     } else if (has_type(value, core_.uuid)) {
       text_ += '"';
-      append_uuid(value, text_);
+      text_ += uuid_text(value);
       text_ += '"';
     } else if (has_type(value, ValueClasses::get().unknown) && !is_in_model_) {
       write_string(py::object(py::module_::import("inmanta.const").attr("UNKNOWN_STRING")));
@@ -159,11 +197,7 @@ class Encoder {
       const Character* const special = std::find_if_not(next, end, [](Py_UCS4 character) {
         return character < kIsVerbatim.size() && kIsVerbatim[character];
       });
-      if constexpr (sizeof(Character) == 1) {
-        text_.append(reinterpret_cast<const char*>(next), special - next);
-      } else {
-        text_.append(next, special);
-      }
+      std::copy(next, special, text_.extend(special - next));
       next = special;
       if (next == end) {
         return;
@@ -197,16 +231,16 @@ class Encoder {
   const CoreClasses& core_;
   py::handle encode_other_;
   bool is_in_model_ = false;
-  std::string text_;
+  GrowingBytes text_;
 };
 
 }  // namespace
 
-std::string export_json(const CoreClasses& core, py::handle value, py::handle encode_other) {
+py::bytes export_json(const CoreClasses& core, py::handle value, py::handle encode_other) {
   return Encoder(core, encode_other).encode(value);
 }
 
-std::string canonical_json(const CoreClasses& core, py::handle value) {
+py::bytes canonical_json(const CoreClasses& core, py::handle value) {
   return Encoder(core, {}).encode(value);
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "python/extension/export/core_classes.h"
 
 // JSON with the bytes that Python's `json.dumps` gives by default, since the ids of references
@@ -10,9 +8,9 @@ namespace floe::python {
 
 // As inmanta-core sends it, with `</` escaped. `encode_other` gives the JSON for any part that is
 // not a model, a UUID, an unknown or one of JSON's own kinds.
-std::string export_json(const CoreClasses& core, py::handle value, py::handle encode_other);
+py::bytes export_json(const CoreClasses& core, py::handle value, py::handle encode_other);
 
 // With sorted keys. `value` must have no other part.
-std::string canonical_json(const CoreClasses& core, py::handle value);
+py::bytes canonical_json(const CoreClasses& core, py::handle value);
 
 }  // namespace floe::python

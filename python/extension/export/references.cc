@@ -194,7 +194,7 @@ py::object ReferenceSerializer::id_of(py::handle type, py::handle arguments) con
   const py::dict content;
   content["type"_name] = type;
   content["args"_name] = arguments;
-  return ids_.id_of(canonical_json(core_, content));
+  return ids_.id_of(std::string_view(canonical_json(core_, content)));
 }
 
 py::object ReferenceSerializer::make_model(py::handle model_class, Fields fields,

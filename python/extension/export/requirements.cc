@@ -2,6 +2,8 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
@@ -54,6 +56,17 @@ void insert(py::set& set, py::handle item) {
   }
 }
 
+// Whether it has two empty sets that it shares with nothing, and so needs no new ones.
+bool has_no_requirements(py::handle resource) {
+  const py::dict variables = variables_of(resource);
+  return std::ranges::all_of(std::array{"requires"_name, "resource_requires"_name},
+                             [&](py::handle name) {
+                               PyObject* const set = PyDict_GetItem(variables.ptr(), name.ptr());
+                               return set != nullptr && PySet_CheckExact(set) &&
+                                      PySet_GET_SIZE(set) == 0 && Py_REFCNT(set) == 1;
+                             });
+}
+
 const Instance& instance_of(py::handle object) {
   return Session::of(object).bridge().instance(object);
 }
@@ -72,6 +85,9 @@ py::list link_requirements(const py::dict& made) {
     const Instance& instance = instance_of(object);
     const std::span<const Value> members =
         instance.members(instance.entity->find("requires")->slot);
+    if (members.empty() && has_no_requirements(resource)) {
+      continue;
+    }
     py::set ids;
     py::set required;
     bool has_unknown = false;
@@ -100,10 +116,14 @@ void resolve_requirements(const py::dict& resources, py::handle find_id) {
   }
   const py::object resource_class = CoreClasses().resource;
   const Assigner assigner;
+  std::vector<Target*> found;
   for (const auto& [key, resource] : resources) {
+    if (has_no_requirements(resource)) {
+      continue;
+    }
     const py::object given = resource.attr("requires"_name);
     bool has_only_keys = PySet_CheckExact(given.ptr());
-    std::vector<Target*> found;
+    found.clear();
     py::set ids;
     py::set required;
     for (const py::handle item : given) {

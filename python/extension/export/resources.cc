@@ -7,35 +7,15 @@
 #include <vector>
 
 #include "python/extension/export/core_classes.h"
+#include "python/extension/export/field_reader.h"
 #include "python/extension/export/ids.h"
 #include "python/extension/export/plain_data.h"
 #include "python/extension/export/references.h"
 #include "python/extension/session.h"
-#include "python/extension/shortcuts/guard.h"
 #include "python/extension/shortcuts/proxies.h"
 
 namespace floe::python {
 namespace {
-
-// While a module has patched the proxies, each read must go through them.
-bool may_bypass_proxies() { return Guard::of(Guard::Area::kProxies).is_intact(); }
-
-// Null unless the proxy's attribute has a plain value.
-py::object plain_attribute(py::handle proxy, py::handle name) {
-  return may_bypass_proxies() ? try_attribute(proxy, name) : py::object();
-}
-
-// A floe_inmanta.export.plan.Field.
-struct FieldPlan {
-  explicit FieldPlan(py::handle field)
-      : name(field.attr("name")),
-        getter(field.attr("getter")),
-        prefers_attribute(field.attr("prefers_attribute").cast<bool>()) {}
-
-  py::object name;
-  py::object getter;  // None if the field is the attribute of its name.
-  bool prefers_attribute;
-};
 
 class Builder {
  public:
@@ -53,14 +33,15 @@ class Builder {
   }
 
   py::object build(py::handle instance) {
-    const py::object proxy = proxy_of(instance);
+    const Subject subject = subject_of(instance);
+    const py::handle proxy = subject.proxy;
     if (blank_.is_none()) {
       return plan_.attr("create")(proxy);
     }
-    resource_ = make_blank(identify(proxy));
+    resource_ = make_blank(identify(subject));
     collector_ = py::object();
     const py::dict variables = variables_of(resource_);
-    fill(variables, proxy);
+    fill(variables, subject);
     variables["references"_name] = collected("references"_name, "get_references_sorted"_name);
     variables["mutators"_name] = collected("mutators"_name, "get_mutators_sorted"_name);
     variables["model"_name] = proxy;
@@ -82,18 +63,21 @@ class Builder {
 
  private:
   // A context names the constructor, so the instances of one constructor can share theirs.
-  py::object proxy_of(py::handle object) {
-    const Instance& instance = Session::of(object).bridge().instance(object);
+  Subject subject_of(py::handle object) {
+    ValueBridge& bridge = Session::of(object).bridge();
+    const Instance& instance = bridge.instance(object);
     py::object& context = contexts_[{instance.entity, instance.site}];
     if (!context) {
       context = plan_.attr("context")(object);
     }
-    return may_bypass_proxies() ? proxy_for(object, context)
-                                : to_proxy_(object, py::arg("context") = context);
+    return {instance, bridge,
+            may_bypass_proxies() ? proxy_for(object, context)
+                                 : to_proxy_(object, py::arg("context") = context)};
   }
 
-  py::object identify(py::handle proxy) {
-    py::object agent = borrowed(proxy.ptr());
+  py::object identify(const Subject& subject) {
+    const py::handle proxy = subject.proxy;
+    py::object agent = subject.proxy;
     for (const py::handle name : agent_path_) {
       agent = agent ? plain_attribute(agent, name) : agent;
     }
@@ -102,7 +86,7 @@ class Builder {
     }
     py::object value;
     try {
-      value = read(id_field_, proxy, Py_None);
+      value = id_field_.read(subject, Py_None);
     } catch (const py::error_already_set& error) {
       return plan_.attr("identify_with")(proxy, py::none(), error.value());
     }
@@ -122,31 +106,21 @@ class Builder {
   }
 
   // Proxies let references through only while the fields are read.
-  void fill(const py::dict& variables, py::handle proxy) {
+  void fill(const py::dict& variables, const Subject& subject) {
     const auto enter = [&](py::handle mode) {
       Py_XDECREF(PyContextVar_Set(proxy_mode_.ptr(), mode.ptr()));
     };
     enter(export_mode_);
     const absl::Cleanup leave = [&] { enter(plugin_mode_); };
-    for (const FieldPlan& field : fields_) {
+    for (FieldReader& field : fields_) {
       try {
-        DataPath path(field.name);
-        variables[field.name] = copy(read(field, proxy, exporter_), path);
+        DataPath path(field.name());
+        variables[field.name()] = copy(field.read(subject, exporter_), path);
       } catch (const py::error_already_set& error) {
-        py::setattr(resource_, field.name,
-                    plan_.attr("recover")(resource_, field.name, error.value()));
+        py::setattr(resource_, field.name(),
+                    plan_.attr("recover")(resource_, field.name(), error.value()));
       }
     }
-  }
-
-  static py::object read(const FieldPlan& field, py::handle proxy, py::handle exporter) {
-    if (field.prefers_attribute) {
-      if (py::object value = plain_attribute(proxy, field.name)) {
-        return value;
-      }
-    }
-    return field.getter.is_none() ? py::getattr(proxy, field.name)
-                                  : call(field.getter, exporter, proxy);
   }
 
   // Copies what a getter or a proxy gave, without its proxies and references.
@@ -222,8 +196,8 @@ class Builder {
   py::object blank_ = plan_.attr("blank");
   py::object blank_id_ = py::getattr(blank_, "id", py::none());
   py::tuple agent_path_ = plan_.attr("agent_path");
-  FieldPlan id_field_{py::object(plan_.attr("id_field"))};
-  std::vector<FieldPlan> fields_;
+  FieldReader id_field_{py::object(plan_.attr("id_field"))};
+  std::vector<FieldReader> fields_;
   std::vector<std::pair<py::handle, py::handle>> containers_;  // The blank's, by name and type.
   absl::flat_hash_map<std::pair<const Entity*, Site>, py::object> contexts_;
   py::object is_plain_reference_ = plan_.attr("is_plain_reference");

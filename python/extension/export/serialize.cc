@@ -26,8 +26,9 @@ class Serializer {
 
  private:
   py::object fields_of(py::handle resource) {
-    const py::dict fields;
-    for (const py::handle name : py::type::handle_of(resource).attr("fields"_name)) {
+    const py::object names = py::type::handle_of(resource).attr("fields"_name);
+    const py::object fields = checked(PyDict_Copy(blank_for(names).ptr()));
+    for (const py::handle name : names) {
       fields[name] = py::getattr(resource, name);
     }
     py::list required;
@@ -42,6 +43,20 @@ class Serializer {
     fields["requires"_name] = required;
     fields["id"_name] = id_text(core_, py::getattr(resource, "id"_name), IdForm::kWithVersion);
     return fields;
+  }
+
+  // To copy a dict is quicker than to grow one. A list of names may change, but a tuple does not.
+  py::handle blank_for(const py::object& names) {
+    if (!names.is(last_names_) || !PyTuple_CheckExact(names.ptr())) {
+      last_names_ = names;
+      blank_ = py::dict();
+      for (const py::handle name : names) {
+        blank_[name] = py::none();
+      }
+      blank_["requires"_name] = py::none();
+      blank_["id"_name] = py::none();
+    }
+    return blank_;
   }
 
   // A class that serializes itself may have put anything there.
@@ -59,6 +74,8 @@ class Serializer {
 
   CoreClasses core_;
   py::object inherited_ = core_.resource.attr("serialize");
+  py::object last_names_;
+  py::dict blank_;
   // Each id is spelled once. It is kept, so that no other object gets its address.
   absl::flat_hash_map<const PyObject*, std::pair<py::object, py::object>> texts_;
 };

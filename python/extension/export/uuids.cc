@@ -35,13 +35,15 @@ py::object ContentIds::id_of(std::string_view content) const {
   return uuid;
 }
 
-void append_uuid(py::handle uuid, std::string& text) {
+std::string uuid_text(py::handle uuid) {
   constexpr std::string_view kDigits = "0123456789abcdef";
   Bytes bytes{};
   if (PyLong_AsNativeBytes(uuid.attr("int"_name).ptr(), bytes.data(), bytes.size(), kByteOrder) <
       0) {
     throw py::error_already_set();
   }
+  std::string text;
+  text.reserve(2 * bytes.size() + 4);
   for (size_t i = 0; i < bytes.size(); ++i) {
     if (i == 4 || i == 6 || i == 8 || i == 10) {
       text += '-';
@@ -49,6 +51,7 @@ void append_uuid(py::handle uuid, std::string& text) {
     text += kDigits[bytes[i] >> 4];
     text += kDigits[bytes[i] & 0x0F];
   }
+  return text;
 }
 
 }  // namespace floe::python

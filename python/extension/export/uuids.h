@@ -21,7 +21,7 @@ class ContentIds {
   py::object safety_ = module_.attr("SafeUUID").attr("unknown");
 };
 
-// Appends `str(uuid)`.
-void append_uuid(py::handle uuid, std::string& text);
+// As `str(uuid)`.
+std::string uuid_text(py::handle uuid);
 
 }  // namespace floe::python

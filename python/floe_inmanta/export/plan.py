@@ -67,7 +67,8 @@ class Plan:
         if getter is None and name in getattr(self._class, "map", ()):
             getter = self._class.map[name]
         has_default = name in _WITH_DEFAULTS and self._has_core_getter(name)
-        return Field(name, getter, getter is None or has_default)
+        is_hidden = hasattr(DynamicProxy, name)  # A proxy's own method hides the attribute.
+        return Field(name, getter, (getter is None or has_default) and not is_hidden)
 
     def _has_core_getter(self, name: str) -> bool:
         return support.is_original(self._class, [f"get_{name}"], resources)
