@@ -37,8 +37,8 @@ def _traits(function: Any, own: object) -> str | None:
     if function is None:
         return None
     # A module may have added its function to Jinja's defaults.
-    home = function.__globals__ if type(function) is FunctionType else {}
-    home = home.get("__name__") or getattr(function, "__module__", None)
+    names = function.__globals__ if type(function) is FunctionType else {}
+    home = names.get("__name__") or getattr(function, "__module__", None)
     if function is own and str(home).startswith(("jinja2.", "markupsafe", "builtins", "_operator")):
         return _OWN
     return repr(getattr(function, "jinja_pass_arg", None))

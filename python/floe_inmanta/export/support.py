@@ -1,8 +1,9 @@
-"""Decides what floe's exporter does itself. What a module has overridden or patched stays its own."""
+"""Decides what floe's exporter does itself. It never skips what a module overrides or patches."""
 
 import re
 from collections.abc import Iterable
 from types import ModuleType
+from typing import Any
 
 from inmanta import export, references, resources
 
@@ -31,7 +32,7 @@ def is_original(owner: object, names: Iterable[str], home: ModuleType) -> bool:
     """Whether each of these methods or properties is the one that `home` defines."""
     for name in names:
         attribute = getattr(owner, name, None)
-        function = getattr(attribute, "fget", attribute)
+        function: Any = getattr(attribute, "fget", attribute)
         if getattr(function, "__globals__", None) is not vars(home) or function.__name__ != name:
             return False
     return True
