@@ -19,7 +19,7 @@ struct Campaign {
   std::function<void(const Progress&)> on_progress;
   // Asked once a void attempt is about to call a plugin with effects. With false it ends there.
   std::function<bool()> may_restart;
-  // Whether plugins can change a list or a dict, so that each use of a literal needs its own.
+  // Whether plugins can change a list or a dict, so that literals must be copied.
   bool copies_literals = false;
   std::vector<bool> is_read;  // As the program's, and those that a plugin was seen to read.
   std::string restart_cause;

@@ -8,7 +8,6 @@
 #include "compiler/eval/choices.h"
 #include "compiler/eval/expressions.h"
 #include "compiler/eval/item_identity.h"
-#include "compiler/eval/literals.h"
 #include "compiler/eval/machine.h"
 #include "compiler/eval/paths.h"
 #include "compiler/eval/statements.h"
@@ -67,7 +66,7 @@ Value Construction::construct(const Entity& entity, std::span<const Keyword> att
   for (const Field& field : entity.fields) {
     if (field.default_value.is_ready() && find_argument(arguments, field) == nullptr) {
       arguments.push_back(
-          {&field, use_literal(machine_, field.default_value), field.attribute->site});
+          {&field, machine_.literals.use(field.default_value), field.attribute->site});
     }
   }
   const Found found = find_or_create(entity, call, frame, arguments);
@@ -97,7 +96,7 @@ bool Construction::gather_arguments(const ConstructNode& node, Frame& frame, Arg
   for (const Field* field : node.default_keys) {
     if (find_argument(arguments, *field) == nullptr) {
       arguments.push_back(
-          {field, use_literal(machine_, field->default_value), field->attribute->site});
+          {field, machine_.literals.use(field->default_value), field->attribute->site});
     }
   }
   return are_ready &&

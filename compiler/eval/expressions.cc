@@ -6,7 +6,6 @@
 
 #include "compiler/eval/choices.h"
 #include "compiler/eval/comprehensions.h"
-#include "compiler/eval/literals.h"
 #include "compiler/eval/machine.h"
 #include "compiler/eval/paths.h"
 #include "compiler/plan/errors.h"
@@ -121,7 +120,7 @@ void prepare(Machine& machine, const Node& node, Frame& frame, Draft& user) {
 Value evaluate(Machine& machine, const Node& node, Frame& frame) {
   switch (node.op) {
     case Op::kConstant:
-      return use_literal(machine, node.as<ConstantNode>().value);
+      return machine.literals.use(node.as<ConstantNode>().value);
     case Op::kLocal:
     case Op::kGlobal:
     case Op::kElement:
@@ -156,10 +155,7 @@ Value evaluate(Machine& machine, const Node& node, Frame& frame) {
 bool evaluate_operands(Machine& machine, const Node& node, Frame& frame, Values& operands) {
   bool are_ready = true;
   for (const Node* operand : node.operands.first(node.strict)) {
-    // No operator keeps a list or a dict, so a long literal after `in` is not copied.
-    const Value value = node.op == Op::kChain && operand->op == Op::kConstant
-                            ? operand->as<ConstantNode>().value
-                            : evaluate(machine, *operand, frame);
+    const Value value = evaluate(machine, *operand, frame);
     are_ready = are_ready && value.is_ready();
     operands.push_back(value);
   }

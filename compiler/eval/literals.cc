@@ -2,8 +2,6 @@
 
 #include <absl/container/inlined_vector.h>
 
-#include "compiler/eval/machine.h"
-
 namespace floe::eval {
 namespace {
 
@@ -28,8 +26,23 @@ Value copy(Value value, ValueArena& values) {
 
 }  // namespace
 
-Value use_literal(Machine& machine, Value literal) {
-  return machine.campaign.copies_literals ? copy(literal, machine.values) : literal;
+Literals::Literals(const Schema& schema, ValueArena& values, bool can_change)
+    : values_(values), can_change_(can_change) {
+  if (!can_change) {
+    return;
+  }
+  for (const Attribute& attribute : schema.attributes) {
+    if (attribute.default_value.is(Value::Tag::kList)) {
+      copies_.emplace(attribute.default_value.bits(), Value());
+    }
+  }
+}
+
+Value Literals::use_copy(Value constant) {
+  if (const auto known = copies_.find(constant.bits()); known != copies_.end()) {
+    return known->second.is_unset() ? copy(constant, values_) : known->second;
+  }
+  return copies_.emplace(constant.bits(), copy(constant, values_)).first->second;
 }
 
 }  // namespace floe::eval

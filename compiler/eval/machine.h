@@ -14,6 +14,7 @@
 #include "compiler/eval/damage.h"
 #include "compiler/eval/foresight.h"
 #include "compiler/eval/frame.h"
+#include "compiler/eval/literals.h"
 #include "compiler/eval/lookups.h"
 #include "compiler/eval/operators.h"
 #include "compiler/eval/promises.h"
@@ -58,6 +59,7 @@ struct Machine {
   Damage damage;
   Frames frames;
   Steps steps;
+  Literals literals;
   Operators operators;
   ConstraintChecker constraints;
   Streams streams;

@@ -137,6 +137,8 @@ py::object Catalogue::describe_relation(uint32_t id) const {
 
 py::list Catalogue::attributes(uint32_t entity) const {
   const py::object describe = tuple_class("Attribute");
+  // A default is the program's, so no change to its object may reach the value.
+  const py::object copy = py::module_::import("copy").attr("deepcopy");
   py::list result;
   for (const Attribute* attribute : program().schema.entities.at(entity).attributes) {
     if (attribute->is_relation()) {
@@ -145,7 +147,7 @@ py::list Catalogue::attributes(uint32_t entity) const {
       const Value initial = attribute->default_value;
       result.append(
           describe(attribute->name, place(attribute->site), describe_type(attribute->type),
-                   initial.is_ready() ? session_.bridge().to_python(initial) : py::none()));
+                   initial.is_ready() ? copy(session_.bridge().to_python(initial)) : py::none()));
     }
   }
   return result;

@@ -1,5 +1,6 @@
 #include "python/extension/python_plugin.h"
 
+#include <absl/cleanup/cleanup.h>
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
 
@@ -20,6 +21,11 @@ class PythonPlugin final : public Plugin {
   PythonPlugin(Session& session, py::handle caller) : session_(session), caller_(caller) {}
 
   Value call(PluginCall& call) override {
+    // A constraint gives its plugins the program's own constants.
+    ChangeTracker& changes = session_.bridge().changes();
+    const absl::Cleanup restore = [&, before = changes.set_enabled(!call.is_in_constraint())] {
+      changes.set_enabled(before);
+    };
     return session_.call(call, [&] {
       const py::handle site = site_of(call);
       std::optional<Signature::Binding> binding;
@@ -107,6 +113,7 @@ class PythonPlugin final : public Plugin {
   }
 
   std::optional<Value> plain_result(py::handle result, PluginCall& call) try {
+    session_.bridge().changes().apply_changes(call.values());
     return session_.bridge().from_result(result, call.values());
   } catch (const py::error_already_set& error) {
     if (!error.matches(PyExc_RecursionError)) {
@@ -117,6 +124,7 @@ class PythonPlugin final : public Plugin {
 
   // A site gives None once the session knows what to wait for, or what failed.
   std::optional<Value> take(const py::object& result, PluginCall& call) {
+    session_.bridge().changes().apply_changes(call.values());
     return result.is_none() ? std::nullopt
                             : std::optional(session_.bridge().from_python(result, call.values()));
   }

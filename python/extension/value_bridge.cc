@@ -223,6 +223,14 @@ ValueClasses& ValueClasses::get() {
 }
 
 py::object ValueBridge::to_python(Value value) {
+  py::object object = convert(value);
+  if (value.is(Tag::kList) || value.is(Tag::kDict)) {
+    changes_.note(value);
+  }
+  return object;
+}
+
+py::object ValueBridge::convert(Value value) {
   switch (value.tag()) {
     case Tag::kNull:
       return borrowed(ValueClasses::get().null.ptr());
@@ -305,7 +313,7 @@ py::object ValueBridge::make_object(Value value) {
         if (known == objects_.end()) {
           pair(key, name);
         }
-        entries[name] = to_python(item);
+        entries[name] = convert(item);
       }
       return entries;
     }
@@ -319,7 +327,7 @@ py::object ValueBridge::make_object(Value value) {
 py::object ValueBridge::make_list(std::span<const Value> items) {
   py::list list(items.size());
   for (size_t i = 0; i < items.size(); ++i) {
-    PyList_SET_ITEM(list.ptr(), i, to_python(items[i]).release().ptr());
+    PyList_SET_ITEM(list.ptr(), i, convert(items[i]).release().ptr());
   }
   return list;
 }
@@ -386,6 +394,7 @@ void ValueBridge::clear() noexcept {
   values_.clear();
   returned_.clear();
   opaques_.clear();
+  changes_.clear();
 }
 
 }  // namespace floe::python

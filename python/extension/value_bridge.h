@@ -13,6 +13,7 @@
 #include "model/instance.h"
 #include "model/value.h"
 #include "model/value_arena.h"
+#include "python/extension/change_tracker.h"
 #include "python/extension/objects.h"
 
 namespace floe::python {
@@ -60,6 +61,9 @@ class ValueBridge {
   // The same, but it throws.
   [[nodiscard]] Instance& instance(py::handle object) const;
   [[nodiscard]] bool has_foreign_objects() const { return !opaques_.empty(); }
+  [[nodiscard]] ChangeTracker& changes() { return changes_; }
+  // Has the object stand for the value from now on.
+  void pair(Value value, py::handle object);
   // For as long as the attempt lasts.
   void retain(py::handle object);
   // Forgets the values of an attempt that is over. The model may then drop their objects.
@@ -73,11 +77,11 @@ class ValueBridge {
     PyObject* object = nullptr;
   };
 
+  py::object convert(Value value);
   py::object instance_to_python(Instance& instance);
   py::object make_object(Value value);
   py::object make_list(std::span<const Value> items);
   Value make_foreign(py::handle object, ValueArena& values);
-  void pair(Value value, py::handle object);
 
   Session& session_;
   py::handle model_;
@@ -90,6 +94,7 @@ class ValueBridge {
   // What a plugin's own list or dict held when it was last returned, to use its strings again.
   absl::flat_hash_map<const PyObject*, Value> returned_;
   std::vector<std::unique_ptr<Opaque>> opaques_;
+  ChangeTracker changes_{*this};
 };
 
 }  // namespace floe::python

@@ -44,12 +44,12 @@ def make_project(tmp_path):
 def printed(make_project):
     """The lines that a model prints. A template `NAME` is `std::template("/NAME")`."""
 
-    def compile_model(model, code="", **templates):
+    def compile_model(model, code="", compiler="floe", **templates):
         folder = make_project(model, code)
         (folder / "templates").mkdir(exist_ok=True)
         for name, text in templates.items():
             (folder / "templates" / name).write_text(text)
-        return run("floe", "compile", cwd=folder).stdout.splitlines()
+        return run(compiler, "compile", cwd=folder).stdout.splitlines()
 
     return compile_model
 

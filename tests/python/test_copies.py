@@ -66,10 +66,11 @@ both = probe::twice()
     ("expression", "sizes"),
     [
         ("Service().items", "22"),
-        ("Service().nested['items']", "22"),
-        ("Service(items=['x']).items", "22"),
-        ("['x']", "22"),
-        ("{'a': {'b': ['x']}}['a']['b']", "22"),
+        ("Service().nested['items']", "23"),
+        ("Service(items=['x']).items", "23"),
+        ("['x']", "23"),
+        ("[name]", "22"),
+        ("{'a': {'b': ['x']}}['a']['b']", "23"),
         ("probe::cached()['items']", "22"),
         ("both[name]", "22"),
         ("[shared]", "22"),
@@ -78,13 +79,38 @@ both = probe::twice()
         ("probe::echo(shared)", "23"),
     ],
 )
-def test_what_a_template_appends_reaches_only_what_is_shared(printed, expression, sizes):
+@pytest.mark.parametrize("compiler", ["floe", "inmanta"])
+def test_what_a_template_appends_reaches_only_what_is_shared(printed, compiler, expression, sizes):
     head, bracket, tail = expression.partition(")")
     value = f"source = {head}{bracket}\nitems = source{tail}" if tail else f"items = {expression}"
     if expression.startswith("{"):
         value = "source = {'a': {'b': ['x']}}\nitems = source['a']['b']"
     loop = f"for name in ['one', 'other']:\n{value}\nstd::print(std::template('/grow'))\nend"
-    assert "".join(sorted(printed(PRELUDE + loop, CODE, grow=GROW))) == sizes
+    assert "".join(sorted(printed(PRELUDE + loop, CODE, compiler, grow=GROW))) == sizes
+
+
+@pytest.mark.parametrize("shortcuts", ["0", "1"])
+@pytest.mark.parametrize(
+    ("value", "change", "after"),
+    [
+        ("['a']", "value.append('b')", "['a', 'b']"),
+        ("[2, 1.5]", "value.reverse()", "[1.5, 2]"),
+        ("{'a': 1}", "value.update({'a': true})", "{'a': True}"),
+        ("{'a': {'b': []}}", "value['a']['b'].append(1)", "{'a': {'b': [1]}}"),
+        ("probe::cached()", "value['items'].clear()", "{'items': []}"),
+    ],
+)
+def test_the_model_sees_what_a_template_changed(
+    printed, monkeypatch, shortcuts, value, change, after
+):
+    monkeypatch.setenv("FLOE_SHORTCUTS", shortcuts)
+    model = f"""
+    value = {value}
+    holder = {{"in": value}}
+    done = std::template("/change")
+    std::print(f"{{holder}}{{done}}")
+    """
+    assert printed(model, CODE, change=f"{{% set _ = {change} %}}") == [f"{{'in': {after}}}"]
 
 
 @pytest.mark.parametrize(
