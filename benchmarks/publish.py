@@ -28,6 +28,8 @@ def publish() -> None:
 
     def table(match: re.Match[str]) -> str:
         opening, section, closing = match.groups()
+        if section not in results:  # A new section has no figures until its first run.
+            return match[0]
         return f"{opening}{SECTIONS[section].tabulate(results[section]).markdown()}\n{closing}"
 
     _replace(PAGE, TABLE.sub(table, PAGE.read_text()))

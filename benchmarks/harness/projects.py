@@ -5,7 +5,16 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import carrier
-from benchmarks.harness.process import ROOT
+from benchmarks.harness.process import ROOT, run
+
+# The other tests of `std` deploy, or need a server.
+STD_TESTS = [
+    f"tests/test_{name}.py"
+    for name in (
+        *("agent", "agentconfig", "get_attribute", "mutables", "plugins"),
+        *("template", "types", "unknown", "warnings"),
+    )
+]
 
 
 def _new_place(scratch: Path) -> Path:
@@ -59,3 +68,16 @@ def _write_model(scratch: Path, model: str) -> Path:
     (project / "project.yml").write_text("name: model\nmodulepath: libs\ndownloadpath: libs\n")
     (project / "main.cf").write_text(model)
     return project
+
+
+def unpack_std(scratch: Path, scripts: Path) -> Path:
+    """The source distribution of the `std` that is installed beside those scripts."""
+    name, place = "inmanta-module-std", _new_place(scratch)
+    python = scripts / "python"
+    program = f"import importlib.metadata as m; print(m.version('{name}'))"
+    release = f"{name}=={run([python, '-c', program]).stdout.strip()}"
+    run([python, "-m", "pip", "download", "--no-deps", "--no-binary", name, "-d", place, release])
+    run(["tar", "-xf", next(place.iterdir()), "--strip-components=1"], place)
+    # pytest-inmanta looks for the model where a checkout has it.
+    (place / "model").symlink_to("inmanta_plugins/std/model")
+    return place

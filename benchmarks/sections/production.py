@@ -8,6 +8,8 @@ from typing import Any
 from benchmarks.harness.bench import Bench
 from benchmarks.harness.process import ROOT, Command, cost, run, take_turns
 from benchmarks.harness.projects import (
+    STD_TESTS,
+    unpack_std,
     write_carrier,
     write_one_resource,
     write_requires,
@@ -31,6 +33,7 @@ def measure(bench: Bench) -> list[dict[str, Any]]:
         return {"name": name, **targets, **_export(bench, project)}
 
     here = bench.scratch
+    in_place: Command = ["--use-module-in-place", "--venv", bench.scripts.parent, "tests"]
     return [
         export("carrier, 1,000 services on 500 files", write_carrier(here, 1000, 500), ratio=16),
         export("carrier, 10 services on 5,000 files", write_carrier(here, 10, 5000), ratio=6),
@@ -49,7 +52,12 @@ def measure(bench: Bench) -> list[dict[str, Any]]:
         {
             "name": "`pytest`, carrier on 500 files",
             "ratio": 10,
-            **_test(bench, write_carrier(here, 10, 500)),
+            **_test(bench, write_carrier(here, 10, 500) / "libs/vpn", *in_place),
+        },
+        {
+            "name": "`pytest`, the compile tests of `std`",
+            "ratio": 3,
+            **_test(bench, unpack_std(here, bench.scripts), *STD_TESTS),
         },
     ]
 
@@ -63,12 +71,9 @@ def _export(bench: Bench, project: Path) -> dict[str, Any]:
     return figures
 
 
-def _test(bench: Bench, project: Path) -> dict[str, Any]:
-    flags: Command = ["--use-module-in-place", "--venv", bench.scripts.parent, "tests"]
+def _test(bench: Bench, module: Path, *flags: str | Path) -> dict[str, Any]:
     theirs: Command = [bench.scripts / "pytest", *flags]
-    return _compare(
-        bench, project / "libs/vpn", [*theirs, "--floe"], theirs, ["pytest", *flags, "--floe"]
-    )
+    return _compare(bench, module, [*theirs, "--floe"], theirs, ["pytest", *flags, "--floe"])
 
 
 def _compare(

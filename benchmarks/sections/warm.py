@@ -20,13 +20,13 @@ EDITS = {
 
 
 @contextmanager
-def daemon(bench: Bench, project: Path) -> Iterator[int]:
-    """Gives its process id."""
-    started = run([bench.scripts / "floe", "daemon", "start"], project).stdout
+def daemon(bench: Bench, project: Path, setting: Command = ()) -> Iterator[int]:
+    """Gives its process id. `setting` goes before each command."""
+    started = run([*setting, bench.scripts / "floe", "daemon", "start"], project).stdout
     try:
         yield int(started.partition("\npid ")[2].split()[0])
     finally:
-        run([bench.scripts / "floe", "daemon", "stop"], project)
+        run([*setting, bench.scripts / "floe", "daemon", "stop"], project)
 
 
 def measure(bench: Bench) -> list[dict[str, Any]]:

@@ -1,0 +1,3 @@
+name: published
+modulepath: libs
+downloadpath: libs
