@@ -9,7 +9,7 @@ from benchmarks import publish
 from benchmarks.catalogue import SECTIONS
 from benchmarks.harness.bench import Bench
 from benchmarks.harness.compilers import install
-from benchmarks.harness.process import CommandError
+from benchmarks.harness.process import TURNS, CommandError
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -27,10 +27,16 @@ def parse_arguments() -> argparse.Namespace:
         type=Path,
         help="the bin folder of an environment with the wheel (default: make one)",
     )
+    parser.add_argument("--rows", default="", metavar="REGEX", help="of `production`: only these")
+    parser.add_argument(
+        "--turns", type=int, choices=range(1, TURNS + 1), default=TURNS, help="of `production`"
+    )
     parser.add_argument("--save", action="store_true", help="update results.json and the docs")
     args = parser.parse_args()
     if unknown := [name for name in args.sections if name not in SECTIONS]:
         parser.error(f"there is no section named {unknown[0]}")
+    if args.save and args.rows:
+        parser.error("--save needs the whole table, so leave out --rows")
     return args
 
 
@@ -39,7 +45,7 @@ def main() -> int:
     install("time")
     passed = failed = 0
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(scratch), args.binaries, args.scripts)
+        bench = Bench(Path(scratch), args.binaries, args.scripts, args.rows, args.turns)
         for name in dict.fromkeys(args.sections or SECTIONS):
             print(f"## {name}\n", flush=True)
             try:

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from benchmarks.harness.compilers import Floe, build, install_wheel
+from benchmarks.harness.process import TURNS
 from benchmarks.harness.workloads import write_project
 
 TARGETS = ("//:floe", "//benchmarks/...")
@@ -15,6 +16,9 @@ class Bench:
     scratch: Path
     given_binaries: Path | None = None
     given_scripts: Path | None = None
+    # These two shorten the section `production`.
+    rows: str = ""  # A pattern for the names of the rows to measure.
+    turns: int = TURNS
 
     @cached_property
     def binaries(self) -> Path:

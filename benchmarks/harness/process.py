@@ -69,11 +69,11 @@ def peak_bytes(command: Command) -> float:
 
 
 def take_turns(
-    commands: Sequence[Command], cwd: Path, *, check: bool = True
+    commands: Sequence[Command], cwd: Path, *, check: bool = True, turns: int = TURNS
 ) -> list[dict[str, float]]:
     """The median cost of each command. Warm the caches first."""
     costs: list[list[dict[str, float]]] = [[] for _ in commands]
-    for _ in range(TURNS):
+    for _ in range(turns):
         for command, runs in zip(commands, costs, strict=True):
             end = time.monotonic() + TURN_SECONDS
             while time.monotonic() < end:

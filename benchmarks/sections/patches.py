@@ -15,7 +15,8 @@ from benchmarks.sections.warm import daemon
 LEAST_GAIN = 0.05
 EXPORT = ("export", "-j", "out.json")
 ONE, FLEET, PODS, VAULT = "One resource", "`fleet` (300)", "`pods` (200)", "`vault` (1,000)"
-TESTS, WARM = "`pytest`, the compile tests of `std`", "One resource, warm, by `inmanta`"
+SWITCHED, WARM = "One resource, by `inmanta`", "One resource, warm, by `inmanta`"
+TESTS = "`pytest`, the compile tests of `std`"
 # To save time, a shortcut is tried on the others only if it gains too little on this one.
 FIRST_TRY = {
     "parser": TESTS,
@@ -23,17 +24,18 @@ FIRST_TRY = {
     "plugins": TESTS,
     "source-lines": TESTS,
     "imports": ONE,
-    "models": ONE,
+    "models": SWITCHED,
     "project": ONE,
     "command-parser": WARM,
     "exporter": VAULT,
     "proxies": PODS,
     "calls": VAULT,
-    "template-proxies": PODS,
+    "template-proxies": VAULT,
     "template-cache": PODS,
-    "template-tracebacks": PODS,
+    "template-calls": VAULT,
+    "template-tracebacks": VAULT,
 }
-TURNS = {ONE: 7, FLEET: 4, PODS: 4, VAULT: 4, TESTS: 3, WARM: 2}
+TURNS = {ONE: 7, SWITCHED: 7, FLEET: 4, PODS: 4, VAULT: 4, TESTS: 3, WARM: 2}
 WARM_RUNS = 10
 
 # It takes the value of FLOE_SHORTCUTS, and gives the seconds of one turn.
@@ -72,8 +74,10 @@ def _timers(bench: Bench) -> dict[str, Timer]:
     here = bench.scratch
     export = partial(cold, [bench.scripts / "floe", *EXPORT])
     tests: Command = [bench.scripts / "pytest", "--floe", *STD_TESTS]
+    switched: Command = ["FLOE_COMPILER=1", bench.scripts / "inmanta", *EXPORT]
     return {
         ONE: partial(export, write_one_resource(here)),
+        SWITCHED: partial(cold, switched, write_one_resource(here)),
         FLEET: partial(export, write_tested(here, "fleet", 300)),
         PODS: partial(export, write_tested(here, "pods", 200)),
         VAULT: partial(export, write_tested(here, "vault", 1000)),

@@ -2,11 +2,13 @@
 
 import json
 import math
+import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from benchmarks.harness.bench import Bench
-from benchmarks.harness.process import ROOT, Command, cost, run, take_turns
+from benchmarks.harness.process import ROOT, Command, CommandError, cost, run, take_turns
 from benchmarks.harness.projects import (
     STD_TESTS,
     unpack_std,
@@ -29,37 +31,42 @@ ALIKE = ("env", "PYTHONHASHSEED=0")
 
 
 def measure(bench: Bench) -> list[dict[str, Any]]:
-    def export(name: str, project: Path, **targets: float) -> dict[str, Any]:
-        return {"name": name, **targets, **_export(bench, project)}
-
     here = bench.scratch
-    in_place: Command = ["--use-module-in-place", "--venv", bench.scripts.parent, "tests"]
-    return [
-        export("carrier, 1,000 services on 500 files", write_carrier(here, 1000, 500), ratio=16),
-        export("carrier, 10 services on 5,000 files", write_carrier(here, 10, 5000), ratio=6),
-        export(
+
+    def export(write: Callable[..., Path], *size: object) -> Callable[[], dict[str, Any]]:
+        return lambda: _export(bench, write(here, *size))
+
+    def test_carrier() -> dict[str, Any]:
+        flags: Command = ["--use-module-in-place", "--venv", bench.scripts.parent, "tests"]
+        return _test(bench, write_carrier(here, 10, 500) / "libs/vpn", *flags)
+
+    def test_std() -> dict[str, Any]:
+        return _test(bench, unpack_std(here, bench.scripts), *STD_TESTS)
+
+    rows: list[tuple[str, Callable[[], dict[str, Any]], dict[str, float]]] = [
+        ("carrier, 1,000 services on 500 files", export(write_carrier, 1000, 500), {"ratio": 16}),
+        ("carrier, 10 services on 5,000 files", export(write_carrier, 10, 5000), {"ratio": 6}),
+        (
             "carrier, 10 services on 17,000 files",
-            write_carrier(here, 10, 17_000),
-            ratio=20,
-            most=400e6,
+            export(write_carrier, 10, 17_000),
+            {"ratio": 20, "most": 400e6},
         ),
-        export("`fleet` (300)", write_tested(here, "fleet", 300), ratio=12),
-        export("`pods` (200)", write_tested(here, "pods", 200), ratio=20),
-        export("`vault` (1,000)", write_tested(here, "vault", 1000), ratio=7),
-        export("One resource", write_one_resource(here), ratio=6),
-        export("10,000 resources with 200,000 `requires`", write_requires(here, 125, 40), ratio=11),
-        export("8,000 subtypes", write_subtypes(here, 8000), most=200e6),
-        {
-            "name": "`pytest`, carrier on 500 files",
-            "ratio": 10,
-            **_test(bench, write_carrier(here, 10, 500) / "libs/vpn", *in_place),
-        },
-        {
-            "name": "`pytest`, the compile tests of `std`",
-            "ratio": 3,
-            **_test(bench, unpack_std(here, bench.scripts), *STD_TESTS),
-        },
+        ("`fleet` (300)", export(write_tested, "fleet", 300), {"ratio": 12}),
+        ("`pods` (200)", export(write_tested, "pods", 200), {"ratio": 20}),
+        ("`vault` (1,000)", export(write_tested, "vault", 1000), {"ratio": 7}),
+        ("One resource", export(write_one_resource), {"ratio": 6}),
+        (
+            "10,000 resources with 200,000 `requires`",
+            export(write_requires, 125, 40),
+            {"ratio": 11},
+        ),
+        ("8,000 subtypes", export(write_subtypes, 8000), {"most": 200e6}),
+        ("`pytest`, carrier on 500 files", test_carrier, {"ratio": 10}),
+        ("`pytest`, the compile tests of `std`", test_std, {"ratio": 3}),
     ]
+    if not (wanted := [row for row in rows if re.search(bench.rows, row[0])]):
+        raise CommandError(f"no row matches `{bench.rows}`")
+    return [{"name": name, **targets, **figures()} for name, figures, targets in wanted]
 
 
 def _export(bench: Bench, project: Path) -> dict[str, Any]:
@@ -81,9 +88,8 @@ def _compare(
 ) -> dict[str, Any]:
     for command in (ours, theirs):
         cost(command, folder)
-    figures: dict[str, Any] = dict(
-        zip(("floe", "inmanta"), take_turns([ours, theirs], folder), strict=True)
-    )
+    costs = take_turns([ours, theirs], folder, turns=bench.turns)
+    figures: dict[str, Any] = dict(zip(("floe", "inmanta"), costs, strict=True))
     shares = bench.scratch / "shares.json"
     run(
         [bench.scripts / "python", "-P", ROOT / "benchmarks/harness/shares.py", shares, *words],
