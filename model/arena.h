@@ -17,6 +17,7 @@ namespace floe {
 // it has not handed out is poisoned, and so is a gap behind each piece.
 class Arena {
  public:
+  Arena() = default;
   // Growing past `limit_mib` throws LimitExceeded.
   explicit Arena(uint64_t limit_mib) : limit_mib_(limit_mib) {}
   Arena(const Arena&) = delete;
@@ -63,7 +64,7 @@ class Arena {
   std::byte* next_ = nullptr;
   std::byte* end_ = nullptr;
   size_t bytes_ = 0;
-  uint64_t limit_mib_;
+  uint64_t limit_mib_ = UINT32_MAX;
   std::vector<std::span<std::byte>> chunks_;
 };
 

@@ -18,6 +18,13 @@ struct Limits {
   bool operator==(const Limits&) const = default;
 };
 
+inline constexpr uint64_t kStackBytesPerLevel = uint64_t{6} << 10;
+
+// The stack that a thread needs to work under this limit on nesting.
+constexpr uint64_t stack_bytes(uint32_t nesting) {
+  return (uint64_t{1} << 20) + nesting * kStackBytesPerLevel;
+}
+
 // Ends an attempt. It is thrown, because a limit can strike in any allocation and nothing resumes.
 class LimitExceeded : public std::runtime_error {
  public:

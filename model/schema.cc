@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <functional>
 #include <ranges>
 
@@ -112,6 +113,15 @@ std::string Type::name() const {
 
 std::string Attribute::full_name() const { return owner->name + "." + name; }
 
+FieldTable::FieldTable(const std::vector<Field>& fields)
+    : entries_(std::bit_ceil(2 * fields.size() + 2)),
+      shift_(std::countl_zero(entries_.size() - 1)) {
+  for (const Field& field : fields) {
+    const NameId name = field.attribute->name_id;
+    entries_[position(name)] = {name, &field};
+  }
+}
+
 const Field* Entity::find(std::string_view attribute) const {
   assert(is_laid_out());
   const auto found = slot_by_name.find(attribute);
@@ -181,6 +191,25 @@ std::vector<std::string_view> Entity::attribute_names() const {
   return names;
 }
 
+void Schema::intern_name(Attribute& attribute) {
+  const auto [entry, is_new] =
+      name_ids.try_emplace(attribute.name, static_cast<NameId>(name_uses.size()));
+  attribute.name_id = entry->second;
+  NameUse& use =
+      is_new ? name_uses.emplace_back() : name_uses[static_cast<uint32_t>(entry->second)];
+  ++use.declarations;
+  use.is_delayed = use.is_delayed || attribute.is_delayed();
+  if (!attribute.is_relation()) {
+    use.value = use.value == nullptr ? &attribute : use.value;
+    use.has_rivals = use.has_rivals || use.value->type != attribute.type;
+  }
+}
+
+NameId Schema::name_id(std::string_view name) const {
+  const auto found = name_ids.find(name);
+  return found == name_ids.end() ? NameId::kUnknown : found->second;
+}
+
 const Attribute* Schema::find(const Entity& entity, std::string_view attribute) const {
   const Entity* fork = &entity;
   for (; fork->parents.size() == 1; fork = fork->parents.front()) {
@@ -214,6 +243,7 @@ void Schema::lay_out(const Entity& entity) {
     Entity& ancestor = entities[next->id];
     ancestor.layout_number = layouts++;
     inherit_fields(ancestor, inheritance);
+    ancestor.field_table = FieldTable(ancestor.fields);
     inherit_indexes(ancestor);
   }
 }

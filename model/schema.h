@@ -16,6 +16,9 @@ namespace floe {
 struct Entity;
 struct Typedef;
 
+// The name of an attribute, interned by a Schema. No entity declares kUnknown.
+enum class NameId : uint32_t { kUnknown };
+
 // The type of an attribute, or of a relation's members.
 struct Type {
   enum class Base : uint8_t {
@@ -59,11 +62,12 @@ struct Attribute {
   };
 
   std::string name;
+  NameId name_id{};
   Site site{};
   const Entity* owner = nullptr;
   Type type;
-  Shape shape = Shape::kValue;
   Value default_value;  // Unset if there is none.
+  Shape shape = Shape::kValue;
 
   // Of a relation.
   RelationId relation{};
@@ -86,6 +90,36 @@ struct Field {
   const Attribute* attribute = nullptr;
   uint32_t slot = 0;
   Value default_value;  // Unset if there is none.
+};
+
+// An entity's fields by name. Evaluation asks at every read and write, so it is a hash table that
+// takes only a few instructions: open addressing, in a power of two that is at most half full.
+class FieldTable {
+ public:
+  FieldTable() = default;
+  // The fields must stay in place.
+  explicit FieldTable(const std::vector<Field>& fields);
+
+  // Null if there is none.
+  [[nodiscard]] const Field* find(NameId name) const { return entries_[position(name)].field; }
+
+ private:
+  struct Entry {
+    NameId name{};
+    const Field* field = nullptr;
+  };
+
+  // Of its entry, or else of the empty one where it would go.
+  [[nodiscard]] size_t position(NameId name) const {
+    size_t index = (static_cast<uint64_t>(name) * 0x9E3779B97F4A7C15) >> shift_;
+    while (entries_[index].name != name && entries_[index].field != nullptr) {
+      index = (index + 1) & (entries_.size() - 1);
+    }
+    return index;
+  }
+
+  std::vector<Entry> entries_;
+  uint32_t shift_ = 0;  // It leaves of a hash as many bits as an index has.
 };
 
 // Instances of `owner` and its descendants are unique in these attributes.
@@ -117,6 +151,7 @@ struct Entity {
   std::vector<bool> ancestry;  // By layout number: itself and all that it extends.
   std::vector<Field> fields;   // By slot.
   absl::flat_hash_map<std::string_view, uint32_t> slot_by_name;
+  FieldTable field_table;
   std::vector<IndexUse> indexes;
 
   // Adds an attribute. If it declares one of that name already, gives that one instead.
@@ -163,9 +198,17 @@ struct Schema {
     bool has_rivals = false;           // Whether two values of that name differ in type.
     const Attribute* value = nullptr;  // The first that is no relation.
   };
-  absl::flat_hash_map<std::string_view, NameUse> names;
+  absl::flat_hash_map<std::string_view, NameId> name_ids;
+  std::vector<NameUse> name_uses = {NameUse{}};  // By NameId.
   Inheritance inheritance = Inheritance::kFirstParent;
   uint32_t layouts = 0;
+
+  // Gives the attribute its `name_id`, and counts its use of that name. Its type must be set.
+  void intern_name(Attribute& attribute);
+  [[nodiscard]] NameId name_id(std::string_view name) const;
+  [[nodiscard]] const NameUse& use_of(NameId name) const {
+    return name_uses[static_cast<uint32_t>(name)];
+  }
 
   // The declaration that the entity has by this name, or null. It needs no layout.
   [[nodiscard]] const Attribute* find(const Entity& entity, std::string_view attribute) const;

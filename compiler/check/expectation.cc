@@ -101,7 +101,7 @@ std::span<const Value> Possibilities::choices(const Typedef& type) const {
 bool Possibilities::may_inherit(const Entity& entity, std::string_view attribute) {
   const Schema& schema = program_.schema;
   if (is_left_to_users(entity, attribute, program_)) return true;
-  if (!schema.names.contains(attribute)) return false;
+  if (schema.name_id(attribute) == NameId::kUnknown) return false;
   const auto [known, is_new] = inherited_.try_emplace({&entity, attribute}, false);
   if (!is_new) return known->second;
   if (children_.empty()) {

@@ -30,7 +30,7 @@ class StandInHost final : public PluginHost {
       if (home == nullptr || !seen.emplace(home, name).second) continue;
       for (std::string_view space = home->name(); !space.empty(); space = qualifier(space)) {
         const std::string full_name = std::string(space).append("::").append(name);
-        if (!program.symbols.contains(full_name) && may_define(project, space, name)) {
+        if (program.find_symbol(full_name) == nullptr && may_define(project, space, name)) {
           plugins[full_name].push_back(std::make_unique<StandIn>(full_name));
         }
       }

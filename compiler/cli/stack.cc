@@ -9,15 +9,9 @@
 #include "model/limits.h"
 
 namespace floe {
-namespace {
-
-constexpr rlim_t kBaseBytes = rlim_t{1} << 20;
-constexpr rlim_t kBytesPerLevel = rlim_t{6} << 10;
-
-}  // namespace
 
 uint32_t reserve_stack(uint32_t nesting) {
-  const rlim_t needed = kBaseBytes + nesting * kBytesPerLevel;
+  const rlim_t needed = stack_bytes(nesting);
   rlimit limit{};
   getrlimit(RLIMIT_STACK, &limit);
   if (limit.rlim_cur < needed) {
@@ -32,7 +26,7 @@ uint32_t reserve_stack(uint32_t nesting) {
         fmt::format("a nesting limit of {} needs {} KiB of stack", nesting, needed >> 10),
         "raise `ulimit -s`, or lower --max-nesting");
   }
-  return std::min<rlim_t>(nesting, limit.rlim_cur / 2 / kBytesPerLevel);
+  return std::min<rlim_t>(nesting, limit.rlim_cur / 2 / kStackBytesPerLevel);
 }
 
 }  // namespace floe

@@ -3,6 +3,7 @@
 #include <unistr.h>
 
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
 #include "absl/strings/ascii.h"
@@ -20,11 +21,23 @@ const char* marked_encoding(std::string_view text) {
   return nullptr;
 }
 
+// Most files are ASCII, which this tells many times faster than u8_check() does.
+bool is_ascii(std::string_view text) {
+  uint64_t bits = 0;
+  for (; text.size() >= sizeof(bits); text.remove_prefix(sizeof(bits))) {
+    uint64_t word = 0;
+    std::memcpy(&word, text.data(), sizeof(word));
+    bits |= word;
+  }
+  for (const char byte : text) bits |= static_cast<uint8_t>(byte);
+  return (bits & 0x8080808080808080) == 0;
+}
+
 }  // namespace
 
 bool check_utf8(const SourceFile& file, Fault fault, Diagnostics& diagnostics) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(file.text.data());
-  const uint8_t* bad = u8_check(bytes, file.text.size());
+  const uint8_t* bad = is_ascii(file.text) ? nullptr : u8_check(bytes, file.text.size());
   // UTF-16 of ASCII text with no byte order mark is valid UTF-8, with a zero in every other byte.
   const bool looks_wide = file.text.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0);
   if (bad == nullptr && !looks_wide) return true;

@@ -74,13 +74,11 @@ std::vector<Construct> list_constructs(const Project& project, const Diagnostics
       continue;
     }
     const ast::File& file = unit.syntax();
-    const auto first = static_cast<ptrdiff_t>(constructs.size());
-    for (const ast::Expression& expression : file.expressions) {
-      if (const std::string_view noun = noun_for(expression); !noun.empty()) {
-        constructs.push_back({expression.span, noun});
+    for (const ast::ExpressionPtr expression : file.expressions) {
+      if (const std::string_view noun = noun_for(*expression); !noun.empty()) {
+        constructs.push_back({expression->span, noun});
       }
     }
-    std::reverse(constructs.begin() + first, constructs.end());  // The file has the newest first.
     add_statements(file.statements, constructs);
     for (const ast::Implementation& implementation : file.implementations) {
       add_statements(implementation.body, constructs);

@@ -26,9 +26,10 @@ class TypeDefiner {
 
   std::vector<Entity*> run(Inheritance rule) {
     schema_.inheritance = rule;
-    declare_entity("std::Entity", {});
+    declare_entity(program_.namespaces[program_.namespace_by_name.at("std")->number],
+                   {"Entity", {}});
     program_.definitions.entities.push_back(nullptr);
-    for (const Namespace& space : program_.namespaces) {
+    for (Namespace& space : program_.namespaces) {
       declare(space);
     }
     define_declared();
@@ -38,7 +39,6 @@ class TypeDefiner {
     if (diagnostics_.has_errors()) {
       return {};
     }
-    count_names();
     for (const Entity* entity : order) {
       reject_clashes(*entity);
     }
@@ -54,13 +54,12 @@ class TypeDefiner {
   Entity& root() { return schema_.entities.front(); }
   Span span(Site site) { return program_.span(site); }
 
-  Entity& declare_entity(std::string name, Span where) {
+  void declare_entity(Namespace& space, const ast::Name& name) {
     Entity& entity = schema_.entities.emplace_back();
     entity.id = schema_.entities.size() - 1;
-    entity.name = std::move(name);
-    entity.site = program_.add_site(where);
-    symbols_.define({entity.name, where, &entity});
-    return entity;
+    entity.name = space.full_name(name.text);
+    entity.site = program_.add_site(name.span);
+    symbols_.define(space, {entity.name, name.span, &entity});
   }
 
   void define_requires() {
@@ -71,22 +70,22 @@ class TypeDefiner {
     provided.inverse = &required;
   }
 
-  void declare(const Namespace& space) {
+  void declare(Namespace& space) {
     for (const ast::TypeDefinition& definition : space.unit.syntax().typedefs) {
       const ast::Name& name = definition.name;
       Typedef& type = schema_.typedefs.emplace_back();
       type.id = schema_.typedefs.size() - 1;
-      type.name = space.name() + "::" + name.text;
+      type.name = space.full_name(name.text);
       type.site = program_.add_site(name.span);
-      symbols_.define({type.name, name.span, &type});
+      symbols_.define(space, {type.name, name.span, &type});
       program_.definitions.typedefs.push_back(&definition);
-      if (symbols_.find_by_full_name(name.text) != nullptr) {
+      if (Symbols::find_built_in(name.text) != nullptr) {
         diagnostics_.warning(Fault::kHiddenTypedef, name.span,
                              fmt::format("the built-in type `{}` hides this typedef", name.text));
       }
     }
     for (const ast::EntityDefinition& definition : space.unit.syntax().entities) {
-      declare_entity(space.name() + "::" + definition.name.text, definition.name.span);
+      declare_entity(space, definition.name);
       program_.definitions.entities.push_back(&definition);
     }
   }
@@ -123,11 +122,13 @@ class TypeDefiner {
     if (definition.parents.empty()) {
       entity.parents.push_back(&root());
     }
+    entity.attributes.reserve(definition.attributes.size());
     for (const ast::AttributeDefinition& declared : definition.attributes) {
       Attribute& attribute = add_attribute(entity, declared.name);
       attribute.type = symbols_.require_value_type(space, declared.type).value_or(Type{});
       attribute.type.is_list = declared.is_list;
       attribute.type.is_nullable = declared.is_nullable;
+      schema_.intern_name(attribute);
       if (declared.default_value != nullptr) {
         attribute.default_value = require_constant(*declared.default_value);
       }
@@ -145,7 +146,7 @@ class TypeDefiner {
 
   Attribute& add_attribute(Entity& owner, const ast::Name& name) {
     Attribute& attribute = schema_.attributes.emplace_back();
-    attribute.name = name.text;
+    attribute.name = std::string(name.text);  // Assigning the view would leave spare capacity.
     attribute.site = program_.add_site(name.span);
     attribute.owner = &owner;
     if (const Attribute* first = owner.declare(attribute); first != &attribute) {
@@ -170,6 +171,7 @@ class TypeDefiner {
     if (relation.upper == 1 && relation.lower <= 1) {
       relation.shape = relation.lower == 1 ? Attribute::Shape::kOne : Attribute::Shape::kOptional;
     }
+    schema_.intern_name(relation);
     relation.relation = static_cast<RelationId>(schema_.relations.size());
     schema_.relations.push_back(&relation);
     return relation;
@@ -250,22 +252,10 @@ class TypeDefiner {
     }
   }
 
-  void count_names() {
-    for (const Attribute& attribute : schema_.attributes) {
-      Schema::NameUse& use = schema_.names[attribute.name];
-      ++use.declarations;
-      use.is_delayed = use.is_delayed || attribute.is_delayed();
-      if (!attribute.is_relation()) {
-        use.value = use.value == nullptr ? &attribute : use.value;
-        use.has_rivals = use.has_rivals || use.value->type != attribute.type;
-      }
-    }
-  }
-
   // An attribute may be inherited or declared again only with the same type. A relation may not.
   void reject_clashes(const Entity& entity) {
     for (const Attribute* own : entity.attributes) {
-      const Schema::NameUse& use = schema_.names.at(own->name);
+      const Schema::NameUse& use = schema_.use_of(own->name_id);
       if (own->is_relation() ? use.declarations > 1 : use.has_rivals) {
         reject_clashes(entity, *own);
       }
@@ -275,7 +265,7 @@ class TypeDefiner {
     }
     absl::flat_hash_map<std::string_view, uint32_t> declarations;
     for (const std::string_view name : entity.attribute_names()) {
-      if (schema_.names.at(name).has_rivals && ++declarations[name] == 2 &&
+      if (schema_.use_of(schema_.name_id(name)).has_rivals && ++declarations[name] == 2 &&
           entity.declared(name) == nullptr) {
         reject_clashes(entity, *schema_.find(entity, name));
       }
@@ -308,6 +298,7 @@ class TypeDefiner {
     index.id = schema_.indexes.size() - 1;
     index.site = program_.add_site(definition.span);
     index.owner = entity;
+    index.attributes.reserve(definition.attributes.size());
     for (const ast::Name& name : definition.attributes) {
       if (const Attribute* key = require_key(*entity, name)) {
         index.attributes.emplace_back(key->name);

@@ -8,14 +8,13 @@
 namespace floe {
 
 Linkage link_plugins(const Program& program, const Plugins& plugins, Diagnostics& diagnostics) {
-  SymbolTable of_plugins;
-  Symbols symbols(of_plugins, &program.symbols, diagnostics);
+  Symbols symbols(program, diagnostics);
   std::map<std::string_view, const Providers*> sorted;  // So that errors come in one order.
   for (const auto& [name, providers] : plugins) {
     sorted.emplace(name, &providers);
   }
   for (const auto& [name, providers] : sorted) {
-    symbols.define({name, {}, providers});
+    symbols.define_plugin({name, {}, providers});
   }
 
   Linkage linkage;

@@ -22,8 +22,8 @@ void sort_arguments(std::vector<Argument>& arguments) {
   });
 }
 
-std::vector<const Field*> split(const std::vector<Argument>& arguments,
-                                std::vector<const Node*>& values) {
+template <typename Nodes>
+std::vector<const Field*> split(const std::vector<Argument>& arguments, Nodes& values) {
   std::vector<const Field*> fields;
   for (const auto [field, value] : arguments) {
     fields.push_back(field);
@@ -48,7 +48,7 @@ const Node* Lowering::lower(const ast::Construct& construct, const Context& cont
   std::vector<Argument> others;
   std::vector<const Field*> given;
   std::vector<bool> is_given(entity->fields.size());
-  for (const ast::Arguments::Keyword& argument : construct.arguments.keywords) {
+  for (const ast::Arguments::Keyword& argument : construct.arguments->keywords) {
     const Field* field = entity->find(argument.name.text);
     if (field == nullptr) {
       diagnostics_.add(
@@ -88,11 +88,11 @@ const Node* Lowering::lower(const ast::Construct& construct, const Context& cont
   Nodes operands;
   sort_arguments(keys);
   node->keys = copy_to_arena(split(keys, operands));
-  for (const ast::ExpressionPtr spread : construct.arguments.spreads) {
+  for (const ast::ExpressionPtr spread : construct.arguments->spreads) {
     operands.push_back(lower(*spread, scope));
     program_.writers.push_back({operands.back()->site, context.span, {}});
   }
-  node->spreads = construct.arguments.spreads.size();
+  node->spreads = construct.arguments->spreads.size();
   // A `**` argument may bring any key, and the owner can bring one.
   if (node->spreads == 0 && missing.size() > (context.destination == nullptr ? 0 : 1)) {
     diagnostics_.add(missing_keys_error(*entity, missing, context.span));

@@ -82,7 +82,8 @@ const Node* Lowering::lower(const ast::Interpolation& text, const Context& conte
 }
 
 const Node* Lowering::lower(const ast::Malformed& malformed, const Context& context) {
-  return make_invalid(Diagnostic::error(Fault::kValue, context.span, malformed.message));
+  return make_invalid(
+      Diagnostic::error(Fault::kValue, context.span, std::string(malformed.message)));
 }
 
 const Node* Lowering::lower(const ast::Variable& variable, const Context& context) {
@@ -110,7 +111,7 @@ const Node* Lowering::lower_name(std::string_view path, Span span, const Scope& 
             .about(path));
   }
   const auto own_attribute = [&] {
-    read_names_.push_back(path);
+    read_names_.push_back(program_.schema.name_id(path));
     return make_attribute(Op::kOwn, path, span, {});
   };
   if (scope.entity != nullptr && path == "self") {
@@ -130,7 +131,7 @@ const Node* Lowering::lower_name(std::string_view path, Span span, const Scope& 
     outer = undefined;
   }
   // The instance may be of a descendant that has such an attribute.
-  if (scope.entity != nullptr && program_.schema.names.contains(path)) {
+  if (scope.entity != nullptr && program_.schema.name_id(path) != NameId::kUnknown) {
     Node* either = make_attribute(Op::kSelfOr, path, span, {own_attribute(), outer});
     either->strict = 0;
     return either;
@@ -140,7 +141,7 @@ const Node* Lowering::lower_name(std::string_view path, Span span, const Scope& 
 
 const Node* Lowering::lower(const ast::Attribute& attribute, const Context& context) {
   const Node* object = lower(*attribute.object, context.scope);
-  read_names_.emplace_back(attribute.name.text);
+  read_names_.push_back(program_.schema.name_id(attribute.name.text));
   // Every instance is its own attribute `self`.
   return attribute.name.text == "self"
              ? make(Op::kItself, context.span, {object})
@@ -194,17 +195,17 @@ T* Lowering::lower_arguments(Op op, const ast::Arguments& arguments, const Conte
 }
 
 const Node* Lowering::lower(const ast::Call& call, const Context& context) {
-  const Symbol* built_in = symbols_.find_by_full_name(call.function.text);
+  const Symbol* built_in = Symbols::find_built_in(call.function.text);
   const auto* base = built_in == nullptr ? nullptr : std::get_if<Type::Base>(&built_in->meaning);
   if (base != nullptr && *base != Type::Base::kList) {
     symbols_.require(*context.scope.space, call.function, "a cast");  // It warns of `number`.
-    auto* node = lower_arguments<CastNode>(Op::kCast, call.arguments, context);
+    auto* node = lower_arguments<CastNode>(Op::kCast, *call.arguments, context);
     node->target = *base;
     return node;
   }
   const size_t number = program_.calls.size();
   program_.calls.emplace_back();  // It comes before the calls in its arguments.
-  auto* node = lower_arguments<CallNode>(Op::kCall, call.arguments, context);
+  auto* node = lower_arguments<CallNode>(Op::kCall, *call.arguments, context);
   node->number = number;
   node->function = &call.function;
   node->scope = &context.scope;
@@ -213,7 +214,7 @@ const Node* Lowering::lower(const ast::Call& call, const Context& context) {
 }
 
 const Node* Lowering::lower(const ast::Lookup& lookup, const Context& context) {
-  auto* node = lower_arguments<LookupNode>(Op::kLookup, lookup.arguments, context);
+  auto* node = lower_arguments<LookupNode>(Op::kLookup, *lookup.arguments, context);
   node->entity = symbols_.require_entity(*context.scope.space, lookup.entity);
   if (node->entity != nullptr) {
     program_.schema.lay_out(*node->entity);
@@ -222,10 +223,10 @@ const Node* Lowering::lower(const ast::Lookup& lookup, const Context& context) {
 }
 
 const Node* Lowering::lower(const ast::RelationLookup& lookup, const Context& context) {
-  auto* node = lower_arguments<LookupNode>(Op::kRelationLookup, lookup.arguments, context,
+  auto* node = lower_arguments<LookupNode>(Op::kRelationLookup, *lookup.arguments, context,
                                            {lower(*lookup.object, context.scope)});
-  searched_relations_.insert(lookup.relation.text);
-  node->relation = make_attribute(Op::kAttribute, lookup.relation.text, lookup.relation.span, {});
+  node->relation = make_attribute(Op::kAttribute, lookup.relation->text, lookup.relation->span, {});
+  searched_relations_.insert(node->relation->name_id);
   return node;
 }
 
@@ -301,7 +302,7 @@ const Node* Lowering::lower(const ast::Comprehension& comprehension, const Conte
   auto* node = make_with_result<LoopNode>(Op::kComprehension, context);
   Scope& inner = open_scope(Scope::Kind::kLoop, context.scope, &node->frame_size);
   node->scope = &inner;
-  declare(inner, comprehension.variable.text);
+  declare(inner, comprehension.variable->text);
   const Node* value = lower(*comprehension.value, inner, context.destination);
   auto* item = make<VariableNode>(Op::kLocal, value->site);
   Node* element = make(Op::kItemOr, value->site, {value, item});
@@ -334,6 +335,7 @@ AttributeNode* Lowering::make_attribute(Op op, std::string_view name, Span span,
                                         const Nodes& operands) {
   auto* node = make<AttributeNode>(op, span, operands);
   node->name = name;
+  node->name_id = program_.schema.name_id(name);
   return node;
 }
 

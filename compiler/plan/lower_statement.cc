@@ -42,13 +42,15 @@ Lowering::Lowering(Program& program, Symbols& symbols, Diagnostics& diagnostics,
 }
 
 void note_read_relations(Program& program) {
-  absl::flat_hash_set<std::string_view> names;
+  std::vector<bool> is_name_read(program.schema.name_uses.size());
   for (const Namespace& space : program.namespaces) {
-    names.insert(space.reads.begin(), space.reads.end());
+    for (const NameId name : space.reads) {
+      is_name_read[static_cast<uint32_t>(name)] = true;
+    }
   }
   program.is_read.clear();
   for (const Attribute* relation : program.schema.relations) {
-    program.is_read.push_back(names.contains(relation->name));
+    program.is_read.push_back(is_name_read[static_cast<uint32_t>(relation->name_id)]);
   }
 }
 
@@ -60,7 +62,7 @@ void Lowering::move_reads_to(Namespace& space) {
 void Lowering::lay_out_searched() {
   Schema& schema = program_.schema;
   for (const Attribute* relation : schema.relations) {
-    if (searched_relations_.contains(relation->name)) {
+    if (searched_relations_.contains(relation->name_id)) {
       schema.lay_out(*relation->type.entity);
     }
   }
@@ -337,7 +339,7 @@ std::vector<const AttributeNode*> Lowering::lower_targets(std::span<const Write>
     const Node* object = lower(*target.object, scope);
     const Entity* entity = certain_entity(*object, scope, program_.schema);
     const bool is_idle = entity != nullptr && program_.schema.find(*entity, name) != nullptr &&
-                         !program_.schema.names.at(name).is_delayed;
+                         !program_.schema.use_of(program_.schema.name_id(name)).is_delayed;
     // Of promises that open and end side by side, the last decides when the list is free.
     const bool is_repeat = (object->op == Op::kSelf || VariableNode::describes(object->op)) &&
                            !later.emplace(root, name).second;

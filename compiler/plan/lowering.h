@@ -45,7 +45,7 @@ class Lowering {
   void move_reads_to(Namespace& space);
 
  private:
-  using Nodes = std::vector<const Node*>;
+  using Nodes = absl::InlinedVector<const Node*, 2>;
 
   // The attribute that an expression's value goes to. From it a constructor learns its entity, and
   // the other end of the relation.
@@ -135,8 +135,8 @@ class Lowering {
     node->result = (*context.scope.results)++;
     return node;
   }
-  template <typename T>
-  std::span<const T> copy_to_arena(const std::vector<T>& items) {
+  template <typename List>
+  std::span<const typename List::value_type> copy_to_arena(const List& items) {
     return program_.constants.arena().copy(items);
   }
   const Node* make_block(const Nodes& statements, const Scope* scope);
@@ -149,8 +149,8 @@ class Lowering {
   Symbols& symbols_;
   Diagnostics& diagnostics_;
   std::optional<std::mt19937_64> shuffler_;
-  absl::flat_hash_set<std::string_view> searched_relations_;
-  std::vector<std::string_view> read_names_;
+  absl::flat_hash_set<NameId> searched_relations_;
+  std::vector<NameId> read_names_;
   absl::flat_hash_set<std::string_view> constraint_reads_;
   absl::flat_hash_map<const Field*, const Node*> defaults_;
   absl::flat_hash_map<std::string_view, absl::InlinedVector<const Entity*, 1>>

@@ -119,18 +119,13 @@ struct AttributeNode : Node {
   }
 
   std::string_view name;
+  NameId name_id{};
 
-  // Entity::find(), which most places ask of one entity time after time.
+  // Null if the entity has no such attribute.
   [[nodiscard]] const Field* find_in(const Entity& entity) const {
-    if (last_entity != &entity) [[unlikely]] {
-      last_entity = &entity;
-      last_field = entity.find(name);
-    }
-    return last_field;
+    assert(entity.is_laid_out());
+    return entity.field_table.find(name_id);
   }
-
-  mutable const Entity* last_entity = nullptr;
-  mutable const Field* last_field = nullptr;
 };
 
 struct DictNode : Node {

@@ -19,7 +19,7 @@ class Writer {
 
  private:
   template <typename T>
-  void part(const std::vector<T>& items) {
+  void part(ast::Items<T> items) {
     part(std::ssize(items));
     for (const T& item : items) part(item);
   }
@@ -30,7 +30,7 @@ class Writer {
     part(std::ssize(text));
     outline_.text += text;
   }
-  void part(const ast::Name& name) { write(std::string_view(name.text), name.span); }
+  void part(const ast::Name& name) { write(name.text, name.span); }
 
   void part(const ast::Import& import) { write(import.module, import.alias); }
   void part(const ast::TypeDefinition& type) { write(type.name, type.base); }

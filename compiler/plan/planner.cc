@@ -55,10 +55,9 @@ class Planner {
       : project_(project),
         program_(program),
         diagnostics_(diagnostics),
-        symbols_(program.symbols, nullptr, diagnostics) {}
+        symbols_(program, diagnostics) {}
 
   void run(std::optional<uint64_t> shuffle_seed) {
-    symbols_.define_built_in_types();
     open_namespaces();
     declare_implementations();
     const std::vector<Entity*> entities =
@@ -80,29 +79,38 @@ class Planner {
     if (!diagnostics_.has_errors()) {
       lowering.lay_out_remaining(entities);
       refine_entities(entities);
-      apply_policy(project_.policy, symbols_, program_, diagnostics_);
+      apply_policy(project_.policy, program_, diagnostics_);
     }
   }
 
  private:
-  Body& add_body(std::string name, Span span) {
-    return program_.bodies.emplace_back(Body{std::move(name), program_.add_site(span),
-                                             static_cast<uint32_t>(program_.bodies.size())});
+  Body& add_body(std::string_view name, Span span) {
+    return program_.bodies.emplace_back(
+        Body{name, program_.add_site(span), static_cast<uint32_t>(program_.bodies.size())});
   }
 
   void open_namespaces() {
     auto& by_name = program_.namespace_by_name;
+    by_name.reserve(project_.units.size());
     for (const Unit& unit : project_.units) {
       Namespace& space = program_.namespaces.emplace_back();
       space.unit = unit;
       space.number = program_.namespaces.size() - 1;
       by_name[space.name()] = &space;
     }
+    const Namespace* const std_space = by_name.at("std");
     for (Namespace& space : program_.namespaces) {
-      space.visible = {{space.name(), &space}, {"std", by_name.at("std")}};
-      absl::flat_hash_map<std::string_view, Span> aliases;
-      for (const ast::Import& import : space.unit.syntax().imports) {
-        space.visible[import.alias.text] = by_name.at(import.module.text);
+      const ast::File& file = space.unit.syntax();
+      const UnitLinks& links = project_.links[space.number];
+      space.parent = links.parent ? &program_.namespaces[*links.parent] : nullptr;
+      space.symbols.reserve(file.typedefs.size() + file.entities.size() +
+                            file.implementations.size());
+      space.visible.reserve(file.imports.size() + 2);
+      space.visible.insert({{space.name(), &space}, {"std", std_space}});
+      absl::flat_hash_map<std::string_view, Span> aliases(file.imports.size());
+      for (size_t i = 0; i < file.imports.size(); ++i) {
+        const ast::Import& import = file.imports[i];
+        space.visible[import.alias.text] = &program_.namespaces[links.imports[i]];
         if (const auto [first, is_new] = aliases.emplace(import.alias.text, import.span); !is_new) {
           diagnostics_
               .error(Fault::kDuplicate, import.span,
@@ -115,10 +123,11 @@ class Planner {
 
   // They are the first bodies, in the order of their definitions.
   void declare_implementations() {
-    for (const Namespace& space : program_.namespaces) {
+    for (Namespace& space : program_.namespaces) {
       for (const ast::Implementation& definition : space.unit.syntax().implementations) {
-        Body& body = add_body(space.name() + "::" + definition.name.text, definition.name.span);
-        symbols_.define({body.name, definition.name.span, &body});
+        const auto name = program_.constants.arena().copy(space.full_name(definition.name.text));
+        Body& body = add_body({name.data(), name.size()}, definition.name.span);
+        symbols_.define(space, {body.name, definition.name.span, &body});
         program_.definitions.implementations.push_back(&definition);
       }
     }
@@ -132,7 +141,8 @@ class Planner {
     for (Namespace& space : program_.namespaces) {
       const ast::File& file = space.unit.syntax();
       for (const ast::TypeDefinition& definition : file.typedefs) {
-        Body& body = add_body(space.name() + "::" + definition.name.text, definition.name.span);
+        const Typedef& type = program_.schema.typedefs[program_.constraints.size()];
+        Body& body = add_body(type.name, definition.name.span);
         lowering.lower_constraint(space, definition, body);
         program_.constraints.push_back(&body);
       }

@@ -12,9 +12,8 @@ namespace floe {
 namespace {
 
 const Attribute* require_relation(const std::string& entity_name, const std::string& name,
-                                  Span span, const Symbols& symbols, const Schema& schema,
-                                  Diagnostics& diagnostics) {
-  const Symbol* symbol = symbols.find_by_full_name(entity_name);
+                                  Span span, const Program& program, Diagnostics& diagnostics) {
+  const Symbol* symbol = program.find_symbol(entity_name);
   Entity* const* entity = symbol == nullptr ? nullptr : std::get_if<Entity*>(&symbol->meaning);
   if (entity == nullptr) {
     diagnostics
@@ -22,7 +21,7 @@ const Attribute* require_relation(const std::string& entity_name, const std::str
         .with_help("a rule needs the full name of an entity, such as `__config__::Host`");
     return nullptr;
   }
-  const Attribute* found = schema.find(**entity, name);
+  const Attribute* found = program.schema.find(**entity, name);
   if (found == nullptr) {
     diagnostics.add(no_attribute_error(**entity, name, span, Fault::kPrecedenceRule));
     return nullptr;
@@ -45,14 +44,13 @@ const Attribute* require_relation(const std::string& entity_name, const std::str
 
 }  // namespace
 
-void apply_policy(std::span<const PolicyRule> policy, const Symbols& symbols, Program& program,
-                  Diagnostics& diagnostics) {
+void apply_policy(std::span<const PolicyRule> policy, Program& program, Diagnostics& diagnostics) {
   std::vector<PrecedenceRule> rules;
   for (const PolicyRule& rule : policy) {
-    const Attribute* first = require_relation(rule.first_entity, rule.first_relation, rule.span,
-                                              symbols, program.schema, diagnostics);
-    const Attribute* then = require_relation(rule.then_entity, rule.then_relation, rule.span,
-                                             symbols, program.schema, diagnostics);
+    const Attribute* first =
+        require_relation(rule.first_entity, rule.first_relation, rule.span, program, diagnostics);
+    const Attribute* then =
+        require_relation(rule.then_entity, rule.then_relation, rule.span, program, diagnostics);
     if (first != nullptr && then != nullptr) {
       rules.push_back({first->relation, then->relation});
     }

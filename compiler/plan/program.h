@@ -24,7 +24,7 @@ namespace floe {
 
 // A plan that runs by itself: a file, an implementation, the condition for one, or a constraint.
 struct Body {
-  std::string name;
+  std::string_view name;
   Site site{};
   uint32_t id = 0;
   const Entity* entity = nullptr;  // Of `self`.
@@ -73,6 +73,7 @@ struct Definitions {
 };
 
 // A project, ready to run any number of times, with any plugins. It shares the project's files.
+// Running it changes nothing in it.
 struct Program {
   explicit Program(const Limits& limits) : constants(limits) {}
 
@@ -93,6 +94,15 @@ struct Program {
     return next == first_sites.begin() ? nullptr : next[-1].body;
   }
 
+  // What a model file defines under this full name, or null.
+  [[nodiscard]] const Symbol* find_symbol(std::string_view full_name) const {
+    const std::string_view space = qualifier(full_name);
+    const auto home = namespace_by_name.find(space);
+    return home == namespace_by_name.end()
+               ? nullptr
+               : find_in_table(home->second->symbols, full_name.substr(space.size() + 2));
+  }
+
   Schema schema;
   Precedence precedence;
   std::deque<Namespace> namespaces;         // As the project's units.
@@ -104,7 +114,6 @@ struct Program {
   std::vector<const CallNode*> calls;       // By number. Null if its file was replaced.
   absl::flat_hash_set<Site> default_sites;  // Constructors that leave an attribute to its default.
   absl::flat_hash_map<std::string_view, const Namespace*> namespace_by_name;
-  SymbolTable symbols;
   Definitions definitions;
   uint32_t global_count = 0;
 

@@ -13,7 +13,7 @@ namespace {
 
 // Points at the same definition of the edited file. False if it is of another file.
 template <typename T>
-bool follow(const T*& definition, const std::vector<T>& before, const std::vector<T>& after) {
+bool follow(const T*& definition, ast::Items<T> before, ast::Items<T> after) {
   const bool is_own = !std::less()(definition, before.data()) &&
                       std::less()(definition, before.data() + before.size());
   if (is_own) {
@@ -67,7 +67,7 @@ class Replanner {
     }
     const auto move_symbols = [&](const auto& definitions) {
       for (const auto& definition : definitions) {
-        move(program_.symbols.at(space_.name() + "::" + definition.name.text).span);
+        move(space_.symbols.at(definition.name.text).span);
       }
     };
     move_symbols(before_.syntax.typedefs);
@@ -122,7 +122,7 @@ class Replanner {
   Namespace& space_;
   const ParsedFile& before_;
   Diagnostics diagnostics_;
-  Symbols symbols_{program_.symbols, nullptr, diagnostics_};
+  Symbols symbols_{program_, diagnostics_};
   Lowering lowering_{program_, symbols_, diagnostics_, std::nullopt};
 };
 

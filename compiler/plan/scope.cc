@@ -2,6 +2,13 @@
 
 namespace floe {
 
+std::string Namespace::full_name(std::string_view bare_name) const {
+  std::string result;
+  result.reserve(name().size() + 2 + bare_name.size());
+  result.append(name()).append("::").append(bare_name);
+  return result;
+}
+
 const Namespace* Namespace::qualifier_of(std::string_view path) const {
   const auto found = visible.find(qualifier(path));
   return found == visible.end() ? nullptr : found->second;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/plan/symbol.h"
 #include "compiler/project/project.h"
 #include "model/schema.h"
 #include "scheduler/ids.h"
@@ -60,12 +61,15 @@ struct Place {
 // One file's names.
 struct Namespace {
   Unit unit;
-  uint32_t number = 0;                  // Its place among the files.
-  std::vector<std::string_view> reads;  // The names of the attributes that its text reads.
+  uint32_t number = 0;                // Its place among the files.
+  const Namespace* parent = nullptr;  // `a` for `a::b`.
+  SymbolTable symbols;                // What it defines, by bare name.
+  std::vector<NameId> reads;          // The names of the attributes that its text reads.
   Scope scope;
   absl::flat_hash_map<std::string_view, const Namespace*> visible;
 
   [[nodiscard]] const std::string& name() const { return unit.name; }
+  [[nodiscard]] std::string full_name(std::string_view bare_name) const;
   // For `a::b::name`, the namespace that `a::b` means here, or null.
   [[nodiscard]] const Namespace* qualifier_of(std::string_view path) const;
 };

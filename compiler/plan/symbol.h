@@ -20,6 +20,12 @@ struct Symbol {
   std::variant<Type::Base, Typedef*, Entity*, Body*, const Providers*> meaning;
 };
 
-using SymbolTable = absl::flat_hash_map<std::string_view, Symbol>;  // By full name.
+using SymbolTable = absl::flat_hash_map<std::string_view, Symbol>;
+
+// Null if there is none.
+inline const Symbol* find_in_table(const SymbolTable& table, std::string_view name) {
+  const auto found = table.find(name);
+  return found == table.end() ? nullptr : &found->second;
+}
 
 }  // namespace floe

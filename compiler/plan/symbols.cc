@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -9,6 +10,14 @@
 
 namespace floe {
 namespace {
+
+constexpr auto kBuiltInTypes = std::to_array<Symbol>({{"string", {}, Type::Base::kString},
+                                                      {"int", {}, Type::Base::kInt},
+                                                      {"float", {}, Type::Base::kFloat},
+                                                      {"number", {}, Type::Base::kNumber},
+                                                      {"bool", {}, Type::Base::kBool},
+                                                      {"list", {}, Type::Base::kList},
+                                                      {"dict", {}, Type::Base::kDict}});
 
 std::string_view kind_of(const Symbol& symbol) {
   static constexpr std::array kKinds = {"a built-in type", "a typedef", "an entity",
@@ -20,60 +29,57 @@ std::string_view without_article(std::string_view noun) { return noun.substr(nou
 
 }  // namespace
 
-void Symbols::define_built_in_types() {
-  using enum Type::Base;
-  for (const Symbol& built_in : std::array<Symbol, 7>{{{"string", {}, kString},
-                                                       {"int", {}, kInt},
-                                                       {"float", {}, kFloat},
-                                                       {"number", {}, kNumber},
-                                                       {"bool", {}, kBool},
-                                                       {"list", {}, kList},
-                                                       {"dict", {}, kDict}}}) {
-    define(built_in);
+void Symbols::define(Namespace& space, const Symbol& symbol) {
+  const auto [entry, is_new] = space.symbols.emplace(without_qualifier(symbol.full_name), symbol);
+  if (!is_new) {
+    report_clash(entry->second, symbol);
   }
 }
 
-void Symbols::define(const Symbol& symbol) {
-  const Symbol* first = earlier_ == nullptr ? nullptr : find_by_full_name(symbol.full_name);
-  if (first == nullptr) {
-    const auto [entry, is_new] = own_.emplace(symbol.full_name, symbol);
-    if (is_new) {
-      return;
-    }
-    first = &entry->second;
+void Symbols::define_plugin(const Symbol& symbol) {
+  const Symbol* earlier = is_qualified(symbol.full_name) ? program_.find_symbol(symbol.full_name)
+                                                         : find_built_in(symbol.full_name);
+  if (earlier == nullptr) {
+    plugins_.emplace(symbol.full_name, symbol);
+  } else {
+    report_clash(*earlier, symbol);
   }
+}
+
+void Symbols::report_clash(const Symbol& earlier, const Symbol& later) {
   // A plugin has no place of its own.
-  const Symbol& second = symbol.span.is_located() ? symbol : *std::exchange(first, &symbol);
+  const Symbol& blamed = later.span.is_located() ? later : earlier;
+  const Symbol& other = later.span.is_located() ? earlier : later;
   diagnostics_
-      .error(Fault::kDuplicate, second.span, fmt::format("`{}` is defined twice", symbol.full_name))
-      .about(symbol.full_name)
-      .with_note(fmt::format("it is already {}", kind_of(*first)), first->span);
+      .error(Fault::kDuplicate, blamed.span, fmt::format("`{}` is defined twice", later.full_name))
+      .about(later.full_name)
+      .with_note(fmt::format("it is already {}", kind_of(other)), other.span);
 }
 
-const Symbol* Symbols::find_by_full_name(std::string_view full_name) const {
-  if (const auto found = own_.find(full_name); found != own_.end()) {
-    return &found->second;
-  }
-  if (earlier_ == nullptr) {
-    return nullptr;
-  }
-  const auto found = earlier_->find(full_name);
-  return found == earlier_->end() ? nullptr : &found->second;
+const Symbol* Symbols::find_built_in(std::string_view name) {
+  const auto* found = std::ranges::find(kBuiltInTypes, name, &Symbol::full_name);
+  return found == kBuiltInTypes.end() ? nullptr : found;
+}
+
+const Symbol* Symbols::find_in(const Namespace& space, std::string_view bare_name) const {
+  const Symbol* symbol = find_in_table(space.symbols, bare_name);
+  return symbol != nullptr || plugins_.empty()
+             ? symbol
+             : find_in_table(plugins_, space.full_name(bare_name));
 }
 
 const Symbol* Symbols::find(const Namespace& space, std::string_view path) const {
-  const auto find_in = [&](std::string_view space_name) {
-    return find_by_full_name(
-        full_name_.assign(space_name).append("::").append(without_qualifier(path)));
-  };
   if (is_qualified(path)) {
     const Namespace* named = space.qualifier_of(path);
-    return named == nullptr ? nullptr : find_in(named->name());
+    return named == nullptr ? nullptr : find_in(*named, without_qualifier(path));
   }
-  const Symbol* symbol = find_by_full_name(path);
-  for (std::string_view around = space.name(); symbol == nullptr && !around.empty();
-       around = qualifier(around)) {
-    symbol = find_in(around);
+  const Symbol* symbol = find_built_in(path);
+  if (symbol == nullptr) {
+    symbol = find_in_table(plugins_, path);
+  }
+  for (const Namespace* around = &space; symbol == nullptr && around != nullptr;
+       around = around->parent) {
+    symbol = find_in(*around, path);
   }
   return symbol;
 }
@@ -144,18 +150,21 @@ void Symbols::report_missing(const Namespace& space, const ast::Name& name,
 std::string Symbols::suggest(const Namespace& home, std::string_view typed) const {
   std::vector<std::string_view> near;
   std::string_view elsewhere;
-  const auto search = [&](const SymbolTable& table) {
-    for (const auto& [full_name, symbol] : table) {
-      if (without_qualifier(full_name) == typed) {
-        elsewhere = elsewhere.empty() ? full_name : std::min(elsewhere, full_name);
-      } else if (qualifier(full_name) == home.name() || !is_qualified(full_name)) {
-        near.push_back(without_qualifier(full_name));
-      }
+  const auto consider = [&](const Symbol& symbol) {
+    const std::string_view full_name = symbol.full_name;
+    if (without_qualifier(full_name) == typed) {
+      elsewhere = elsewhere.empty() ? full_name : std::min(elsewhere, full_name);
+    } else if (qualifier(full_name) == home.name() || !is_qualified(full_name)) {
+      near.push_back(without_qualifier(full_name));
     }
   };
-  search(own_);
-  if (earlier_ != nullptr) {
-    search(*earlier_);
+  std::ranges::for_each(kBuiltInTypes, consider);
+  std::ranges::for_each(plugins_, consider, &SymbolTable::value_type::second);
+  std::ranges::for_each(home.symbols, consider, &SymbolTable::value_type::second);
+  for (const Namespace& space : program_.namespaces) {
+    if (const Symbol* namesake = find_in_table(space.symbols, typed)) {
+      consider(*namesake);
+    }
   }
   return elsewhere.empty() ? did_you_mean(typed, near)
                            : fmt::format("did you mean `{}`?", elsewhere);

@@ -18,15 +18,15 @@ namespace floe {
 // around it. A qualified one needs its namespace imported.
 class Symbols {
  public:
-  // It defines in `own`, and also finds what is in `earlier`.
-  Symbols(SymbolTable& own, const SymbolTable* earlier, Diagnostics& diagnostics)
-      : own_(own), earlier_(earlier), diagnostics_(diagnostics) {}
+  Symbols(const Program& program, Diagnostics& diagnostics)
+      : program_(program), diagnostics_(diagnostics) {}
 
-  void define_built_in_types();
-  // `symbol.full_name` must outlive the table. Reports a clash.
-  void define(const Symbol& symbol);
+  // These report a clash. A symbol's full name must outlive the table that it goes to. Plugins are
+  // no part of the program, so only this object knows them.
+  void define(Namespace& space, const Symbol& symbol);
+  void define_plugin(const Symbol& symbol);
 
-  [[nodiscard]] const Symbol* find_by_full_name(std::string_view full_name) const;
+  [[nodiscard]] static const Symbol* find_built_in(std::string_view name);
   [[nodiscard]] const Symbol* find(const Namespace& space, std::string_view path) const;
 
   // These report a name that means nothing, or the wrong kind of thing.
@@ -44,12 +44,13 @@ class Symbols {
   template <typename T>
   T* require_kind(const Namespace& space, const ast::Name& name, std::string_view wanted);
 
+  [[nodiscard]] const Symbol* find_in(const Namespace& space, std::string_view bare_name) const;
+  void report_clash(const Symbol& earlier, const Symbol& later);
   [[nodiscard]] std::string suggest(const Namespace& home, std::string_view typed) const;
 
-  SymbolTable& own_;
-  const SymbolTable* earlier_;
+  const Program& program_;
   Diagnostics& diagnostics_;
-  mutable std::string full_name_;  // Scratch.
+  SymbolTable plugins_;  // By full name.
 };
 
 }  // namespace floe

@@ -1,6 +1,7 @@
 #include "compiler/project/file_order.h"
 
 #include <algorithm>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -10,45 +11,57 @@
 namespace floe {
 namespace {
 
-std::string_view module_of(std::string_view name) { return name.substr(0, name.find(':')); }
-
-void push_imports(const Unit& unit, std::vector<std::string_view>& stack) {
-  if (module_of(unit.name) != "std") stack.emplace_back("std");
-  for (const ast::Import& import : unit.syntax().imports) stack.emplace_back(import.module.text);
+// The units as a stack of imports meets them. An import brings the namespaces around its own first.
+std::vector<uint32_t> in_order_of_meeting(const Project& project) {
+  const uint32_t std_unit =
+      std::ranges::find(project.units, "std", &Unit::name) - project.units.begin();
+  std::vector<uint32_t> met;
+  std::vector<bool> is_met(project.units.size());
+  std::vector<uint32_t> unmet;  // A unit and those around it, the outermost last.
+  for (std::vector<uint32_t> stack = {0}; !stack.empty();) {
+    for (std::optional<uint32_t> unit = stack.back(); unit && !is_met[*unit];
+         unit = project.links[*unit].parent) {
+      unmet.push_back(*unit);
+    }
+    stack.pop_back();
+    for (; !unmet.empty(); unmet.pop_back()) {
+      const std::vector<uint32_t>& imports = project.links[unmet.back()].imports;
+      is_met[unmet.back()] = true;
+      met.push_back(unmet.back());
+      if (module_name(project.units[unmet.back()].name) != "std") stack.push_back(std_unit);
+      stack.insert(stack.end(), imports.begin(), imports.end());
+    }
+  }
+  return met;
 }
 
 }  // namespace
 
 std::vector<uint32_t> sort_files(Project& project) {
-  absl::flat_hash_map<std::string_view, Unit*> unmet;
-  for (Unit& unit : project.units) unmet[unit.name] = &unit;
-  std::vector<std::pair<size_t, Unit*>> met;  // Each with the place of its module.
+  std::vector<std::pair<size_t, uint32_t>> order;  // Each unit with the place of its module.
   absl::flat_hash_map<std::string_view, size_t> module_places;
-  std::vector<std::string_view> stack = {project.units.front().name};
-  while (!stack.empty()) {
-    const std::string_view name = stack.back();
-    stack.pop_back();
-    for (size_t end = 0; end != std::string_view::npos;) {
-      end = name.find("::", end + 1);
-      if (const auto found = unmet.extract(name.substr(0, end))) {
-        const auto module = module_places.try_emplace(module_of(name), module_places.size()).first;
-        met.emplace_back(module->second, found.mapped());
-        push_imports(*found.mapped(), stack);
-      }
-    }
+  for (const uint32_t unit : in_order_of_meeting(project)) {
+    const std::string_view module = module_name(project.units[unit].name);
+    order.emplace_back(module_places.try_emplace(module, module_places.size()).first->second, unit);
   }
+  std::ranges::stable_sort(order, {}, &std::pair<size_t, uint32_t>::first);
+  std::ranges::sort(project.modules, {},
+                    [&](const Module& module) { return module_places.at(module.name); });
 
-  const auto place = [&](const std::string& name) { return module_places.at(name); };
-  std::ranges::stable_sort(met, {}, &std::pair<size_t, Unit*>::first);
-  std::ranges::sort(project.modules, {}, [&](const Module& module) { return place(module.name); });
+  std::vector<uint32_t> places(order.size());
+  for (size_t place = 0; place < order.size(); ++place) places[order[place].second] = place;
   std::vector<Unit> units;
-  units.reserve(met.size());
-  std::vector<uint32_t> places(project.units.size());
-  for (const auto& [module, unit] : met) {
-    places[unit - project.units.data()] = units.size();
-    units.push_back(std::move(*unit));
+  std::vector<UnitLinks> links;
+  units.reserve(order.size());
+  links.reserve(order.size());
+  for (const auto& [module, unit] : order) {
+    units.push_back(std::move(project.units[unit]));
+    UnitLinks& moved = links.emplace_back(std::move(project.links[unit]));
+    if (moved.parent) moved.parent = places[*moved.parent];
+    for (uint32_t& import : moved.imports) import = places[import];
   }
   project.units = std::move(units);
+  project.links = std::move(links);
   return places;
 }
 

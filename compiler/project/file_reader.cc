@@ -26,10 +26,11 @@ absl::Status last_system_error() {
 
 }  // namespace
 
-absl::StatusOr<std::string> read_bytes(const char* path) {
+absl::StatusOr<std::string> read_bytes(const char* path, struct stat* status) {
   const int file = open(path, O_RDONLY | O_CLOEXEC);
   if (file < 0) return last_system_error();
   const absl::Cleanup close_file = [file] { close(file); };
+  if (status != nullptr && fstat(file, status) != 0) return last_system_error();
   std::string bytes;
   std::array<char, 16384> block;
   while (const ssize_t size = read(file, block.data(), block.size())) {

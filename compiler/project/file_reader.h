@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/stat.h>
+
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -10,8 +12,9 @@
 
 namespace floe {
 
-// The error's message is the cause alone, without the path.
-absl::StatusOr<std::string> read_bytes(const char* path);
+// The error's message is the cause alone, without the path. `status` gets what stat() would have
+// said just before the read.
+absl::StatusOr<std::string> read_bytes(const char* path, struct stat* status = nullptr);
 inline absl::StatusOr<std::string> read_bytes(const std::filesystem::path& path) {
   return read_bytes(path.c_str());
 }

@@ -2,9 +2,11 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/status/statusor.h>
+#include <sys/stat.h>
 
 #include <array>
 #include <cstdint>
+#include <ctime>
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,17 +15,21 @@
 #include "compiler/diagnostics/diagnostic.h"
 #include "compiler/source/source_map.h"
 #include "compiler/syntax/ast.h"
+#include "model/arena.h"
 
 namespace floe {
 
-// It never changes, so compiles can share it.
+// Once parsed it never changes, so compiles can share it.
 struct ParsedFile {
   std::shared_ptr<const SourceFile> source;
+  std::shared_ptr<const Arena> arena;  // Of the syntax. Files that one load parsed share it.
   ast::File syntax;
   std::vector<Diagnostic> diagnostics;
 };
 
-// Parses model files, and each again only once it has changed.
+// Parses model files, and each again only once it has changed. A file that open() or from_text()
+// gives has only its source until parse_opened() is called. So files get their offsets in the order
+// of opening, on whichever thread they are parsed.
 class ParsedFiles {
  public:
   using File = absl::StatusOr<std::shared_ptr<const ParsedFile>>;
@@ -35,6 +41,8 @@ class ParsedFiles {
   // Whether open() would give that file, as far as can be told without reading it.
   [[nodiscard]] bool is_unchanged(const std::string& path, const ParsedFile& file) const;
   File from_text(const std::string& shown, std::string text);
+  // It uses several threads if there is enough text.
+  void parse_opened();
 
   // Files of different generations may have the same offsets.
   [[nodiscard]] uint64_t generation() const { return generation_; }
@@ -49,12 +57,15 @@ class ParsedFiles {
     std::optional<Stamp> stamp;
   };
 
-  static std::optional<Stamp> settled_stamp(const std::string& path);
+  static std::optional<Stamp> settled_stamp(const struct stat& status, std::time_t now);
+  static bool has_same_stamp(const Entry& entry, const std::string& path);
   File update(Entry& entry, const std::string& shown, std::string text);
 
   SourceMap offsets_;
   uint32_t max_nesting_ = 0;
   absl::flat_hash_map<std::string, Entry> entries_;  // By path, or by name if there is none.
+  std::vector<std::shared_ptr<ParsedFile>> unparsed_;
+  std::vector<std::shared_ptr<Arena>> arenas_;  // Of this compile, by thread.
   size_t entries_after_sweep_ = 0;
   uint64_t generation_ = 0;
   uint64_t parses_ = 0;

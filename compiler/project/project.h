@@ -68,6 +68,12 @@ struct Unit {
   bool operator==(const Unit&) const = default;
 };
 
+// The units that one refers to, by number, so that their long names are looked up only once.
+struct UnitLinks {
+  std::optional<uint32_t> parent;  // `a` for `a::b`.
+  std::vector<uint32_t> imports;   // Beside those of its syntax.
+};
+
 // "FIRST_ENTITY.FIRST_RELATION before THEN_ENTITY.THEN_RELATION" in project.yml.
 struct PolicyRule {
   Span span;
@@ -87,7 +93,8 @@ struct Project {
   std::filesystem::path working_folder;
   std::filesystem::path main_file;  // Relative to the root.
   Dialect dialect;
-  std::vector<Unit> units;  // The main file, all that it imports, and `std`: see file_order.h.
+  std::vector<Unit> units;       // The main file, all that it imports, and `std`: see file_order.h.
+  std::vector<UnitLinks> links;  // By unit.
   std::vector<Module> modules;
   std::vector<PolicyRule> policy;
   std::string checked_module;  // If the request was for a module.

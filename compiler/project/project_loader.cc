@@ -37,9 +37,7 @@ bool is_folder_at(const std::string& path) {
 }
 
 bool have_same_imports(const ast::File& left, const ast::File& right) {
-  const auto target = [](const ast::Import& import) -> const std::string& {
-    return import.module.text;
-  };
+  const auto target = [](const ast::Import& import) { return import.module.text; };
   return std::ranges::equal(left.imports, right.imports, {}, target, target);
 }
 
@@ -47,6 +45,8 @@ using Step = ProjectLoader::Step;
 using Edits = absl::flat_hash_map<uint32_t, std::shared_ptr<const ParsedFile>>;  // By unit.
 
 // Follows imports from a worklist. A bad file or module stops only what lies behind it.
+// Files are parsed in batches: only once their imports are needed, or something else may be
+// reported, which must come after their own diagnostics.
 class Loader {
  public:
   Loader(const ProjectRequest& request, Project& project, ParsedFiles& files, SourceMap& sources,
@@ -110,6 +110,7 @@ class Loader {
         continue;
       }
       const ParsedFiles::File file = files_.open(step.path, unit.file->source->path);
+      files_.parse_opened();
       if (!file.ok() || !have_same_imports((*file)->syntax, unit.syntax())) return std::nullopt;
       diagnostics_.add_all((*file)->diagnostics);
       if (*file != unit.file) edits[step.unit] = *file;
@@ -158,28 +159,55 @@ class Loader {
     if (request_.imports_std) require("std", {});
     // NOLINTNEXTLINE(modernize-loop-convert): the units grow meanwhile.
     for (size_t i = 0; i < project_.units.size(); ++i) {
+      if (i == parsed_units_) parse_units();
+      project_.links[i].imports.reserve(project_.units[i].syntax().imports.size());
       for (const ast::Import& import : project_.units[i].syntax().imports) {
-        if (has_python_ && request_.stops_at_python && !diagnostics_.has_errors()) return;
+        if (has_python_ && request_.stops_at_python) {
+          parse_units();
+          if (!diagnostics_.has_errors()) return;
+        }
         step_.importer = i;
         step_.import = &import - project_.units[i].syntax().imports.data();
-        require(import.module.text, import.module.span);
+        if (const std::optional<uint32_t> unit = require(import.module.text, import.module.span)) {
+          project_.links[i].imports.push_back(*unit);
+        }
       }
     }
-    if (!is_found_.contains("std")) {
+    if (!unit_by_name_.contains("std")) {
       project_.dialect.std = Dialect::Std::kOther;
       add_text("std", "<std>", "");
+      parse_units();
     }
   }
 
-  // Loads `a`, `a::b` and `a::b::c`, as far as they exist. `name` must outlive the loader.
-  void require(std::string_view name, Span import) {
-    if (is_found_.contains(name)) return;
-    for (size_t end = 0; end != std::string_view::npos;) {
-      end = name.find("::", end + 1);
-      const auto [entry, is_new] = is_found_.try_emplace(name.substr(0, end), false);
-      if (is_new) entry->second = load(std::string(entry->first), import);
-      if (!entry->second) return;
+  void parse_units() {
+    files_.parse_opened();
+    for (; parsed_units_ < project_.units.size(); ++parsed_units_) {
+      diagnostics_.add_all(project_.units[parsed_units_].file->diagnostics);
     }
+  }
+
+  // Loads `a`, `a::b` and `a::b::c`, as far as they exist, and gives the unit of the last. `name`
+  // must outlive the loader.
+  std::optional<uint32_t> require(std::string_view name, Span import) {
+    if (const auto known = unit_by_name_.find(name); known != unit_by_name_.end()) {
+      return known->second;
+    }
+    // Mostly the namespace around it is loaded, and then so are those around that.
+    const size_t last = name.rfind("::");
+    const auto around = unit_by_name_.find(name.substr(0, last));
+    std::optional<uint32_t> unit = around == unit_by_name_.end() ? std::nullopt : around->second;
+    for (size_t end = unit ? last : 0; end != std::string_view::npos;) {
+      end = name.find("::", end + 1);
+      const auto [entry, is_new] = unit_by_name_.try_emplace(name.substr(0, end));
+      if (is_new && load(std::string(entry->first), import)) {
+        entry->second = project_.units.size() - 1;
+        project_.links.back().parent = unit;
+      }
+      unit = entry->second;
+      if (!unit) break;
+    }
+    return unit;
   }
 
   // These give false after an error.
@@ -188,8 +216,9 @@ class Loader {
         name == kMainNamespace ? request_.sources.end() : request_.sources.find(name);
     const bool is_given = given != request_.sources.end();
     const std::string module(module_name(name));
-    if (name == module && !add_module(is_given ? Module() : finder_->find(name, import), name)) {
-      return false;
+    if (name == module) {
+      parse_units();
+      if (!add_module(is_given ? Module() : finder_->find(name, import), name)) return false;
     }
     if (is_given) return add_text(name, as_path(name) + ".cf", given->second);
     if (const ModelFolder& folder = folders_[module]; !folder.path.empty()) {
@@ -222,12 +251,18 @@ class Loader {
   // `stem` is empty for the module's top namespace, and else starts with a slash.
   bool add_file(const std::string& name, const ModelFolder& folder, const std::string& stem,
                 Span import) {
-    const bool is_package = stem.empty() || is_folder_at(folder.path + stem);
-    const std::string file = stem + (is_package ? "/_init.cf" : ".cf");
-    const std::string shown = folder.shown + file;
-    step_.path = folder.path + file;
-    const ParsedFiles::File parsed = files_.open(step_.path, shown);
-    if (parsed.ok() || stem.empty() || is_present(folder.path + file)) {
+    std::string shown;
+    const auto open = [&](const std::string& file) {
+      shown = folder.shown + file;
+      step_.path = folder.path + file;
+      return files_.open(step_.path, shown);
+    };
+    // A folder hides the file of its name.
+    ParsedFiles::File parsed = open(stem + "/_init.cf");
+    if (!parsed.ok() && !stem.empty() && !is_folder_at(folder.path + stem)) {
+      parsed = open(stem + ".cf");
+    }
+    if (parsed.ok() || stem.empty() || is_present(step_.path)) {
       return add_unit(name, shown, parsed, import);
     }
     std::vector<std::string> siblings;
@@ -246,21 +281,23 @@ class Loader {
   bool add_unit(const std::string& name, const std::string& shown, const ParsedFiles::File& file,
                 Span import) {
     if (!file.ok()) {
+      parse_units();
       reader_.report_unreadable(shown, file.status(),
                                 name == kMainNamespace ? Fault::kProject : Fault::kInvalidModule,
                                 import);
       return false;
     }
     sources_.include((*file)->source);
-    diagnostics_.add_all((*file)->diagnostics);
     step_.unit = project_.units.size();
     trail_.push_back(step_);
     project_.units.push_back({name, *file});
+    project_.links.emplace_back();
     return true;
   }
 
   Diagnostic& report_missing(const std::string& name, Span import,
                              std::vector<std::string> siblings) {
+    parse_units();
     const std::string parent = parent_of(name);
     for (std::string& sibling : siblings) sibling.insert(0, parent + "::");
     return diagnostics_
@@ -277,10 +314,12 @@ class Loader {
   Diagnostics& diagnostics_;
   FileReader reader_;
   bool has_python_ = false;
+  size_t parsed_units_ = 0;
   Step step_;  // The one being taken.
   std::vector<Step> trail_;
   std::optional<ModuleFinder> finder_;
-  absl::flat_hash_map<std::string_view, bool> is_found_;   // Each namespace that was looked for.
+  // Each namespace that was looked for. It has no unit if it was not found.
+  absl::flat_hash_map<std::string_view, std::optional<uint32_t>> unit_by_name_;
   absl::flat_hash_map<std::string, ModelFolder> folders_;  // By module.
 };
 

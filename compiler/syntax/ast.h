@@ -1,27 +1,31 @@
 #pragma once
 
 #include <cstdint>
-#include <forward_list>
 #include <optional>
-#include <string>
+#include <span>
 #include <string_view>
 #include <variant>
-#include <vector>
 
 #include "compiler/source/span.h"
 
 // The syntax of one file. No tree is deeper than the nesting limit: what may be long (a sum, a run
 // of `elif`) is a flat list.
+//
+// A tree owns nothing. Its nodes and lists lie in the arena that it was parsed into, and its texts
+// there or in the source.
 namespace floe::ast {
+
+template <typename T>
+using Items = std::span<const T>;
 
 // An identifier, or a path such as `std::Host`.
 struct Name {
-  std::string text;
+  std::string_view text;
   Span span;
 };
 
 struct Expression;
-using ExpressionPtr = const Expression*;  // Owned by the File.
+using ExpressionPtr = const Expression*;
 
 enum class Operator : uint8_t {
   kAdd,
@@ -53,7 +57,7 @@ struct Float {
   double value;
 };
 struct String {
-  std::string text;  // With its escapes decoded.
+  std::string_view text;  // With its escapes decoded.
 };
 
 // `matching /pattern/`: a test of the variable `self`.
@@ -64,19 +68,19 @@ struct Regex {
 // A string with `{{ x }}`, or any f-string.
 struct Interpolation {
   struct Part {
-    std::string text;               // Comes before the value.
+    std::string_view text;          // Comes before the value.
     ExpressionPtr value = nullptr;  // A Variable or Attribute. Null in a part that is only text.
     char conversion = 0;            // The `r` of `{x!r}`.
     ExpressionPtr spec = nullptr;   // A String or Interpolation: what follows the colon.
   };
-  std::vector<Part> parts;
+  Items<Part> parts;
   bool is_f_string = false;
 };
 
 // An f-string that inmanta-core parses but cannot evaluate, such as f"{}". It fails only if it
 // runs.
 struct Malformed {
-  std::string message;
+  std::string_view message;
 };
 
 struct Variable {
@@ -87,14 +91,14 @@ struct Attribute {
   Name name;
 };
 struct List {
-  std::vector<ExpressionPtr> items;
+  Items<ExpressionPtr> items;
 };
 struct Dict {
   struct Entry {
     Name key;
     ExpressionPtr value;
   };
-  std::vector<Entry> entries;  // The keys are distinct.
+  Items<Entry> entries;  // The keys are distinct.
 };
 struct Subscript {
   ExpressionPtr dict;
@@ -106,28 +110,28 @@ struct Arguments {
     Name name;
     ExpressionPtr value;
   };
-  std::vector<ExpressionPtr> positional;  // Only in a Call.
-  std::vector<Keyword> keywords;          // The names are distinct, except in lookups.
-  std::vector<ExpressionPtr> spreads;     // `**dict`.
+  Items<ExpressionPtr> positional;  // Only in a Call.
+  Items<Keyword> keywords;          // The names are distinct, except in lookups.
+  Items<ExpressionPtr> spreads;     // `**dict`.
 };
 struct Call {
   Name function;
-  Arguments arguments;
+  const Arguments* arguments;
 };
 struct Construct {
   Name entity;
-  Arguments arguments;
+  const Arguments* arguments;
 };
 // `Entity[key=value]`.
 struct Lookup {
   Name entity;
-  Arguments arguments;
+  const Arguments* arguments;
 };
 // `object.relation[key=value]`.
 struct RelationLookup {
   ExpressionPtr object;
-  Name relation;
-  Arguments arguments;
+  const Name* relation;
+  const Arguments* arguments;
 };
 
 // `((first op a) op b) ...`. Either all operators are `and`, or all are `or`, or none is.
@@ -138,7 +142,7 @@ struct Chain {
     ExpressionPtr operand;
   };
   ExpressionPtr first;
-  std::vector<Link> links;
+  Items<Link> links;
 };
 struct Not {
   ExpressionPtr operand;
@@ -154,7 +158,7 @@ struct Conditional {
 // A second `for` clause nests in `value`, and several guards are joined by `and` in the innermost.
 struct Comprehension {
   ExpressionPtr value;
-  Name variable;
+  const Name* variable;
   ExpressionPtr iterable;
   ExpressionPtr guard;  // May be null.
 };
@@ -167,8 +171,12 @@ struct Expression {
       node;
 };
 
+// Every expression is as large as the largest kind, so the larger kinds point to some of their
+// parts.
+static_assert(sizeof(Expression) <= 48);
+
 struct Statement;
-using Block = std::vector<Statement>;
+using Block = Items<Statement>;
 
 struct Assign {
   ExpressionPtr target;  // A Variable or Attribute.
@@ -185,7 +193,7 @@ struct If {
     ExpressionPtr condition;  // Null for `else`.
     Block body;
   };
-  std::vector<Arm> arms;
+  Items<Arm> arms;
 };
 struct Statement {
   Span span;  // For `for` and `if`, of the first line alone.
@@ -207,8 +215,8 @@ struct AttributeDefinition {
 };
 struct EntityDefinition {
   Name name;
-  std::vector<Name> parents;
-  std::vector<AttributeDefinition> attributes;
+  Items<Name> parents;
+  Items<AttributeDefinition> attributes;
   Span docstring;  // With its quotes. Not located if there is none.
 };
 
@@ -223,7 +231,7 @@ struct RelationDefinition {
   End left_end;  // The attribute that `left` gains.
   Name right;
   std::optional<End> right_end;
-  std::vector<ExpressionPtr> annotations;
+  Items<ExpressionPtr> annotations;
   Span docstring;
 };
 
@@ -238,7 +246,7 @@ struct TypeDefinition {
 struct IndexDefinition {
   Span span;
   Name entity;
-  std::vector<Name> attributes;
+  Items<Name> attributes;
 };
 
 struct Implementation {
@@ -251,24 +259,22 @@ struct Implementation {
 struct Implement {
   Span span;
   Name entity;
-  std::vector<Name> implementations;
+  Items<Name> implementations;
   bool uses_parents = false;
   ExpressionPtr condition = nullptr;
   Span docstring;
 };
 
-// Moving a file keeps its expressions in place.
 struct File {
-  std::vector<Import> imports;
-  std::vector<TypeDefinition> typedefs;
-  std::vector<EntityDefinition> entities;
-  std::vector<RelationDefinition> relations;
-  std::vector<IndexDefinition> indexes;
-  std::vector<Implementation> implementations;
-  std::vector<Implement> implements;
+  Items<Import> imports;
+  Items<TypeDefinition> typedefs;
+  Items<EntityDefinition> entities;
+  Items<RelationDefinition> relations;
+  Items<IndexDefinition> indexes;
+  Items<Implementation> implementations;
+  Items<Implement> implements;
   Block statements;
-  std::forward_list<Expression> expressions;
-  std::forward_list<std::string> respelled;  // Owns the Integer digits that are not in the source.
+  Items<ExpressionPtr> expressions;  // All of them, each after its parts.
 };
 
 }  // namespace floe::ast

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "absl/strings/numbers.h"
 #include "compiler/syntax/interpolation.h"
@@ -14,12 +13,12 @@ namespace {
 
 using enum TokenKind;
 
-std::string_view without_leading_zeros(std::string_view written, ast::File& file) {
+std::string_view without_leading_zeros(std::string_view written, ParseState& state) {
   const size_t first = std::min(written.find_first_not_of("-0"), written.size() - 1);
   const std::string_view digits = written.substr(first);
   if (!written.starts_with('-') || digits == "0") return digits;
   if (first == 1) return written;
-  return file.respelled.emplace_front("-" + std::string(digits));
+  return state.keep_text("-" + std::string(digits));
 }
 
 double to_double(std::string_view text) {
@@ -45,7 +44,7 @@ ast::ExpressionPtr parse_constant(ParseState& state) {
   const Token& token = state.take();
   switch (token.kind) {
     case kInteger:
-      return state.add(token.span, ast::Integer{without_leading_zeros(token.text, state.file())});
+      return state.add(token.span, ast::Integer{without_leading_zeros(token.text, state)});
     case kFloat:
       return state.add(token.span, ast::Float{to_double(token.text)});
     case kString:
@@ -54,8 +53,9 @@ ast::ExpressionPtr parse_constant(ParseState& state) {
     case kFormatString:
       return parse_format_string(StringLiteral(token, state.diagnostics()), state);
     case kRawString:
-      return state.add(token.span,
-                       ast::String{StringLiteral(token, state.diagnostics()).take_text()});
+      return state.add(
+          token.span,
+          ast::String{state.keep_text(StringLiteral(token, state.diagnostics()).text())});
     case kRegex:
       return parse_regex(token, state);
     case kNull:
@@ -70,12 +70,12 @@ ast::Name parse_dict_key(ParseState& state) {
     state.fail_expecting("a plain string as a key, or `}`");
   }
   const Token& token = state.take();
-  StringLiteral key(token, state.diagnostics());
+  const StringLiteral key(token, state.diagnostics());
   if (const auto placeholder = find_placeholder(key.text()); placeholder && token.kind == kString) {
     state.error(key.span_of(placeholder->whole), "the key of a dict cannot be interpolated")
         .with_help(R"(to keep the braces as text, use a raw string: r"...")");
   }
-  return {std::move(key).take_text(), token.span};
+  return {state.keep_text(key.text()), token.span};
 }
 
 Span take_docstring(ParseState& state) {

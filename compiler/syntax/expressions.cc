@@ -1,9 +1,9 @@
 #include "compiler/syntax/expressions.h"
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -74,7 +74,7 @@ bool may_share_chain(Operator a, Operator b) {
 
 // Calls `report(first, repeat)` for each item whose name came before.
 template <typename Item, typename Report>
-void find_repeats(const std::vector<Item>& items, ast::Name Item::* name, Report report) {
+void find_repeats(ast::Items<Item> items, ast::Name Item::* name, Report report) {
   if (items.size() < 2) return;
   absl::flat_hash_map<std::string_view, const ast::Name*> seen(items.size());
   for (const Item& item : items) {
@@ -96,16 +96,17 @@ class ExpressionParser {
   [[gnu::noinline]] ExpressionPtr dict() {
     const Span opening = state_.take().span;
     const ParseState::Level level(state_);
-    ast::Dict dict;
+    std::vector<ast::Dict::Entry> entries;
     while (!state_.at(kCloseBrace)) {
-      dict.entries.push_back({parse_dict_key(state_), nullptr});
+      entries.push_back({parse_dict_key(state_), nullptr});
       state_.expect(kColon, "`:` after the key");
-      dict.entries.back().value = expression();
+      entries.back().value = expression();
       if (!state_.take_if(kComma)) break;
     }
     state_.expect_closing(kCloseBrace, "`,` or `}`", opening);
+    const ast::Dict dict{state_.keep(entries)};
     check_keys(dict);
-    return state_.add(state_.span_from(opening.begin), std::move(dict));
+    return state_.add(state_.span_from(opening.begin), dict);
   }
 
  private:
@@ -135,15 +136,15 @@ class ExpressionParser {
   // Takes the operators that may share a chain with `first_op`, which is the next one.
   [[gnu::noinline]] ExpressionPtr chain(uint32_t begin, ExpressionPtr first, Operator first_op,
                                         Precedence least) {
-    ast::Chain chain{first, {}};
+    std::vector<ast::Chain::Link> links;
     while (const std::optional<Infix> infix = infix_from(least)) {
       if (!may_share_chain(first_op, infix->op)) break;
       Span span = state_.take().span;
       if (infix->op == Operator::kNotIn) span.end = state_.expect(kIn, "`in`").span.end;
       const ExpressionPtr right = binary(right_of(*infix));
-      chain.links.push_back({infix->op, span, right});
+      links.push_back({infix->op, span, right});
     }
-    return state_.add(state_.span_from(begin), std::move(chain));
+    return state_.add(state_.span_from(begin), ast::Chain{first, state_.keep(links)});
   }
 
   ExpressionPtr operand() {
@@ -185,17 +186,17 @@ class ExpressionParser {
     const Span opening = state_.take().span;
     ParseState::Tower tower(state_);
     const ParseState::Level level(state_);
-    ast::List list;
+    std::vector<ExpressionPtr> items;
     while (starts_expression(state_.token().kind)) {
-      list.items.push_back(expression());
-      if (list.items.size() == 1 && state_.at(kFor)) {
-        return comprehension(opening, list.items[0], tower);
+      items.push_back(expression());
+      if (items.size() == 1 && state_.at(kFor)) {
+        return comprehension(opening, items[0], tower);
       }
       if (!state_.take_if(kComma)) break;
     }
-    const bool has_item = !list.items.empty() && state_.previous().kind != kComma;
+    const bool has_item = !items.empty() && state_.previous().kind != kComma;
     state_.expect_closing(kCloseBracket, has_item ? "`,` or `]`" : "an expression or `]`", opening);
-    return state_.add(state_.span_from(opening.begin), std::move(list));
+    return state_.add(state_.span_from(opening.begin), ast::List{state_.keep(items)});
   }
 
   [[gnu::noinline]] ExpressionPtr comprehension(Span opening, ExpressionPtr value,
@@ -204,7 +205,7 @@ class ExpressionParser {
     while (state_.take_if(kFor)) {
       if (!clauses.empty()) tower.grow();
       ast::Comprehension& clause = clauses.emplace_back();
-      clause.variable = state_.expect_name("the name of a variable");
+      clause.variable = state_.keep_one(state_.expect_name("the name of a variable"));
       state_.expect(kIn, "`in`");
       clause.iterable = expression();
     }
@@ -212,7 +213,7 @@ class ExpressionParser {
     state_.expect_closing(kCloseBracket, "`]`", opening);
     for (; !clauses.empty(); clauses.pop_back()) {
       clauses.back().value = value;
-      value = state_.add(state_.span_from(opening.begin), std::move(clauses.back()));
+      value = state_.add(state_.span_from(opening.begin), clauses.back());
     }
     return value;
   }
@@ -224,12 +225,12 @@ class ExpressionParser {
     if (!state_.at(kIf)) return first;
     const ParseState::Level level(state_);
     const Span span = state_.take().span;
-    ast::Chain both{first, {{Operator::kAnd, span, guards()}}};
-    return state_.add(state_.span_from(begin), std::move(both));
+    const std::array links = {ast::Chain::Link{Operator::kAnd, span, guards()}};
+    return state_.add(state_.span_from(begin), ast::Chain{first, state_.keep(links)});
   }
 
   [[gnu::noinline]] ExpressionPtr named() {
-    ast::Name name = state_.path("a name");
+    const ast::Name name = state_.path("a name");
     if (state_.previous().kind == kEntityName) {
       if (state_.at(kOpenParenthesis)) return applied<ast::Construct>(name);
       if (state_.at(kOpenBracket)) return applied<ast::Lookup>(name);
@@ -237,8 +238,7 @@ class ExpressionParser {
     }
     if (state_.at(kOpenParenthesis)) return applied<ast::Call>(name);
     const bool is_qualified = name.span != state_.previous().span;
-    const Span span = name.span;
-    const ExpressionPtr variable = state_.add(span, ast::Variable{std::move(name)});
+    const ExpressionPtr variable = state_.add(name.span, ast::Variable{name});
     if (is_qualified && state_.at(kIs)) return variable;
     return selections(variable);
   }
@@ -249,11 +249,11 @@ class ExpressionParser {
     ParseState::Tower tower(state_);
     while (state_.take_if(kDot)) {
       if (state_.take_if(kEntityName)) state_.fail_dotted_namespace(begin);
-      ast::Name name = state_.expect_name("the name of an attribute");
+      const ast::Name name = state_.expect_name("the name of an attribute");
       tower.grow();
       if (state_.at(kOpenParenthesis)) state_.fail_dotted_namespace(begin);
       if (state_.at(kOpenBracket) && at_query()) return relation_lookup(value, name);
-      value = state_.add(state_.span_from(begin), ast::Attribute{value, std::move(name)});
+      value = state_.add(state_.span_from(begin), ast::Attribute{value, name});
     }
     while (state_.at(kOpenBracket)) {
       const Span opening = state_.take().span;
@@ -276,46 +276,50 @@ class ExpressionParser {
            (first == kName && ahead.next().kind == kAssign);
   }
 
-  [[gnu::noinline]] ExpressionPtr relation_lookup(ExpressionPtr object, ast::Name& relation) {
-    ast::RelationLookup lookup{object, std::move(relation), {}};
-    arguments(lookup.arguments, /*takes_positional=*/false);
-    return state_.add(state_.span_from(object->span.begin), std::move(lookup));
+  [[gnu::noinline]] ExpressionPtr relation_lookup(ExpressionPtr object, const ast::Name& relation) {
+    const ast::RelationLookup lookup{object, state_.keep_one(relation),
+                                     arguments(/*takes_positional=*/false)};
+    return state_.add(state_.span_from(object->span.begin), lookup);
   }
 
   // A Call, Construct or Lookup.
   template <typename Node>
   [[gnu::noinline]] ExpressionPtr applied(const ast::Name& name) {
-    Node node{name, {}};
-    arguments(node.arguments, std::is_same_v<Node, ast::Call>);
-    if constexpr (!std::is_same_v<Node, ast::Lookup>) check_keywords(name, node.arguments);
-    return state_.add(state_.span_from(name.span.begin), std::move(node));
+    const Node node{name, arguments(std::is_same_v<Node, ast::Call>)};
+    if constexpr (!std::is_same_v<Node, ast::Lookup>) check_keywords(name, *node.arguments);
+    return state_.add(state_.span_from(name.span.begin), node);
   }
 
-  void arguments(ast::Arguments& arguments, bool takes_positional) {
+  const ast::Arguments* arguments(bool takes_positional) {
+    std::vector<ExpressionPtr> positional;
+    std::vector<ast::Arguments::Keyword> keywords;
+    std::vector<ExpressionPtr> spreads;
     const bool is_round = state_.at(kOpenParenthesis);
     const TokenKind closing = is_round ? kCloseParenthesis : kCloseBracket;
     const Span opening = state_.take().span;
     const ParseState::Level level(state_);
     while (!state_.at(closing)) {
       if (state_.take_if(kDoubleStar)) {
-        arguments.spreads.push_back(expression());
+        spreads.push_back(expression());
       } else if (takes_positional && !at_keyword_argument()) {
-        arguments.positional.push_back(expression());
+        positional.push_back(expression());
       } else {
-        start_keyword_argument(arguments);
-        arguments.keywords.back().value = expression();
+        start_keyword_argument(keywords);
+        keywords.back().value = expression();
       }
       if (!state_.take_if(kComma)) break;
     }
     state_.expect_closing(closing, is_round ? "`,` or `)`" : "`,` or `]`", opening);
+    return state_.keep_one(
+        ast::Arguments{state_.keep(positional), state_.keep(keywords), state_.keep(spreads)});
   }
 
   [[gnu::noinline]] [[nodiscard]] bool at_keyword_argument() const {
     return state_.at(kName) && state_.lookahead().next().kind == kAssign;
   }
 
-  [[gnu::noinline]] void start_keyword_argument(ast::Arguments& arguments) {
-    arguments.keywords.push_back({state_.expect_name("`name=value`"), nullptr});
+  [[gnu::noinline]] void start_keyword_argument(std::vector<ast::Arguments::Keyword>& keywords) {
+    keywords.push_back({state_.expect_name("`name=value`"), nullptr});
     state_.expect(kAssign, "`=` and a value");
   }
 
@@ -324,7 +328,8 @@ class ExpressionParser {
                  [&](const ast::Name& first, const ast::Name& repeat) {
                    state_.diagnostics()
                        .error(Fault::kValue, repeat.span,
-                              "`" + callee.text + "` is given `" + repeat.text + "` twice")
+                              "`" + std::string(callee.text) + "` is given `" +
+                                  std::string(repeat.text) + "` twice")
                        .with_note("it is first given here", {callee.span.begin, first.span.end});
                  });
   }
@@ -334,7 +339,7 @@ class ExpressionParser {
                  [&](const ast::Name& first, const ast::Name& repeat) {
                    state_.diagnostics()
                        .error(Fault::kDuplicate, repeat.span,
-                              "this dict has the key `" + repeat.text + "` twice")
+                              "this dict has the key `" + std::string(repeat.text) + "` twice")
                        .with_note("it first comes here", first.span);
                  });
   }

@@ -35,12 +35,12 @@ ast::ExpressionPtr parse_path(std::string_view path, const StringLiteral& litera
     const size_t dot = path.find('.');
     const std::string_view text = strip(path.substr(0, dot));
     const Span span = literal.span_of(text);
-    ast::Name name{std::string(text), span};
+    const ast::Name name{state.keep_text(text), span};
     if (value == nullptr) {
-      value = state.add(span, ast::Variable{std::move(name)});
+      value = state.add(span, ast::Variable{name});
     } else {
       tower.grow();
-      value = state.add({value->span.begin, span.end}, ast::Attribute{value, std::move(name)});
+      value = state.add({value->span.begin, span.end}, ast::Attribute{value, name});
     }
     if (dot == kNone) return value;
     path.remove_prefix(dot + 1);
@@ -74,9 +74,10 @@ class FormatStringParser {
     if (const char* error = format.error != nullptr ? format.error : collect_names(format, 0)) {
       state_.error(literal_.span(), std::string("invalid f-string: ") + error);
     }
-    ast::Interpolation interpolation = interpolate(format, 0);
-    if (fault_.empty()) return state_.add(literal_.span(), std::move(interpolation));
-    return state_.add(literal_.span(), ast::Malformed{"invalid f-string: " + fault_});
+    const ast::Interpolation interpolation = interpolate(format, 0);
+    if (fault_.empty()) return state_.add(literal_.span(), interpolation);
+    return state_.add(literal_.span(),
+                      ast::Malformed{state_.keep_text("invalid f-string: " + fault_)});
   }
 
  private:
@@ -95,29 +96,30 @@ class FormatStringParser {
   }
 
   ast::Interpolation interpolate(const FormatPieces& format, int level) {
-    ast::Interpolation result;
-    result.is_f_string = true;
+    std::vector<ast::Interpolation::Part> parts;
+    std::string pending;  // The text since the last field. A doubled brace splits it into pieces.
     for (const auto& [text, field, no_error] : format.pieces) {
-      if (result.parts.empty() || result.parts.back().value != nullptr) result.parts.emplace_back();
-      ast::Interpolation::Part& part = result.parts.back();
-      part.text += text;
+      pending += text;
       if (!field) continue;
       if (fault_.empty()) fault_ = fault_in(*field, level);
-      if (!fault_.empty()) return result;
+      if (!fault_.empty()) return {};
+      ast::Interpolation::Part& part = parts.emplace_back();
+      part.text = state_.keep_text(std::exchange(pending, {}));
       part.value = parse_path(field->name, literal_, state_);
       if (!field->conversion.empty()) part.conversion = field->conversion[0];
       if (!field->spec.empty()) part.spec = parse_spec(field->spec, level + 1);
     }
+    if (!pending.empty()) parts.push_back({.text = state_.keep_text(pending)});
     if (format.error != nullptr && fault_.empty()) fault_ = format.error;
-    return result;
+    return {.parts = state_.keep(parts), .is_f_string = true};
   }
 
   ast::ExpressionPtr parse_spec(std::string_view text, int level) {
-    ast::Interpolation spec = interpolate(split_format(text), level);
+    const ast::Interpolation spec = interpolate(split_format(text), level);
     if (spec.parts.size() == 1 && spec.parts[0].value == nullptr) {
-      return state_.add(literal_.span_of(text), ast::String{std::move(spec.parts[0].text)});
+      return state_.add(literal_.span_of(text), ast::String{spec.parts[0].text});
     }
-    return state_.add(literal_.span_of(text), std::move(spec));
+    return state_.add(literal_.span_of(text), spec);
   }
 
   // Empty if the field can be evaluated.
@@ -155,21 +157,19 @@ std::optional<Placeholder> find_placeholder(std::string_view text) {
   return std::nullopt;
 }
 
-ast::ExpressionPtr parse_plain_string(StringLiteral literal, ParseState& state) {
+ast::ExpressionPtr parse_plain_string(const StringLiteral& literal, ParseState& state) {
   const Span span = literal.span();
-  ast::Interpolation interpolation;
+  std::vector<ast::Interpolation::Part> parts;
   std::string_view rest = literal.text();
   while (const std::optional<Placeholder> placeholder = find_placeholder(rest)) {
     const size_t before = placeholder->whole.data() - rest.data();
-    interpolation.parts.push_back({.text = std::string(rest.substr(0, before)),
-                                   .value = parse_path(placeholder->path, literal, state)});
+    parts.push_back({.text = state.keep_text(rest.substr(0, before)),
+                     .value = parse_path(placeholder->path, literal, state)});
     rest.remove_prefix(before + placeholder->whole.size());
   }
-  if (interpolation.parts.empty()) {
-    return state.add(span, ast::String{std::move(literal).take_text()});
-  }
-  if (!rest.empty()) interpolation.parts.push_back({.text = std::string(rest)});
-  return state.add(span, std::move(interpolation));
+  if (parts.empty()) return state.add(span, ast::String{state.keep_text(rest)});
+  if (!rest.empty()) parts.push_back({.text = state.keep_text(rest)});
+  return state.add(span, ast::Interpolation{state.keep(parts)});
 }
 
 ast::ExpressionPtr parse_format_string(const StringLiteral& literal, ParseState& state) {

@@ -17,7 +17,7 @@ struct Placeholder {
 std::optional<Placeholder> find_placeholder(std::string_view text);
 
 // A String, or an Interpolation if there are placeholders.
-ast::ExpressionPtr parse_plain_string(StringLiteral literal, ParseState& state);
+ast::ExpressionPtr parse_plain_string(const StringLiteral& literal, ParseState& state);
 
 // An Interpolation or a Malformed.
 ast::ExpressionPtr parse_format_string(const StringLiteral& literal, ParseState& state);

@@ -25,18 +25,37 @@ constexpr auto kKeywords = std::to_array<std::string_view>(
 static_assert(std::ranges::is_sorted(kKeywords));
 static_assert(static_cast<size_t>(kAnd) + kKeywords.size() - 1 == static_cast<size_t>(kWhen));
 
+// By byte: where the keywords start that do not sort before it.
+constexpr auto kFirstKeyword = [] {
+  std::array<uint8_t, 256> first{};
+  for (size_t byte = 0; byte < first.size(); ++byte) {
+    first[byte] = std::ranges::count_if(kKeywords, [&](std::string_view keyword) {
+      return static_cast<uint8_t>(keyword[0]) < byte;
+    });
+  }
+  return first;
+}();
+
 TokenKind kind_of_word(std::string_view word) {
   if (absl::ascii_isupper(word[0])) return kEntityName;
-  for (size_t i = 0; i < kKeywords.size() && kKeywords[i][0] <= word[0]; ++i) {
-    if (kKeywords[i][0] == word[0] && kKeywords[i] == word) {
-      return static_cast<TokenKind>(static_cast<size_t>(kAnd) + i);
-    }
+  const auto letter = static_cast<uint8_t>(word[0]);
+  for (size_t i = kFirstKeyword[letter]; i < kFirstKeyword[letter + 1]; ++i) {
+    if (kKeywords[i] == word) return static_cast<TokenKind>(static_cast<size_t>(kAnd) + i);
   }
   return kName;
 }
 
-// A hyphen continues a name, so `a-1` is no subtraction.
-bool continues_word(char c) { return absl::ascii_isalnum(c) || c == '_' || c == '-'; }
+// By byte. A hyphen continues a name, so `a-1` is no subtraction.
+constexpr auto kContinuesWord = [] {
+  std::array<bool, 256> table{};
+  for (const char c :
+       std::string_view("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-")) {
+    table[static_cast<uint8_t>(c)] = true;
+  }
+  return table;
+}();
+
+bool continues_word(char c) { return kContinuesWord[static_cast<uint8_t>(c)]; }
 bool is_quote(char c) { return c == '"' || c == '\''; }
 
 const uint8_t* bytes_at(std::string_view text, size_t index) {

@@ -6,10 +6,10 @@ namespace floe {
 
 using enum TokenKind;
 
-ParseState::ParseState(const SourceFile& source, uint32_t max_nesting, ast::File& file,
+ParseState::ParseState(const SourceFile& source, uint32_t max_nesting, Arena& arena,
                        Diagnostics& diagnostics)
     : source_(source),
-      file_(file),
+      arena_(arena),
       diagnostics_(diagnostics),
       lexer_(source),
       token_(lexer_.next()),
@@ -48,25 +48,35 @@ void ParseState::expect_closing(TokenKind kind, const char* expected, Span openi
 
 ast::Name ParseState::expect_name(const char* expected) {
   const Token& name = expect(kName, expected);
-  return {std::string(name.text), name.span};
+  return {name.text, name.span};
 }
 
 ast::Name ParseState::path(const char* expected) {
-  ast::Name path{{}, token_.span};
-  while (true) {
+  const uint32_t begin = token_.span.begin;
+  for (size_t size = 0;; size += previous_.text.size()) {
     if (!at(kName) && !at(kEntityName)) fail_expecting(expected);
-    path.text += take().text;
-    path.span.end = previous_.span.end;
-    if (previous_.kind == kEntityName || !take_if(kScope)) return path;
-    path.text += "::";
+    size += take().text.size();
+    if (previous_.kind == kEntityName || !take_if(kScope)) return path_from(begin, size);
   }
 }
 
 ast::Name ParseState::lower_case_path(const char* expected) {
-  ast::Name name = expect_name(expected);
-  while (take_if(kScope)) name.text += "::" + expect_name(expected).text;
-  name.span.end = previous_.span.end;
-  return name;
+  const uint32_t begin = token_.span.begin;
+  for (size_t size = 0;; size += previous_.text.size()) {
+    size += expect(kName, expected).text.size();
+    if (!take_if(kScope)) return path_from(begin, size);
+  }
+}
+
+ast::Name ParseState::path_from(uint32_t begin, size_t size) {
+  const Span span = span_from(begin);
+  const std::string_view written = source_.text_of(span);
+  if (written.size() == size) return {written, span};
+  // Blanks or comments stand between its tokens.
+  std::string joined;
+  Lexer lexer(source_);
+  for (lexer.skip_to(begin); joined.size() < size;) joined += lexer.next().text;
+  return {keep_text(joined), span};
 }
 
 ast::Name ParseState::entity_path() {

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "compiler/diagnostics/diagnostic.h"
 #include "compiler/source/source_map.h"
@@ -12,6 +13,7 @@
 #include "compiler/syntax/lexer.h"
 #include "compiler/syntax/token.h"
 #include "compiler/syntax/unexpected_token.h"
+#include "model/arena.h"
 
 namespace floe {
 
@@ -25,7 +27,7 @@ class ParseState {
     Diagnostic error;  // Not reported yet.
   };
 
-  ParseState(const SourceFile& source, uint32_t max_nesting, ast::File& file,
+  ParseState(const SourceFile& source, uint32_t max_nesting, Arena& arena,
              Diagnostics& diagnostics);
 
   [[nodiscard]] const Token& token() const { return token_; }
@@ -60,12 +62,19 @@ class ParseState {
 
   template <typename Node>
   [[gnu::noinline]] ast::ExpressionPtr add(Span span, Node&& node) {
-    ast::Expression& expression = file_.expressions.emplace_front();
-    expression.span = span;
-    expression.node = std::forward<Node>(node);
-    return &expression;
+    return expressions_.emplace_back(arena_.make(ast::Expression{span, std::forward<Node>(node)}));
   }
-  [[nodiscard]] ast::File& file() { return file_; }
+  // These copy a finished part of the tree to the arena.
+  template <typename List>
+  ast::Items<typename List::value_type> keep(const List& items) {
+    return arena_.copy(items);
+  }
+  std::string_view keep_text(std::string_view text) { return {keep(text).data(), text.size()}; }
+  template <typename Part>
+  const Part* keep_one(const Part& part) {
+    return arena_.make(part);
+  }
+  [[nodiscard]] const std::vector<ast::ExpressionPtr>& expressions() const { return expressions_; }
   [[nodiscard]] const SourceFile& source() const { return source_; }
 
   [[nodiscard]] Diagnostics& diagnostics() { return diagnostics_; }
@@ -110,10 +119,13 @@ class ParseState {
     deepest_ = std::max(deepest_, depth);
   }
   [[noreturn]] void fail_too_deep();
+  // The path that runs from `begin` to the last token taken, whose tokens have `size` bytes.
+  ast::Name path_from(uint32_t begin, size_t size);
   [[nodiscard]] UnexpectedToken place() const;
 
   const SourceFile& source_;
-  ast::File& file_;
+  Arena& arena_;
+  std::vector<ast::ExpressionPtr> expressions_;
   Diagnostics& diagnostics_;
   Lexer lexer_;
   Token previous_;

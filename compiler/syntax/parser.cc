@@ -2,9 +2,12 @@
 
 #include <charconv>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <variant>
+#include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/strings/ascii.h"
 #include "compiler/diagnostics/encoding.h"
 #include "compiler/syntax/constants.h"
@@ -18,12 +21,30 @@ namespace {
 
 using enum TokenKind;
 
+// A list that is being parsed. Most are short, and then cost no allocation.
+template <typename T>
+using Growing = absl::InlinedVector<T, 16>;
+
 // The top level of a file: its definitions, and the statements between them.
 class FileParser {
  public:
-  explicit FileParser(ParseState& state) : state_(state), file_(state.file()) {}
+  explicit FileParser(ParseState& state) : state_(state) {}
 
-  void parse() {
+  ast::File parse() {
+    parse_items();
+    return {.imports = state_.keep(imports_),
+            .typedefs = state_.keep(typedefs_),
+            .entities = state_.keep(entities_),
+            .relations = state_.keep(relations_),
+            .indexes = state_.keep(indexes_),
+            .implementations = state_.keep(implementations_),
+            .implements = state_.keep(implements_),
+            .statements = state_.keep(statements_),
+            .expressions = state_.keep(state_.expressions())};
+  }
+
+ private:
+  void parse_items() {
     take_docstring(state_);
     Recovery recovery(state_);
     while (true) {
@@ -38,7 +59,6 @@ class FileParser {
     }
   }
 
- private:
   // Takes what has a place only in a block, if that comes next.
   bool part_of_block() {
     if (state_.take_if(kElif)) {
@@ -78,7 +98,16 @@ class FileParser {
     if (!starts_statement(state_.token().kind)) {
       state_.fail_expecting("a statement or a definition");
     }
-    parse_statement(state_, file_.statements);
+    parse_statement(state_, statements_);
+  }
+
+  // One item or more.
+  template <typename ParseItem>
+  ast::Items<std::invoke_result_t<ParseItem>> comma_separated(ParseItem parse_item) {
+    Growing<std::invoke_result_t<ParseItem>> items;
+    do items.push_back(parse_item());
+    while (state_.take_if(kComma));
+    return state_.keep(items);
   }
 
   ast::Name new_name(const char* expected) {
@@ -88,19 +117,19 @@ class FileParser {
   }
 
   // A name in the wrong case is reported, and the parse goes on.
-  ast::Name new_name_in_case(TokenKind wanted, const std::string& owner) {
+  ast::Name new_name_in_case(TokenKind wanted, const char* owner) {
     if (!state_.at(kName) && !state_.at(kEntityName)) {
-      state_.fail_expecting(("the name of " + owner).c_str());
+      state_.fail_expecting((std::string("the name of ") + owner).c_str());
     }
     const Token& token = state_.take();
-    ast::Name name{std::string(token.text), token.span};
+    const ast::Name name{token.text, token.span};
     reject_hyphen(state_, name);
     if (token.kind == wanted) return name;
     const bool needs_capital = wanted == kEntityName;
-    std::string fixed = name.text;
+    std::string fixed(name.text);
     fixed[0] = needs_capital ? absl::ascii_toupper(fixed[0]) : absl::ascii_tolower(fixed[0]);
     state_
-        .error(name.span, "the name of " + owner + " must start with a " +
+        .error(name.span, std::string("the name of ") + owner + " must start with a " +
                               (needs_capital ? "capital" : "lower-case letter"))
         .with_help(fixed == name.text ? "" : "write `" + fixed + "`");
     return name;
@@ -108,30 +137,31 @@ class FileParser {
 
   void import() {
     const uint32_t begin = state_.take().span.begin;
-    ast::Name module = state_.lower_case_path("the name of a module");
+    const ast::Name module = state_.lower_case_path("the name of a module");
     if (state_.at(kDot)) {
       while (state_.take_if(kDot)) state_.path("the name of a module");
       state_.fail_dotted_namespace(module.span.begin);
     }
     reject_hyphen(state_, module, Fault::kProject);
-    ast::Name alias = state_.take_if(kAs) ? new_name("a name for the module") : module;
+    const ast::Name alias = state_.take_if(kAs) ? new_name("a name for the module") : module;
     if (module.text.find('-') != std::string::npos) return;
-    file_.imports.push_back({state_.span_from(begin), std::move(module), std::move(alias)});
+    imports_.push_back({state_.span_from(begin), module, alias});
   }
 
   void entity() {
     const Span keyword = state_.take().span;
-    ast::EntityDefinition& entity = file_.entities.emplace_back();
+    ast::EntityDefinition& entity = entities_.emplace_back();
     entity.name = new_name_in_case(kEntityName, "an entity");
     if (state_.take_if(kExtends)) {
-      do entity.parents.push_back(state_.entity_path());
-      while (state_.take_if(kComma));
+      entity.parents = comma_separated([&] { return state_.entity_path(); });
     }
     state_.expect(kColon, entity.parents.empty() ? "`:` or `extends`" : "`:` or `,`");
     entity.docstring = take_docstring(state_);
+    Growing<ast::AttributeDefinition> attributes;
     while (state_.at(kName) || state_.at(kDict) || state_.at(kEntityName)) {
-      entity.attributes.push_back(attribute());
+      attributes.push_back(attribute());
     }
+    entity.attributes = state_.keep(attributes);
     state_.expect_closing(kEnd, "an attribute or `end`", keyword);
   }
 
@@ -157,17 +187,19 @@ class FileParser {
   ast::Name attribute_type() {
     ast::Name type = state_.path("the name of a type");
     if (state_.previous().kind == kName) return type;
-    ParseState::fail(type.span,
-                     "an attribute cannot have the entity `" + type.text + "` as its type",
-                     "entities are linked by a relation, after the `end`: `A.b [1] -- B`");
+    ParseState::fail(
+        type.span,
+        "an attribute cannot have the entity `" + std::string(type.text) + "` as its type",
+        "entities are linked by a relation, after the `end`: `A.b [1] -- B`");
   }
 
   ast::ExpressionPtr dict_default(const ast::AttributeDefinition& attribute) {
     if (state_.at(kOpenBrace)) return parse_dict(state_);
     if (!state_.at(kNull)) state_.fail_expecting("a dict as the default");
     if (!attribute.is_nullable) {
-      state_.error(attribute.name.span, "`" + attribute.name.text + "` cannot default to `null`")
-          .with_help("make it nullable: `dict? " + attribute.name.text + " = null`");
+      const std::string name(attribute.name.text);
+      state_.error(attribute.name.span, "`" + name + "` cannot default to `null`")
+          .with_help("make it nullable: `dict? " + name + " = null`");
     }
     return parse_constant(state_);
   }
@@ -177,14 +209,14 @@ class FileParser {
     if (is_constant(state_.token().kind)) return parse_constant(state_);
     const Span opening =
         state_.expect(kOpenBracket, "a literal or a list of literals as the default").span;
-    ast::List list;
+    Growing<ast::ExpressionPtr> items;
     while (!state_.at(kCloseBracket)) {
       if (!is_constant(state_.token().kind)) state_.fail_expecting("a literal or `]`", opening);
-      list.items.push_back(parse_constant(state_));
+      items.push_back(parse_constant(state_));
       if (!state_.take_if(kComma)) break;
     }
     state_.expect_closing(kCloseBracket, "`,` or `]`", opening);
-    return state_.add(state_.span_from(opening.begin), std::move(list));
+    return state_.add(state_.span_from(opening.begin), ast::List{state_.keep(items)});
   }
 
   void type_definition() {
@@ -194,7 +226,7 @@ class FileParser {
                        "the name of a type must start with a lower-case letter",
                        "to give an entity other defaults, define one that extends it");
     }
-    ast::TypeDefinition& type = file_.typedefs.emplace_back();
+    ast::TypeDefinition& type = typedefs_.emplace_back();
     type.name = new_name("the name of a type");
     state_.expect(kAs, "`as`");
     type.base = state_.lower_case_path("the name of a base type");
@@ -210,18 +242,18 @@ class FileParser {
 
   void index() {
     const uint32_t begin = state_.take().span.begin;
-    ast::IndexDefinition& index = file_.indexes.emplace_back();
+    ast::IndexDefinition& index = indexes_.emplace_back();
     index.entity = state_.entity_path();
     const Span opening = state_.expect(kOpenParenthesis, "`(`").span;
-    do index.attributes.push_back(state_.expect_name("the name of an attribute"));
-    while (state_.take_if(kComma));
+    index.attributes =
+        comma_separated([&] { return state_.expect_name("the name of an attribute"); });
     state_.expect_closing(kCloseParenthesis, "`,` or `)`", opening);
     index.span = state_.span_from(begin);
   }
 
   void implementation() {
     const Span keyword = state_.take().span;
-    ast::Implementation& implementation = file_.implementations.emplace_back();
+    ast::Implementation& implementation = implementations_.emplace_back();
     implementation.name = new_name("a lower-case name for the implementation");
     state_.expect(kFor, "`for`");
     implementation.entity = state_.entity_path();
@@ -232,17 +264,18 @@ class FileParser {
 
   void implement() {
     const uint32_t begin = state_.take().span.begin;
-    ast::Implement& implement = file_.implements.emplace_back();
+    ast::Implement& implement = implements_.emplace_back();
     implement.entity = state_.entity_path();
     state_.expect(kUsing, "`using`");
+    Growing<ast::Name> implementations;
     do {
       if (state_.take_if(kParents)) {
         implement.uses_parents = true;
       } else {
-        implement.implementations.push_back(
-            state_.lower_case_path("the name of an implementation"));
+        implementations.push_back(state_.lower_case_path("the name of an implementation"));
       }
     } while (state_.take_if(kComma));
+    implement.implementations = state_.keep(implementations);
     if (state_.take_if(kWhen)) implement.condition = parse_expression(state_);
     implement.span = state_.span_from(begin);
     if (implement.uses_parents && implement.condition != nullptr) {
@@ -265,14 +298,13 @@ class FileParser {
   }
 
   void relation() {
-    ast::RelationDefinition& relation = file_.relations.emplace_back();
+    ast::RelationDefinition& relation = relations_.emplace_back();
     relation.left = state_.entity_path();
     state_.take();
     relation.left_end = relation_end();
     if (!state_.take_if(kRelation)) {
       if (!starts_expression(state_.token().kind)) state_.fail_expecting("`--`");
-      do relation.annotations.push_back(parse_expression(state_));
-      while (state_.take_if(kComma));
+      relation.annotations = comma_separated([&] { return parse_expression(state_); });
     }
     relation.right = state_.entity_path();
     if (state_.take_if(kDot)) relation.right_end = relation_end();
@@ -307,17 +339,23 @@ class FileParser {
   }
 
   ParseState& state_;
-  ast::File& file_;
+  std::vector<ast::Import> imports_;
+  std::vector<ast::TypeDefinition> typedefs_;
+  std::vector<ast::EntityDefinition> entities_;
+  std::vector<ast::RelationDefinition> relations_;
+  std::vector<ast::IndexDefinition> indexes_;
+  std::vector<ast::Implementation> implementations_;
+  std::vector<ast::Implement> implements_;
+  std::vector<ast::Statement> statements_;
 };
 
 }  // namespace
 
-ast::File parse(const SourceFile& source, uint32_t max_nesting, Diagnostics& diagnostics) {
-  ast::File file;
-  if (!check_utf8(source, Fault::kSyntax, diagnostics)) return file;
-  ParseState state(source, max_nesting, file, diagnostics);
-  FileParser(state).parse();
-  return file;
+ast::File parse(const SourceFile& source, uint32_t max_nesting, Arena& arena,
+                Diagnostics& diagnostics) {
+  if (!check_utf8(source, Fault::kSyntax, diagnostics)) return {};
+  ParseState state(source, max_nesting, arena, diagnostics);
+  return FileParser(state).parse();
 }
 
 }  // namespace floe

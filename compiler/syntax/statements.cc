@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "absl/strings/str_replace.h"
 #include "compiler/syntax/expressions.h"
@@ -16,9 +17,9 @@ constexpr const char* kStatementOrEnd = "a statement or `end`";
 
 ast::Block parse_block(ParseState& state) {
   const ParseState::Level level(state);
-  ast::Block block;
+  std::vector<ast::Statement> block;
   while (starts_statement(state.token().kind)) parse_statement(state, block);
-  return block;
+  return state.keep(block);
 }
 
 [[gnu::noinline]] void parse_for(ParseState& state, ast::Statement& statement) {
@@ -34,7 +35,7 @@ ast::Block parse_block(ParseState& state) {
 
 [[gnu::noinline]] void parse_if(ParseState& state, ast::Statement& statement) {
   const Span keyword = state.take().span;
-  std::vector<ast::If::Arm>& arms = statement.node.emplace<ast::If>().arms;
+  std::vector<ast::If::Arm> arms;
   do {
     const ast::ExpressionPtr condition = parse_expression(state);
     state.expect(kColon, "`:`");
@@ -47,12 +48,13 @@ ast::Block parse_block(ParseState& state) {
     arms.push_back({nullptr, parse_block(state)});
   }
   state.expect_closing(kEnd, kStatementOrEnd, keyword);
+  statement.node = ast::If{state.keep(arms)};
 }
 
 [[gnu::noinline]] void check_assigned_variable(ParseState& state, const ast::Name& name,
                                                bool extends) {
   if (!extends) return reject_hyphen(state, name);
-  state.error(name.span, "`+=` cannot extend the variable `" + name.text + "`")
+  state.error(name.span, "`+=` cannot extend the variable `" + std::string(name.text) + "`")
       .with_help("a variable is set once; `+=` adds to a relation, as in `host.files += file`");
 }
 
@@ -79,7 +81,7 @@ bool starts_statement(TokenKind kind) {
   return kind == kFor || kind == kIf || starts_expression(kind);
 }
 
-void parse_statement(ParseState& state, ast::Block& block) {
+void parse_statement(ParseState& state, std::vector<ast::Statement>& block) {
   state.begin_item();
   ast::Statement& statement = block.emplace_back();
   if (state.at(kFor)) return parse_for(state, statement);
@@ -95,10 +97,11 @@ ast::Block parse_body(ParseState& state, Span opening) {
 
 void reject_hyphen(ParseState& state, const ast::Name& name, Fault fault) {
   if (name.text.find('-') == std::string::npos) return;
+  const std::string text(name.text);
   state.diagnostics()
-      .error(fault, name.span, "the name `" + name.text + "` has a hyphen in it")
-      .about(name.text)
-      .with_help("write `" + absl::StrReplaceAll(name.text, {{"-", "_"}}) + "`");
+      .error(fault, name.span, "the name `" + text + "` has a hyphen in it")
+      .about(text)
+      .with_help("write `" + absl::StrReplaceAll(text, {{"-", "_"}}) + "`");
 }
 
 }  // namespace floe

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "compiler/syntax/ast.h"
 #include "compiler/syntax/parse_state.h"
 
@@ -8,7 +10,7 @@ namespace floe {
 bool starts_statement(TokenKind kind);
 
 // Adds one statement to `block`.
-void parse_statement(ParseState& state, ast::Block& block);
+void parse_statement(ParseState& state, std::vector<ast::Statement>& block);
 
 // Statements, and the `end` that closes the keyword at `opening`.
 ast::Block parse_body(ParseState& state, Span opening);

@@ -1,6 +1,6 @@
 #include "compiler/why/path_syntax.h"
 
-#include <utility>
+#include <vector>
 
 #include "compiler/diagnostics/encoding.h"
 #include "compiler/syntax/constants.h"
@@ -14,17 +14,17 @@ using enum TokenKind;
 
 ast::ExpressionPtr path(ParseState& state);
 
-ast::Arguments query(ParseState& state) {
+const ast::Arguments* query(ParseState& state) {
   const Span opening = state.expect(kOpenBracket, "`[` and the attributes to look for").span;
-  ast::Arguments arguments;
+  std::vector<ast::Arguments::Keyword> keywords;
   while (!state.at(kCloseBracket)) {
-    ast::Name name = state.expect_name("`name=value`");
+    const ast::Name name = state.expect_name("`name=value`");
     state.expect(kAssign, "`=` and a value");
-    arguments.keywords.push_back({std::move(name), path(state)});
+    keywords.push_back({name, path(state)});
     if (!state.take_if(kComma)) break;
   }
   state.expect_closing(kCloseBracket, "`,` or `]`", opening);
-  return arguments;
+  return state.keep_one(ast::Arguments{{}, state.keep(keywords), {}});
 }
 
 bool at_query(const ParseState& state) {
@@ -37,11 +37,11 @@ bool at_query(const ParseState& state) {
 ast::ExpressionPtr start(ParseState& state) {
   if (is_constant(state.token().kind)) return parse_constant(state);
   if (state.at(kOpenBracket) || state.at(kOpenBrace)) return parse_expression(state);
-  ast::Name name = state.path("a variable or a lookup");
+  const ast::Name name = state.path("a variable or a lookup");
   const Span span = name.span;
-  if (state.previous().kind == kName) return state.add(span, ast::Variable{std::move(name)});
-  ast::Lookup lookup{std::move(name), query(state)};
-  return state.add(state.span_from(span.begin), std::move(lookup));
+  if (state.previous().kind == kName) return state.add(span, ast::Variable{name});
+  const ast::Lookup lookup{name, query(state)};
+  return state.add(state.span_from(span.begin), lookup);
 }
 
 ast::ExpressionPtr path(ParseState& state) {
@@ -50,13 +50,13 @@ ast::ExpressionPtr path(ParseState& state) {
   const ParseState::Level level(state);
   const auto add = [&](auto node) {
     tower.grow();
-    return state.add(state.span_from(begin), std::move(node));
+    return state.add(state.span_from(begin), node);
   };
   for (ast::ExpressionPtr value = start(state);;) {
     if (state.take_if(kDot)) {
-      ast::Name name = state.expect_name("the name of an attribute");
-      value = at_query(state) ? add(ast::RelationLookup{value, std::move(name), query(state)})
-                              : add(ast::Attribute{value, std::move(name)});
+      const ast::Name name = state.expect_name("the name of an attribute");
+      value = at_query(state) ? add(ast::RelationLookup{value, state.keep_one(name), query(state)})
+                              : add(ast::Attribute{value, name});
     } else if (state.take_if(kOpenBracket)) {
       const ast::ExpressionPtr key = path(state);
       state.expect(kCloseBracket, "`]`");
@@ -69,10 +69,10 @@ ast::ExpressionPtr path(ParseState& state) {
 
 }  // namespace
 
-ast::ExpressionPtr parse_path(const SourceFile& source, uint32_t max_nesting, ast::File& file,
+ast::ExpressionPtr parse_path(const SourceFile& source, uint32_t max_nesting, Arena& arena,
                               Diagnostics& diagnostics) try {
   if (!check_utf8(source, Fault::kSyntax, diagnostics)) return nullptr;
-  ParseState state(source, max_nesting, file, diagnostics);
+  ParseState state(source, max_nesting, arena, diagnostics);
   const ast::ExpressionPtr result = path(state);
   state.expect(kEndOfFile, "`.`, `[` or nothing more");
   return diagnostics.has_errors() ? nullptr : result;

@@ -52,7 +52,7 @@ class Finder {
   }
 
   Topic find(const ast::Variable& variable, Span span) {
-    const std::string& path = variable.name.text;
+    const std::string_view path = variable.name.text;
     const Namespace* space = is_qualified(path) ? namespace_of(path) : &program_.namespaces.front();
     if (space == nullptr) fail(span, fmt::format("there is no namespace `{}`", qualifier(path)));
     const std::string_view name = without_qualifier(path);
@@ -99,20 +99,20 @@ class Finder {
     std::vector<Instance*> candidates;
     std::ranges::copy_if(attempt_.instances(), std::back_inserter(candidates),
                          [&](const Instance* next) { return next->entity->is_a(wanted); });
-    return {pick(std::move(candidates), wanted, lookup.arguments, span)};
+    return {pick(std::move(candidates), wanted, *lookup.arguments, span)};
   }
 
   Topic find(const ast::RelationLookup& lookup, Span span) {
     const Instance& owner = instance(*lookup.object);
-    const Field& relation = field(*owner.entity, lookup.relation);
+    const Field& relation = field(*owner.entity, *lookup.relation);
     if (!relation.attribute->is_relation()) {
-      fail(lookup.relation.span, fmt::format("`{}` is no relation", lookup.relation.text));
+      fail(lookup.relation->span, fmt::format("`{}` is no relation", lookup.relation->text));
     }
     std::vector<Instance*> candidates;
     for (const Value member : owner.members(relation.slot)) {
       if (member.is(Tag::kInstance)) candidates.push_back(&member.as_instance());
     }
-    return {pick(std::move(candidates), *relation.attribute->type.entity, lookup.arguments, span)};
+    return {pick(std::move(candidates), *relation.attribute->type.entity, *lookup.arguments, span)};
   }
 
   Value pick(std::vector<Instance*> candidates, const Entity& entity,

@@ -38,7 +38,7 @@ class Question {
   SourceMap sources_;
   std::shared_ptr<const SourceFile> source_;
   Diagnostics diagnostics_;
-  ast::File syntax_;
+  Arena syntax_;
   ast::ExpressionPtr path_;
   ValueArena literals_;
 };

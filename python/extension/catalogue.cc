@@ -68,11 +68,11 @@ std::vector<std::string_view> Catalogue::type_names() const {
 }
 
 py::object Catalogue::find_type(std::string_view full_name) const {
-  const auto found = program().symbols.find(full_name);
-  if (found == program().symbols.end()) {
+  const Symbol* found = program().find_symbol(full_name);
+  if (found == nullptr) {
     return py::none();
   }
-  const auto& meaning = found->second.meaning;
+  const auto& meaning = found->meaning;
   if (auto* const* type = std::get_if<Typedef*>(&meaning)) {
     return py::make_tuple("typedef", (*type)->id);
   }
@@ -117,7 +117,7 @@ py::object Catalogue::describe_relation(uint32_t id) const {
   // out.
   py::list annotations;
   for (const ast::ExpressionPtr annotation :
-       definition == nullptr ? std::vector<ast::ExpressionPtr>() : definition->annotations) {
+       definition == nullptr ? ast::Items<ast::ExpressionPtr>() : definition->annotations) {
     if (const auto* variable = std::get_if<ast::Variable>(&annotation->node)) {
       annotations.append(py::make_tuple(space->name(), variable->name.text));
     } else if (const auto* string = std::get_if<ast::String>(&annotation->node)) {

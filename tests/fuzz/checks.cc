@@ -67,9 +67,11 @@ Verdict check_diagnostics(const Diagnostics& diagnostics, const SourceMap& sourc
 Verdict check_parse(std::string_view bytes) {
   SourceMap sources;
   Diagnostics diagnostics;
+  Arena arena;
   const ast::File file =
-      parse(*sources.add("main.cf", std::string(bytes)), kSmallLimits.nesting, diagnostics);
-  for (const ast::Expression& expression : file.expressions) check_span(expression.span, sources);
+      parse(*sources.add("main.cf", std::string(bytes)), kSmallLimits.nesting, arena, diagnostics);
+  for (const ast::ExpressionPtr expression : file.expressions)
+    check_span(expression->span, sources);
   return check_diagnostics(diagnostics, sources);
 }
 

@@ -24,7 +24,7 @@ std::string repeat(const std::string& text, size_t count) {
 
 struct Parsed {
   explicit Parsed(const std::string& text)
-      : file(parse(*sources.add("", text), kNesting, diagnostics)) {}
+      : file(parse(*sources.add("", text), kNesting, arena, diagnostics)) {}
 
   // Each diagnostic as ":LINE:COLUMN MESSAGE".
   [[nodiscard]] std::string complaints() const {
@@ -38,7 +38,7 @@ struct Parsed {
   [[nodiscard]] std::string text(Span span) const { return std::string(sources.text(span)); }
 
   [[nodiscard]] const ast::Expression& value() const {
-    return *std::get<ast::Assign>(file.statements.at(0).node).value;
+    return *std::get<ast::Assign>(file.statements[0].node).value;
   }
 
   // As written, with parentheses around each operator and angle brackets around each field.
@@ -59,11 +59,11 @@ struct Parsed {
     }
     if (const auto* interpolation = std::get_if<ast::Interpolation>(&expression.node)) {
       std::string result;
-      for (const auto& part : interpolation->parts) result += part.text + field(part);
+      for (const auto& part : interpolation->parts) result += std::string(part.text) + field(part);
       return result;
     }
     const auto* string = std::get_if<ast::String>(&expression.node);
-    return string == nullptr ? text(expression.span) : string->text;
+    return string == nullptr ? text(expression.span) : std::string(string->text);
   }
 
   [[nodiscard]] std::string field(const ast::Interpolation::Part& part) const {
@@ -75,6 +75,7 @@ struct Parsed {
 
   SourceMap sources;
   Diagnostics diagnostics;
+  Arena arena;
   ast::File file;
 };
 
@@ -153,6 +154,27 @@ TEST(Parser, SpellsAnIntegerOneWay) {
   }
 }
 
+TEST(Parser, SpellsAPathOneWay) {
+  for (const char* path : {"a::b::c", "a :: b::c", "a:: # b::d\n b\t::c"}) {
+    const Parsed parsed(std::string("x = ") + path + " import " + path);
+    ASSERT_EQ(parsed.complaints(), "") << path;
+    for (const ast::Name& name :
+         {std::get<ast::Variable>(parsed.value().node).name, parsed.file.imports[0].module}) {
+      EXPECT_EQ(name.text, "a::b::c");
+      EXPECT_EQ(parsed.text(name.span), path);
+    }
+  }
+}
+
+TEST(Parser, FindsABadByteAtAnyOffset) {
+  for (size_t offset = 1; offset < 20; ++offset) {
+    std::string comment(20, '#');
+    comment[offset] = '\xE9';
+    EXPECT_EQ(Parsed(comment).complaints(),
+              ":1:" + std::to_string(offset + 1) + " `` is not UTF-8");
+  }
+}
+
 TEST(Parser, ReadsEachDefinition) {
   const Parsed parsed(R"("""A file."""
 import net::ip as ip
@@ -173,29 +195,29 @@ implement A using parents
   ASSERT_EQ(parsed.complaints(), "");
   const ast::File& file = parsed.file;
   EXPECT_TRUE(file.statements.empty());
-  EXPECT_EQ(file.imports.at(0).module.text, "net::ip");
-  EXPECT_EQ(file.imports.at(0).alias.text, "ip");
-  EXPECT_EQ(parsed.text(file.typedefs.at(0).constraint->span), R"(/\w+/)");
-  EXPECT_EQ(std::get<ast::Regex>(file.typedefs.at(0).constraint->node).pattern, R"(\w+)");
+  EXPECT_EQ(file.imports[0].module.text, "net::ip");
+  EXPECT_EQ(file.imports[0].alias.text, "ip");
+  EXPECT_EQ(parsed.text(file.typedefs[0].constraint->span), R"(/\w+/)");
+  EXPECT_EQ(std::get<ast::Regex>(file.typedefs[0].constraint->node).pattern, R"(\w+)");
 
-  const ast::EntityDefinition& entity = file.entities.at(0);
-  EXPECT_EQ(entity.parents.at(1).text, "ip::C");
-  EXPECT_TRUE(entity.attributes.at(0).is_list && entity.attributes.at(0).is_nullable);
-  EXPECT_EQ(parsed.text(entity.attributes.at(0).default_value->span), R"(["a",])");
-  EXPECT_EQ(entity.attributes.at(1).default_value, nullptr);
+  const ast::EntityDefinition& entity = file.entities[0];
+  EXPECT_EQ(entity.parents[1].text, "ip::C");
+  EXPECT_TRUE(entity.attributes[0].is_list && entity.attributes[0].is_nullable);
+  EXPECT_EQ(parsed.text(entity.attributes[0].default_value->span), R"(["a",])");
+  EXPECT_EQ(entity.attributes[1].default_value, nullptr);
 
-  const ast::RelationDefinition& relation = file.relations.at(0);
+  const ast::RelationDefinition& relation = file.relations[0];
   EXPECT_EQ(relation.left_end.lower, 2);
   EXPECT_EQ(relation.left_end.upper, std::nullopt);
   EXPECT_EQ(relation.right_end.value_or(relation.left_end).upper, 1);
   EXPECT_EQ(relation.annotations.size(), 2);
-  EXPECT_FALSE(file.relations.at(1).right_end.has_value());
+  EXPECT_FALSE(file.relations[1].right_end.has_value());
 
-  EXPECT_EQ(file.indexes.at(0).attributes.at(1).text, "other");
-  EXPECT_EQ(file.implementations.at(0).body.size(), 1);
-  EXPECT_EQ(file.implements.at(0).implementations.at(1).text, "std::none");
-  EXPECT_EQ(parsed.text(file.implements.at(0).condition->span), "n > 0");
-  EXPECT_TRUE(file.implements.at(1).uses_parents);
+  EXPECT_EQ(file.indexes[0].attributes[1].text, "other");
+  EXPECT_EQ(file.implementations[0].body.size(), 1);
+  EXPECT_EQ(file.implements[0].implementations[1].text, "std::none");
+  EXPECT_EQ(parsed.text(file.implements[0].condition->span), "n > 0");
+  EXPECT_TRUE(file.implements[1].uses_parents);
 }
 
 TEST(Parser, SaysWhatItExpected) {
@@ -284,7 +306,7 @@ TEST(Parser, KeepsLongRunsFlat) {
     EXPECT_GE(std::get<ast::Chain>(parsed.value().node).links.size(), 5000) << link;
   }
   const Parsed parsed("if a: " + repeat("elif a: ", 5000) + "end");
-  EXPECT_EQ(std::get<ast::If>(parsed.file.statements.at(0).node).arms.size(), 5001);
+  EXPECT_EQ(std::get<ast::If>(parsed.file.statements[0].node).arms.size(), 5001);
 }
 
 }  // namespace

@@ -24,7 +24,8 @@ using Lines = std::vector<uint32_t>;
 Lines lines_of_errors(const std::string& text) {
   SourceMap sources;
   Diagnostics diagnostics;
-  parse(*sources.add("", text), 100, diagnostics);
+  Arena arena;
+  parse(*sources.add("", text), 100, arena, diagnostics);
   Lines lines;
   for (const Diagnostic& found : diagnostics.all()) {
     if (found.severity == Severity::kError)
@@ -57,7 +58,10 @@ TEST(Recovery, KeepsTheImportsAfterAnError) {
   SourceMap sources;
   Diagnostics diagnostics;
   const auto source = sources.add("", "import a.b\nimport c\n");
-  EXPECT_EQ(parse(*source, 100, diagnostics).imports.at(0).module.text, "c");
+  Arena arena;
+  const ast::File file = parse(*source, 100, arena, diagnostics);
+  ASSERT_FALSE(file.imports.empty());
+  EXPECT_EQ(file.imports[0].module.text, "c");
 }
 
 TEST(Recovery, GivesUpOnWhatIsNoModel) {
