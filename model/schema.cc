@@ -101,7 +101,9 @@ std::string Type::name() const {
   static constexpr std::array kPrimitives = {"string", "int",  "float", "number",
                                              "bool",   "list", "dict"};
   std::string text;
-  if (base == Base::kTypedef) {
+  if (is_unknown) {
+    text = "any";
+  } else if (base == Base::kTypedef) {
     text = named->name;
   } else if (base == Base::kEntity) {
     text = entity->name;

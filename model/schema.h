@@ -36,6 +36,7 @@ struct Type {
   Base base = Base::kString;
   bool is_list = false;
   bool is_nullable = false;
+  bool is_unknown = false;         // An error hides it, and the other members mean nothing.
   const Typedef* named = nullptr;  // For kTypedef.
   const Entity* entity = nullptr;  // For kEntity.
 
@@ -142,6 +143,8 @@ struct Entity {
   std::vector<const Entity*> parents;
   std::vector<const Attribute*> attributes;  // Only those it declares.
   std::vector<const Index*> own_indexes;
+  // An error hides a parent of it or of an ancestor, so it may have any attribute and ancestor.
+  bool has_unknown_ancestor = false;
 
   // Only if it declares many attributes.
   absl::flat_hash_map<std::string_view, const Attribute*> attribute_by_name;

@@ -33,7 +33,7 @@ std::optional<Lint> lint_of(Fault fault) {
 
 // Not one that was installed or cloned into the project.
 bool is_own(const Module& module, const Project& project) {
-  if (!project.checked_module.empty()) return module.name == project.checked_module;
+  if (!project.checked_modules.empty()) return project.checked_modules.contains(module.name);
   const std::filesystem::path inside = module.root.lexically_relative(project.root);
   return module.name != "std" && module.root != module.package && !inside.empty() &&
          *inside.begin() != ".." && !is_present(module.root / ".git");
@@ -43,7 +43,7 @@ bool is_own(const Module& module, const Project& project) {
 std::vector<bool> find_own_units(const Project& project) {
   absl::flat_hash_map<std::string_view, bool> is_own_module;
   for (const Module& module : project.modules) is_own_module[module.name] = is_own(module, project);
-  is_own_module[project.units.front().name] = project.checked_module.empty();
+  is_own_module[project.units.front().name] = project.checked_modules.empty();
   std::vector<bool> own;
   own.reserve(project.units.size());
   for (const Unit& unit : project.units) own.push_back(is_own_module[module_name(unit.name)]);

@@ -13,7 +13,6 @@
 #include "compiler/explain/surroundings.h"
 #include "compiler/plan/link.h"
 #include "compiler/plan/program.h"
-#include "compiler/project/file_reader.h"
 #include "scheduler/freeze_order.h"
 
 namespace floe {
@@ -50,7 +49,8 @@ bool has_python_module(const Entity& entity, const Project& project) {
     return false;
   }
   const std::string stem = module->python_stem(qualifier(entity.name));
-  return is_folder(stem) || is_present(stem + ".py") || is_present(stem + ".pyc");
+  return project.files.is_folder(stem) || project.files.is_present(stem + ".py") ||
+         project.files.is_present(stem + ".pyc");
 }
 
 void reject_lone_dataclasses(const Program& program, const Project& project,
@@ -124,10 +124,11 @@ bool Compilation::State::plan(const CompilationOptions& options) {
   const Phase phase("plan", stats.plan_seconds, options.monitor);
   Workspace& workspace = options.workspace != nullptr ? *options.workspace : own_workspace;
   Diagnostics of_plan;
-  program = workspace.plan(*project, options.limits, options.shuffle_seed, of_plan);
+  program = workspace.plan(*project, options.limits, options.shuffle_seed, of_plan,
+                           options.project.cancellation);
   for (PluginHost* host : options.hosts) {
     host->load(*project, plugins, diagnostics);
-    if (diagnostics.has_errors()) {
+    if (diagnostics.has_errors() && !project->tolerates_errors) {
       return false;
     }
   }
@@ -319,6 +320,7 @@ Transcript& Compilation::transcript() { return state_->campaign.output; }
 SourceMap& Compilation::sources() { return state_->sources; }
 const Project* Compilation::project() const { return state_->project.get(); }
 const Program& Compilation::program() const { return *state_->program; }
+const Linkage& Compilation::linkage() const { return state_->campaign.linkage; }
 const SourceMap& Compilation::sources() const { return state_->sources; }
 
 const Schema& Compilation::schema() const { return state_->program->schema; }

@@ -20,6 +20,8 @@
 
 namespace floe {
 
+struct Linkage;
+
 struct CompilationOptions {
   ProjectRequest project;
   Limits limits;
@@ -93,6 +95,9 @@ class Compilation {
   [[nodiscard]] const Program& program() const;
   [[nodiscard]] const Schema& schema() const;
   [[nodiscard]] Span span(Site site) const;
+  // From a host's bind() on. Where errors are tolerated, a call of no known plugin has no
+  // providers.
+  [[nodiscard]] const Linkage& linkage() const;
 
  private:
   struct State;

@@ -65,12 +65,16 @@ uint32_t add_statements(const ast::Block& block, std::vector<Construct>& constru
 
 // Of two that overlap, the inner one comes first.
 std::vector<Construct> list_constructs(const Project& project, const Diagnostics& diagnostics) {
+  std::vector<Span> errors;
+  for (const Diagnostic& found : diagnostics.all()) {
+    if (found.severity == Severity::kError && errors.size() < kMostErrors) {
+      errors.push_back(found.span);
+    }
+  }
   std::vector<Construct> constructs;
   for (const Unit& unit : project.units) {
-    const auto is_here = [&](const Diagnostic& found) {
-      return found.severity == Severity::kError && unit.file->source->contains(found.span);
-    };
-    if (std::ranges::none_of(diagnostics.all(), is_here)) {
+    if (std::ranges::none_of(errors,
+                             [&](Span span) { return unit.file->source->contains(span); })) {
       continue;
     }
     const ast::File& file = unit.syntax();

@@ -15,14 +15,23 @@ namespace {
 
 using End = ast::RelationDefinition::End;
 
+constexpr Type kUnknownType{.is_unknown = true};
+
+bool is_broken(const Namespace& space, Span span) { return space.unit.file->is_broken_at(span); }
+
 uint32_t to_bound(int64_t bound) {
   return static_cast<uint32_t>(std::clamp<int64_t>(bound, 0, kUnbounded));
 }
 
 class TypeDefiner {
  public:
-  TypeDefiner(Program& program, Symbols& symbols, Diagnostics& diagnostics)
-      : program_(program), schema_(program.schema), symbols_(symbols), diagnostics_(diagnostics) {}
+  TypeDefiner(Program& program, Symbols& symbols, const Cancellation& cancellation,
+              Diagnostics& diagnostics)
+      : program_(program),
+        schema_(program.schema),
+        symbols_(symbols),
+        cancellation_(cancellation),
+        diagnostics_(diagnostics) {}
 
   std::vector<Entity*> run(Inheritance rule) {
     schema_.inheritance = rule;
@@ -36,13 +45,17 @@ class TypeDefiner {
     define_requires();
     reject_typedef_cycles();
     std::vector<Entity*> order = sort_entities();
-    if (diagnostics_.has_errors()) {
+    if (diagnostics_.has_errors() && !program_.tolerates_errors) {
       return {};
     }
-    for (const Entity* entity : order) {
+    for (Entity* entity : order) {
+      entity->has_unknown_ancestor |=
+          std::ranges::any_of(entity->parents, &Entity::has_unknown_ancestor);
       reject_clashes(*entity);
     }
+    declare_loose_ends();
     for (const Namespace& space : program_.namespaces) {
+      cancellation_.throw_if_wanted();
       for (const ast::IndexDefinition& index : space.unit.syntax().indexes) {
         define_index(space, index);
       }
@@ -71,6 +84,7 @@ class TypeDefiner {
   }
 
   void declare(Namespace& space) {
+    cancellation_.throw_if_wanted();
     for (const ast::TypeDefinition& definition : space.unit.syntax().typedefs) {
       const ast::Name& name = definition.name;
       Typedef& type = schema_.typedefs.emplace_back();
@@ -94,18 +108,26 @@ class TypeDefiner {
     auto type = schema_.typedefs.begin();
     auto entity = schema_.entities.begin() + 1;
     for (const Namespace& space : program_.namespaces) {
+      cancellation_.throw_if_wanted();
       for (const ast::TypeDefinition& definition : space.unit.syntax().typedefs) {
-        (type++)->base = symbols_.require_value_type(space, definition.base).value_or(Type{});
+        (type++)->base = require_type(space, definition.base);
       }
       for (const ast::EntityDefinition& definition : space.unit.syntax().entities) {
         define_entity(space, definition, *entity++);
       }
     }
     for (const Namespace& space : program_.namespaces) {
+      cancellation_.throw_if_wanted();
       for (const ast::RelationDefinition& relation : space.unit.syntax().relations) {
         define_relation(space, relation);
       }
     }
+  }
+
+  Type require_type(const Namespace& space, const ast::Name& name) {
+    return is_broken(space, name.span)
+               ? kUnknownType
+               : symbols_.require_value_type(space, name).value_or(kUnknownType);
   }
 
   void define_entity(const Namespace& space, const ast::EntityDefinition& definition,
@@ -117,15 +139,18 @@ class TypeDefiner {
                            fmt::format("`{}` extends `{}` twice", entity.name, name.text));
       } else if (parent != nullptr) {
         entity.parents.push_back(parent);
+      } else {
+        entity.has_unknown_ancestor = true;
       }
     }
-    if (definition.parents.empty()) {
+    entity.has_unknown_ancestor |= is_broken(space, definition.name.span);
+    if (entity.parents.empty()) {
       entity.parents.push_back(&root());
     }
     entity.attributes.reserve(definition.attributes.size());
     for (const ast::AttributeDefinition& declared : definition.attributes) {
       Attribute& attribute = add_attribute(entity, declared.name);
-      attribute.type = symbols_.require_value_type(space, declared.type).value_or(Type{});
+      attribute.type = require_type(space, declared.type);
       attribute.type.is_list = declared.is_list;
       attribute.type.is_nullable = declared.is_nullable;
       schema_.intern_name(attribute);
@@ -180,7 +205,11 @@ class TypeDefiner {
   void define_relation(const Namespace& space, const ast::RelationDefinition& definition) {
     Entity* left = symbols_.require_entity(space, definition.left);
     Entity* right = symbols_.require_entity(space, definition.right);
-    if (left == nullptr || right == nullptr) {
+    if (left == nullptr || right == nullptr || is_broken(space, definition.span)) {
+      loose_ends_.emplace_back(left, &definition.left_end.name);
+      if (definition.right_end) {
+        loose_ends_.emplace_back(right, &definition.right_end->name);
+      }
       return;
     }
     if (!definition.right_end) {
@@ -197,6 +226,22 @@ class TypeDefiner {
     backward.inverse = &forward;
   }
 
+  // Each becomes an attribute of an unknown type, so that its uses are no errors.
+  void declare_loose_ends() {
+    for (const auto& [owner, name] : loose_ends_) {
+      if (!name->is_whole()) {
+        continue;
+      }
+      if (owner == nullptr) {
+        program_.definitions.lost_names.insert(name->text);
+      } else if (schema_.find(*owner, name->text) == nullptr) {
+        Attribute& attribute = add_attribute(*owner, *name);
+        attribute.type = kUnknownType;
+        schema_.intern_name(attribute);
+      }
+    }
+  }
+
   void reject_typedef_cycles() {
     std::vector<const Typedef*> reached_from(schema_.typedefs.size());
     for (const Typedef& start : schema_.typedefs) {
@@ -207,6 +252,7 @@ class TypeDefiner {
       if (type != nullptr && reached_from[type->id] == &start) {
         diagnostics_.error(Fault::kCycle, span(type->site),
                            fmt::format("`{}` is defined in terms of itself", type->name));
+        schema_.typedefs[type->id].base = kUnknownType;
       }
     }
   }
@@ -219,6 +265,7 @@ class TypeDefiner {
     const auto visit = [&](Entity& entity) {
       if (marks[entity.id] == Mark::kOnPath) {
         report_inheritance_cycle(entity, path);
+        drop_parent(*path.back().first, --path.back().second);
       } else if (marks[entity.id] == Mark::kNew) {
         marks[entity.id] = Mark::kOnPath;
         path.emplace_back(&entity, 0);
@@ -237,6 +284,14 @@ class TypeDefiner {
       }
     }
     return order;
+  }
+
+  void drop_parent(Entity& entity, size_t position) {
+    entity.parents.erase(entity.parents.begin() + static_cast<ptrdiff_t>(position));
+    entity.has_unknown_ancestor = true;
+    if (entity.parents.empty()) {
+      entity.parents.push_back(&root());
+    }
   }
 
   void report_inheritance_cycle(const Entity& entity,
@@ -275,7 +330,7 @@ class TypeDefiner {
   void reject_clashes(const Entity& entity, const Attribute& winner) {
     for (const Entity* parent : entity.parents) {
       const Attribute* inherited = schema_.find(*parent, winner.name);
-      if (inherited != nullptr &&
+      if (inherited != nullptr && !winner.type.is_unknown && !inherited->type.is_unknown &&
           (winner.is_relation() ? winner.owner == &entity
                                 : !inherited->is_relation() && winner.type != inherited->type)) {
         diagnostics_
@@ -291,7 +346,8 @@ class TypeDefiner {
 
   void define_index(const Namespace& space, const ast::IndexDefinition& definition) {
     Entity* entity = symbols_.require_entity(space, definition.entity);
-    if (entity == nullptr) {
+    if (entity == nullptr || is_broken(space, definition.span)) {
+      program_.definitions.has_lost_index = true;
       return;
     }
     Index& index = schema_.indexes.emplace_back();
@@ -310,13 +366,19 @@ class TypeDefiner {
       diagnostics_.error(Fault::kDuplicate, definition.span,
                          fmt::format("this index names `{}` twice", *twice));
     }
-    entity->own_indexes.push_back(&index);
+    if (index.attributes.size() == definition.attributes.size()) {
+      entity->own_indexes.push_back(&index);
+    } else {
+      program_.definitions.has_lost_index = true;
+    }
   }
 
   const Attribute* require_key(const Entity& entity, const ast::Name& name) {
     const Attribute* found = schema_.find(entity, name.text);
     if (found == nullptr) {
-      diagnostics_.add(no_attribute_error(entity, name.text, name.span));
+      if (!program_.may_hide(entity, name.text)) {
+        diagnostics_.add(no_attribute_error(entity, name.text, name.span));
+      }
       return nullptr;
     }
     const Attribute& key = *found;
@@ -333,14 +395,17 @@ class TypeDefiner {
   Program& program_;
   Schema& schema_;
   Symbols& symbols_;
+  const Cancellation& cancellation_;
   Diagnostics& diagnostics_;
+  // The ends of relations that have an error, each with its owner if that is known.
+  std::vector<std::pair<Entity*, const ast::Name*>> loose_ends_;
 };
 
 }  // namespace
 
 std::vector<Entity*> define_types(Program& program, Inheritance rule, Symbols& symbols,
-                                  Diagnostics& diagnostics) {
-  return TypeDefiner(program, symbols, diagnostics).run(rule);
+                                  const Cancellation& cancellation, Diagnostics& diagnostics) {
+  return TypeDefiner(program, symbols, cancellation, diagnostics).run(rule);
 }
 
 }  // namespace floe

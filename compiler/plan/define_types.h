@@ -10,8 +10,9 @@ namespace floe {
 
 // Builds the program's schema from the typedefs, entities, relations and indexes of its namespaces.
 // Types get their ids in the order of their definitions, after `std::Entity`. Returns the entities
-// with parents before children. After an error the schema is incomplete.
+// with parents before children. After an error the schema is incomplete, unless the program
+// tolerates errors.
 std::vector<Entity*> define_types(Program& program, Inheritance rule, Symbols& symbols,
-                                  Diagnostics& diagnostics);
+                                  const Cancellation& cancellation, Diagnostics& diagnostics);
 
 }  // namespace floe

@@ -31,7 +31,9 @@ Linkage link_plugins(const Program& program, const Plugins& plugins, Diagnostics
     }
     const auto* providers = std::get_if<const Providers*>(&symbol->meaning);
     if (providers == nullptr) {
-      symbols.report_wrong_kind(*symbol, *call->function, "a plugin or a cast", Fault::kValue);
+      if (!call->scope->space->unit.file->is_broken_at(call->function->span)) {
+        symbols.report_wrong_kind(*symbol, *call->function, "a plugin or a cast", Fault::kValue);
+      }
       continue;
     }
     callee = {symbol->full_name, *providers};

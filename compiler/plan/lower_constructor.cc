@@ -37,23 +37,31 @@ std::vector<const Field*> split(const std::vector<Argument>& arguments, Nodes& v
 const Node* Lowering::lower(const ast::Construct& construct, const Context& context) {
   const Entity* entity = infer_entity(construct.entity, context);
   if (entity == nullptr) {
-    return make_constant(Value::null(), context.span);
+    return lower_unknown_entity(construct, context);
   }
   program_.schema.lay_out(*entity);
   Scope& scope = context.scope;
   auto* node = make_with_result<ConstructNode>(Op::kConstruct, context);
   node->entity = entity;
+  node->syntax = &construct;
 
   std::vector<Argument> keys;
   std::vector<Argument> others;
   std::vector<const Field*> given;
+  Nodes strays;
   std::vector<bool> is_given(entity->fields.size());
   for (const ast::Arguments::Keyword& argument : construct.arguments->keywords) {
     const Field* field = entity->find(argument.name.text);
     if (field == nullptr) {
-      diagnostics_.add(
-          no_attribute_error(*entity, argument.name.text, argument.name.span, Fault::kType));
-      return node;
+      if (!program_.may_hide(*entity, argument.name.text)) {
+        diagnostics_.add(
+            no_attribute_error(*entity, argument.name.text, argument.name.span, Fault::kType));
+      }
+      if (!program_.tolerates_errors) {
+        return node;
+      }
+      strays.push_back(lower_stray(argument, scope));
+      continue;
     }
     given.push_back(field);
     is_given[field->slot] = true;
@@ -61,7 +69,7 @@ const Node* Lowering::lower(const ast::Construct& construct, const Context& cont
     if (is_key) {
       keys.push_back({field, lower(*argument.value, scope)});
     } else {
-      const Destination destination{.attribute = argument.name.text,
+      const Destination destination{.attribute = argument.name,
                                     .type = &field->attribute->type,
                                     .constructor = node,
                                     .constructor_scope = &scope};
@@ -93,10 +101,14 @@ const Node* Lowering::lower(const ast::Construct& construct, const Context& cont
     program_.writers.push_back({operands.back()->site, context.span, {}});
   }
   node->spreads = construct.arguments->spreads.size();
-  // A `**` argument may bring any key, and the owner can bring one.
-  if (node->spreads == 0 && missing.size() > (context.destination == nullptr ? 0 : 1)) {
+  node->strays = copy_to_arena(strays);
+  // A `**` argument or a misspelt one may bring any key, and the owner can bring one.
+  if (node->spreads == 0 && strays.empty() &&
+      missing.size() > (context.destination == nullptr ? 0 : 1)) {
     diagnostics_.add(missing_keys_error(*entity, missing, context.span));
-  } else if (!missing.empty() && context.destination != nullptr) {
+  } else if (!missing.empty() && context.destination != nullptr &&
+             (context.destination->owner != nullptr ||
+              context.destination->constructor != nullptr)) {
     node->owner_relation = lower_owner(*context.destination, context.span, scope);
     operands.push_back(&node->owner_relation->operand(0));
   }
@@ -107,6 +119,27 @@ const Node* Lowering::lower(const ast::Construct& construct, const Context& cont
   node->default_keys = copy_to_arena(default_keys);
   node->given = copy_to_arena(given);
   return node;
+}
+
+const Node* Lowering::lower_unknown_entity(const ast::Construct& construct,
+                                           const Context& context) {
+  Nodes parts;
+  if (program_.tolerates_errors) {
+    for (const ast::Arguments::Keyword& argument : construct.arguments->keywords) {
+      parts.push_back(lower_stray(argument, context.scope));
+    }
+    for (const ast::ExpressionPtr spread : construct.arguments->spreads) {
+      parts.push_back(lower(*spread, context.scope));
+    }
+  }
+  return make_error(context.span, parts);
+}
+
+// The value of an argument for which no attribute is known.
+const Node* Lowering::lower_stray(const ast::Arguments::Keyword& argument, Scope& scope) {
+  static constexpr Type kUnknownType{.is_unknown = true};
+  const Destination destination{.attribute = argument.name, .type = &kUnknownType};
+  return lower(*argument.value, scope, &destination);
 }
 
 const Node* Lowering::lower_default(const Field& field) {
@@ -123,14 +156,20 @@ const Node* Lowering::lower_default(const Field& field) {
 const Entity* Lowering::infer_entity(const ast::Name& name, const Context& context) {
   const Namespace& space = *context.scope.space;
   const Type* wanted = context.destination == nullptr ? nullptr : context.destination->type;
+  if (wanted != nullptr && wanted->is_unknown) {
+    const bool is_named = is_qualified(name.text) || symbols_.find(space, name.text) != nullptr;
+    return is_named ? symbols_.require_entity(space, name) : nullptr;
+  }
   if (wanted == nullptr || is_qualified(name.text) || wanted->entity == nullptr ||
       symbols_.find(space, name.text) != nullptr) {
     const Entity* entity = symbols_.require_entity(space, name);
     if (entity != nullptr && wanted != nullptr &&
-        (wanted->entity == nullptr || !entity->descends_from(*wanted->entity))) {
-      diagnostics_.error(Fault::kType, context.span,
-                         fmt::format("`{}` takes `{}`, not an instance of `{}`",
-                                     context.destination->attribute, wanted->name(), entity->name));
+        (wanted->entity == nullptr ||
+         !(entity->has_unknown_ancestor || entity->descends_from(*wanted->entity)))) {
+      diagnostics_.error(
+          Fault::kType, context.span,
+          fmt::format("`{}` takes `{}`, not an instance of `{}`",
+                      context.destination->attribute.text, wanted->name(), entity->name));
     }
     return entity;
   }
@@ -146,7 +185,9 @@ const Entity* Lowering::infer_entity(const ast::Name& name, const Context& conte
       entities_by_bare_name_[name.text], std::back_inserter(candidates),
       [&](const Entity* entity) { return entity->descends_from(*wanted->entity); });
   if (candidates.empty()) {
-    symbols_.report_missing(space, name, "an entity");
+    if (std::ranges::none_of(entities_by_bare_name_[name.text], &Entity::has_unknown_ancestor)) {
+      symbols_.report_missing(space, name, "an entity");
+    }
     return nullptr;
   }
   if (candidates.size() > 1) {
@@ -174,7 +215,7 @@ const AttributeNode* Lowering::lower_owner(const Destination& destination, Span 
   const Scope& home = *destination.constructor_scope;
   ConstructNode& outer = *destination.constructor;
   const Scope::Variable hidden{
-      {}, outer.self == nullptr ? (*home.frame_size)++ : outer.self->slot, {}};
+      {}, outer.self == nullptr ? (*home.frame_size)++ : outer.self->slot, {}, {}};
   Place place{&hidden, home.is_global, 0};
   outer.self = make_variable(place, span);
   for (const Scope* inner = &scope; inner != &home; inner = inner->parent) {

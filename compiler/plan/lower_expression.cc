@@ -29,7 +29,7 @@ bool is_allowed_in_constraint(Op op) {
 
 const Node* Lowering::lower(const ast::Expression& expression, Scope& scope,
                             const Destination* destination) {
-  if (const auto value = fold_constant(expression, program_.constants, diagnostics_)) {
+  if (const auto value = fold_constant(expression, constants_, diagnostics_)) {
     return make_constant(*value, expression.span);
   }
   const Context context{expression.span, scope, destination};
@@ -51,9 +51,13 @@ const Node* Lowering::lower(const ast::Expression& expression, Scope& scope,
   return node;
 }
 
+const Node* Lowering::lower(const ast::Error& /*error*/, const Context& context) {
+  return make_error(context.span);
+}
+
 const Node* Lowering::lower(const ast::Regex& regex, const Context& context) {
   const Node* self = lower_name("self", context.span, context.scope);
-  auto compiled = Regex::compile(regex.pattern, program_.constants.limits().regex_steps);
+  auto compiled = Regex::compile(regex.pattern, constants_.limits().regex_steps);
   if (!compiled.ok()) {
     diagnostics_.error(Fault::kSyntax, context.span, "invalid regular expression")
         .with_label(std::string(compiled.status().message()));
@@ -90,6 +94,9 @@ const Node* Lowering::lower(const ast::Variable& variable, const Context& contex
   const Namespace& space = *context.scope.space;
   if (is_qualified(variable.name.text) && space.qualifier_of(variable.name.text) == nullptr) {
     symbols_.report_not_imported(space, variable.name, Fault::kNotFound);
+    if (program_.tolerates_errors && !context.scope.is_in_constraint) {
+      return make_error(context.span);
+    }
   }
   return lower_name(variable.name.text, context.span, context.scope);
 }
@@ -112,7 +119,7 @@ const Node* Lowering::lower_name(std::string_view path, Span span, const Scope& 
   }
   const auto own_attribute = [&] {
     read_names_.push_back(program_.schema.name_id(path));
-    return make_attribute(Op::kOwn, path, span, {});
+    return make_attribute(Op::kOwn, {path, span}, span, {});
   };
   if (scope.entity != nullptr && path == "self") {
     return make(Op::kSelf, span);
@@ -121,22 +128,36 @@ const Node* Lowering::lower_name(std::string_view path, Span span, const Scope& 
     return own_attribute();
   }
 
-  const Node* outer = nullptr;
-  if (const Place global = find_at_top_level(scope, path); global.variable != nullptr) {
-    outer = make_variable(global, span);
-  } else {
-    auto* undefined = make<UndefinedNode>(Op::kUndefined, span);
-    undefined->name = path;
-    undefined->scope = &scope;
-    outer = undefined;
-  }
+  const Place global = find_global(scope, path);
+  const Node* outer =
+      global.variable != nullptr ? make_variable(global, span) : lower_undefined(path, span, scope);
   // The instance may be of a descendant that has such an attribute.
   if (scope.entity != nullptr && program_.schema.name_id(path) != NameId::kUnknown) {
-    Node* either = make_attribute(Op::kSelfOr, path, span, {own_attribute(), outer});
+    Node* either = make_attribute(Op::kSelfOr, {path, span}, span, {own_attribute(), outer});
     either->strict = 0;
     return either;
   }
   return outer;
+}
+
+Place Lowering::find_global(const Scope& scope, std::string_view path) {
+  const Namespace* home = is_qualified(path) ? scope.space->qualifier_of(path) : nullptr;
+  if (home != nullptr && home != scope.space) {
+    program_.namespaces[home->number].is_read_elsewhere = true;
+  }
+  return find_at_top_level(scope, path);
+}
+
+const Node* Lowering::lower_undefined(std::string_view path, Span span, const Scope& scope) {
+  const bool may_be_own =
+      scope.is_partial || (scope.entity != nullptr && scope.entity->has_unknown_ancestor);
+  if ((may_be_own && !is_qualified(path)) || program_.may_hide(*scope.space, path)) {
+    return make_error(span);
+  }
+  auto* node = make<UndefinedNode>(Op::kUndefined, span);
+  node->name = path;
+  node->scope = &scope;
+  return node;
 }
 
 const Node* Lowering::lower(const ast::Attribute& attribute, const Context& context) {
@@ -145,7 +166,7 @@ const Node* Lowering::lower(const ast::Attribute& attribute, const Context& cont
   // Every instance is its own attribute `self`.
   return attribute.name.text == "self"
              ? make(Op::kItself, context.span, {object})
-             : make_attribute(Op::kAttribute, attribute.name.text, context.span, {object});
+             : make_attribute(Op::kAttribute, attribute.name, context.span, {object});
 }
 
 const Node* Lowering::lower(const ast::List& list, const Context& context) {
@@ -160,7 +181,7 @@ const Node* Lowering::lower(const ast::Dict& dict, const Context& context) {
   Nodes values;
   std::vector<Value> keys;
   for (const ast::Dict::Entry& entry : dict.entries) {
-    keys.push_back(program_.constants.string(entry.key.text));
+    keys.push_back(constants_.string(entry.key.text));
     values.push_back(lower(*entry.value, context.scope));
   }
   auto* node = make<DictNode>(Op::kDict, context.span, values);
@@ -190,6 +211,7 @@ T* Lowering::lower_arguments(Op op, const ast::Arguments& arguments, const Conte
   }
   T* node = make_with_result<T>(op, context, operands);
   node->positional = positional;
+  node->arguments = &arguments;
   node->keywords = copy_to_arena(keywords);
   return node;
 }
@@ -215,6 +237,7 @@ const Node* Lowering::lower(const ast::Call& call, const Context& context) {
 
 const Node* Lowering::lower(const ast::Lookup& lookup, const Context& context) {
   auto* node = lower_arguments<LookupNode>(Op::kLookup, *lookup.arguments, context);
+  node->entity_name = &lookup.entity;
   node->entity = symbols_.require_entity(*context.scope.space, lookup.entity);
   if (node->entity != nullptr) {
     program_.schema.lay_out(*node->entity);
@@ -225,7 +248,7 @@ const Node* Lowering::lower(const ast::Lookup& lookup, const Context& context) {
 const Node* Lowering::lower(const ast::RelationLookup& lookup, const Context& context) {
   auto* node = lower_arguments<LookupNode>(Op::kRelationLookup, *lookup.arguments, context,
                                            {lower(*lookup.object, context.scope)});
-  node->relation = make_attribute(Op::kAttribute, lookup.relation->text, lookup.relation->span, {});
+  node->relation = make_attribute(Op::kAttribute, *lookup.relation, lookup.relation->span, {});
   searched_relations_.insert(node->relation->name_id);
   return node;
 }
@@ -282,7 +305,7 @@ const Node* Lowering::lower_has_entry(const Node& subscript, const Context& cont
   Node* all =
       make_with_result(Op::kAnd, context,
                        {compare(&subscript.operand(1), ast::Operator::kIn, &subscript.operand(0)),
-                        differs_from(Value::null()), differs_from(program_.constants.list({}))});
+                        differs_from(Value::null()), differs_from(constants_.list({}))});
   all->strict = 1;
   return all;
 }
@@ -302,13 +325,13 @@ const Node* Lowering::lower(const ast::Comprehension& comprehension, const Conte
   auto* node = make_with_result<LoopNode>(Op::kComprehension, context);
   Scope& inner = open_scope(Scope::Kind::kLoop, context.scope, &node->frame_size);
   node->scope = &inner;
-  declare(inner, comprehension.variable->text);
+  declare(inner, *comprehension.variable);
   const Node* value = lower(*comprehension.value, inner, context.destination);
   auto* item = make<VariableNode>(Op::kLocal, value->site);
   Node* element = make(Op::kItemOr, value->site, {value, item});
   element->strict = 0;
   if (comprehension.guard != nullptr) {
-    const Node* nothing = make_constant(program_.constants.list({}), context.span);
+    const Node* nothing = make_constant(constants_.list({}), context.span);
     element = make_with_result(Op::kConditional, {context.span, inner, nullptr},
                                {lower(*comprehension.guard, inner), element, nothing});
     element->strict = 1;
@@ -331,11 +354,18 @@ VariableNode* Lowering::make_variable(const Place& place, Span span) {
   return node;
 }
 
-AttributeNode* Lowering::make_attribute(Op op, std::string_view name, Span span,
+AttributeNode* Lowering::make_attribute(Op op, const ast::Name& name, Span span,
                                         const Nodes& operands) {
   auto* node = make<AttributeNode>(op, span, operands);
-  node->name = name;
-  node->name_id = program_.schema.name_id(name);
+  node->name = name.text;
+  node->name_span = name.span;
+  node->name_id = program_.schema.name_id(name.text);
+  return node;
+}
+
+const Node* Lowering::make_error(Span span, const Nodes& parts) {
+  Node* node = make(Op::kError, span, parts);
+  node->strict = 0;
   return node;
 }
 

@@ -33,9 +33,9 @@ const Entity* certain_entity(const Node& path, const Scope& scope, const Schema&
 
 }  // namespace
 
-Lowering::Lowering(Program& program, Symbols& symbols, Diagnostics& diagnostics,
-                   std::optional<uint64_t> shuffle_seed)
-    : program_(program), symbols_(symbols), diagnostics_(diagnostics) {
+Lowering::Lowering(Program& program, ValueArena& constants, Symbols& symbols,
+                   Diagnostics& diagnostics, std::optional<uint64_t> shuffle_seed)
+    : program_(program), constants_(constants), symbols_(symbols), diagnostics_(diagnostics) {
   if (shuffle_seed) {
     shuffler_.emplace(*shuffle_seed);
   }
@@ -60,6 +60,9 @@ void Lowering::move_reads_to(Namespace& space) {
 }
 
 void Lowering::lay_out_searched() {
+  if (searched_relations_.empty()) {
+    return;
+  }
   Schema& schema = program_.schema;
   for (const Attribute* relation : schema.relations) {
     if (searched_relations_.contains(relation->name_id)) {
@@ -123,14 +126,14 @@ void Lowering::lower_selection(const Namespace& space, const ast::Expression& co
   Scope& scope = open_body(Scope::Kind::kInstance, space, body);
   auto* select = make<SelectNode>(Op::kSelect, condition.span, {lower(condition, scope)});
   select->scope = &scope;
-  select->implementations = program_.constants.arena().copy(implementations);
+  select->implementations = constants_.arena().copy(implementations);
   body.root = select;
 }
 
 void Lowering::lower_constraint(const Namespace& space, const ast::TypeDefinition& definition,
                                 Body& body) {
   Scope& scope = open_body(Scope::Kind::kConstraint, space, body);
-  declare(scope, "self");
+  declare(scope, {"self", {}});
   constraint_reads_.clear();
   body.root = lower(*definition.constraint, scope);
   if (!constraint_reads_.contains("self") && !constraint_reads_.contains(definition.name.text)) {
@@ -146,6 +149,7 @@ Scope& Lowering::open_scope(Scope::Kind kind, const Scope& around, uint32_t* fra
   scope.parent = &around;
   scope.entity = around.entity;
   scope.is_in_constraint = around.is_in_constraint;
+  scope.is_partial = around.is_partial;
   scope.is_global = around.is_global && kind == Scope::Kind::kBranch;
   scope.frame_size = frame_size;
   scope.results = kind == Scope::Kind::kBranch ? around.results : frame_size;
@@ -159,17 +163,22 @@ Scope& Lowering::open_body(Scope::Kind kind, const Namespace& space, Body& body)
   scope.space = &space;
   scope.entity = body.entity;
   scope.is_in_constraint = kind == Scope::Kind::kConstraint;
+  scope.is_partial = kind == Scope::Kind::kInstance && body.entity == nullptr;
   scope.frame_size = &body.frame_size;
   scope.results = &body.frame_size;
   return scope;
 }
 
-Scope::Variable& Lowering::declare(Scope& scope, std::string_view name) {
-  const auto [entry, is_new] = scope.position_by_name.emplace(name, scope.variables.size());
+Scope::Variable& Lowering::declare(Scope& scope, const ast::Name& name) {
+  const auto [entry, is_new] = scope.position_by_name.emplace(name.text, scope.variables.size());
   if (is_new) {
-    scope.variables.push_back({name, (*scope.frame_size)++, {}});
+    scope.variables.push_back({name.text, (*scope.frame_size)++, {}, {}});
   }
-  return scope.variables[entry->second];
+  Scope::Variable& variable = scope.variables[entry->second];
+  if (variable.assignments.empty()) {
+    variable.span = name.span;
+  }
+  return variable;
 }
 
 void Lowering::declare_assigned(Scope& scope, const ast::Block& block) {
@@ -177,7 +186,7 @@ void Lowering::declare_assigned(Scope& scope, const ast::Block& block) {
     const auto* assign = std::get_if<ast::Assign>(&statement.node);
     const auto* target = assign ? std::get_if<ast::Variable>(&assign->target->node) : nullptr;
     if (target != nullptr && !is_qualified(target->name.text)) {
-      declare(scope, target->name.text).assignments.push_back(program_.add_site(statement.span));
+      declare(scope, target->name).assignments.push_back(program_.add_site(statement.span));
     }
   }
   if (scope.kind != Scope::Kind::kFile) {
@@ -235,23 +244,24 @@ Lowering::Nodes Lowering::lower_statements(const ast::Block& block, Scope& scope
 
 const Node* Lowering::lower(const ast::Assign& assign, Span span, Scope& scope, Writes& writes) {
   if (const auto* target = std::get_if<ast::Attribute>(&assign.target->node)) {
-    const std::string_view name = target->name.text;
+    const ast::Name& name = target->name;
     writes.push_back({target, span});
     const Destination destination{.attribute = name, .owner = target->object};
     AttributeNode* node =
         make_attribute(assign.extends ? Op::kExtend : Op::kAssignAttribute, name, span,
                        {lower(*target->object, scope), lower(*assign.value, scope, &destination)});
     node->strict = 1;
-    program_.writers.push_back({node->operand(1).site, span, name});
+    program_.writers.push_back({node->operand(1).site, span, name.text});
     return node;
   }
 
   const ast::Name& name = std::get<ast::Variable>(assign.target->node).name;
   const Node* value = lower(*assign.value, scope);
-  const Place place = is_qualified(name.text) ? find_at_top_level(scope, name.text)
-                                              : find_in_blocks(scope, name.text);
+  const Place place =
+      is_qualified(name.text) ? find_global(scope, name.text) : find_in_blocks(scope, name.text);
   if (place.variable == nullptr) {
-    return lower_name(name.text, name.span, scope);
+    const Node* undefined = lower_name(name.text, name.span, scope);
+    return undefined->op == Op::kError ? make_error(span, {value}) : undefined;
   }
   auto* node = make<AssignNode>(Op::kAssignVariable, span, {value});
   node->target = make_variable(place, name.span);
@@ -268,7 +278,8 @@ const Node* Lowering::lower(const ast::For& loop, Span span, Scope& scope, Write
   auto* node = make<LoopNode>(Op::kFor, span);
   Scope& inner = open_scope(Scope::Kind::kLoop, scope, &node->frame_size);
   node->scope = &inner;
-  declare(inner, loop.variable.text).assignments.push_back(program_.add_site(loop.variable.span));
+  inner.is_partial |= !loop.variable.is_whole();
+  declare(inner, loop.variable).assignments.push_back(program_.add_site(loop.variable.span));
   declare_assigned(inner, loop.body);
   Writes own_writes;
   node->operands =
@@ -344,7 +355,7 @@ std::vector<const AttributeNode*> Lowering::lower_targets(std::span<const Write>
     const bool is_repeat = (object->op == Op::kSelf || VariableNode::describes(object->op)) &&
                            !later.emplace(root, name).second;
     if (!is_idle && !is_repeat) {
-      targets[i] = make_attribute(Op::kAttribute, name, writes[i].span, {object});
+      targets[i] = make_attribute(Op::kAttribute, target.name, writes[i].span, {object});
     }
   }
   return targets;

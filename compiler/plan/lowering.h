@@ -23,7 +23,8 @@ namespace floe {
 // lower_constructor.cc each hold a part.
 class Lowering {
  public:
-  Lowering(Program& program, Symbols& symbols, Diagnostics& diagnostics,
+  // The nodes go to `constants`.
+  Lowering(Program& program, ValueArena& constants, Symbols& symbols, Diagnostics& diagnostics,
            std::optional<uint64_t> shuffle_seed);
 
   // Every file's variables must be declared before any body is lowered.
@@ -50,7 +51,7 @@ class Lowering {
   // The attribute that an expression's value goes to. From it a constructor learns its entity, and
   // the other end of the relation.
   struct Destination {
-    std::string_view attribute;
+    ast::Name attribute;
     const Type* type = nullptr;            // Known only in a constructor's argument.
     ast::ExpressionPtr owner = nullptr;    // In an assignment.
     ConstructNode* constructor = nullptr;  // In an argument.
@@ -65,7 +66,7 @@ class Lowering {
   using Writes = std::vector<Write>;
   Scope& open_scope(Scope::Kind kind, const Scope& around, uint32_t* frame_size);
   Scope& open_body(Scope::Kind kind, const Namespace& space, Body& body);
-  Scope::Variable& declare(Scope& scope, std::string_view name);
+  Scope::Variable& declare(Scope& scope, const ast::Name& name);
   void declare_assigned(Scope& scope, const ast::Block& block);
   void warn_if_shadowing(const Scope& scope, const Scope::Variable& variable);
   const Node* lower_block(const ast::Block& block, Scope& scope, Writes& writes);
@@ -85,6 +86,7 @@ class Lowering {
   };
   const Node* lower(const ast::Expression& expression, Scope& scope,
                     const Destination* destination = nullptr);
+  const Node* lower(const ast::Error& error, const Context& context);
   const Node* lower(const ast::Regex& regex, const Context& context);
   const Node* lower(const ast::Interpolation& text, const Context& context);
   const Node* lower(const ast::Malformed& malformed, const Context& context);
@@ -102,6 +104,8 @@ class Lowering {
   const Node* lower(const ast::Conditional& conditional, const Context& context);
   const Node* lower(const ast::Comprehension& comprehension, const Context& context);
   const Node* lower_name(std::string_view path, Span span, const Scope& scope);
+  const Node* lower_undefined(std::string_view path, Span span, const Scope& scope);
+  Place find_global(const Scope& scope, std::string_view path);
   const Node* lower_logic(const ast::Chain& chain, const Context& context);
   const Node* lower_has_entry(const Node& subscript, const Context& context);
   template <typename T>
@@ -110,6 +114,8 @@ class Lowering {
 
   // Constructors.
   const Node* lower(const ast::Construct& construct, const Context& context);
+  const Node* lower_unknown_entity(const ast::Construct& construct, const Context& context);
+  const Node* lower_stray(const ast::Arguments::Keyword& argument, Scope& scope);
   const Node* lower_default(const Field& field);
   const Entity* infer_entity(const ast::Name& name, const Context& context);
   const AttributeNode* lower_owner(const Destination& destination, Span span, Scope& scope);
@@ -117,7 +123,7 @@ class Lowering {
   // Nodes. All operands are strict unless the caller says otherwise.
   template <typename T = Node>
   T* make(Op op, Site site, const Nodes& operands = {}) {
-    T* node = program_.constants.arena().make(T{});
+    T* node = constants_.arena().make(T{});
     node->op = op;
     node->site = site;
     node->operands = copy_to_arena(operands);
@@ -137,15 +143,17 @@ class Lowering {
   }
   template <typename List>
   std::span<const typename List::value_type> copy_to_arena(const List& items) {
-    return program_.constants.arena().copy(items);
+    return constants_.arena().copy(items);
   }
   const Node* make_block(const Nodes& statements, const Scope* scope);
   const Node* make_constant(Value value, Span span);
   VariableNode* make_variable(const Place& place, Span span);
-  AttributeNode* make_attribute(Op op, std::string_view name, Span span, const Nodes& operands);
+  AttributeNode* make_attribute(Op op, const ast::Name& name, Span span, const Nodes& operands);
   const Node* make_invalid(Diagnostic error);
+  const Node* make_error(Span span, const Nodes& parts = {});
 
   Program& program_;
+  ValueArena& constants_;
   Symbols& symbols_;
   Diagnostics& diagnostics_;
   std::optional<std::mt19937_64> shuffler_;

@@ -28,6 +28,7 @@ enum class Op : uint8_t {
   kOwn,        // AttributeNode: an attribute of `self`, by its bare name.
   kUndefined,  // UndefinedNode
   kInvalid,    // InvalidNode
+  kError,      // (; parts...): what a reported error hides. It is in no program that runs.
   kSelfOr,     // AttributeNode (; a, b): a if the instance's own entity has the attribute, else b.
   kItemOr,     // (; value, item): the comprehension's item if that is unknown, else the value.
   kAttribute,  // AttributeNode (object;)
@@ -119,6 +120,7 @@ struct AttributeNode : Node {
   }
 
   std::string_view name;
+  Span name_span;
   NameId name_id{};
 
   // Null if the entity has no such attribute.
@@ -169,6 +171,7 @@ struct ArgumentsNode : Node {
 
   uint32_t positional = 0;
   std::span<const std::string_view> keywords;
+  const ast::Arguments* arguments = nullptr;
 };
 
 struct CastNode : ArgumentsNode {
@@ -188,7 +191,8 @@ struct CallNode : ArgumentsNode {
 struct LookupNode : ArgumentsNode {
   static constexpr bool describes(Op op) { return op == Op::kLookup || op == Op::kRelationLookup; }
 
-  const Entity* entity = nullptr;           // For kLookup.
+  const Entity* entity = nullptr;           // For kLookup. Null after an error.
+  const ast::Name* entity_name = nullptr;   // For kLookup.
   const AttributeNode* relation = nullptr;  // For kRelationLookup.
 };
 
@@ -207,6 +211,9 @@ struct ConstructNode : Node {
   std::span<const Field* const> given;  // All that the text names.
   // Where nested constructors find the instance, if any needs it as its owner.
   const VariableNode* self = nullptr;
+
+  const ast::Construct* syntax = nullptr;
+  std::span<const Node* const> strays;  // The values of keywords that name no attribute.
 };
 
 // What a body may assign to, as kAttribute nodes in the scope around it. Those that are lists are

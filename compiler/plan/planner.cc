@@ -38,7 +38,7 @@ Refinement refine(const std::vector<const Choice*>& choices) {
     Refinement::Choice refined{choice->selection, {}};
     for (const Body* body : choice->implementations) {
       refinement.is_always_implemented |= choice->selection == nullptr;
-      if (!body->root->operands.empty()) {
+      if (body != nullptr && !body->root->operands.empty()) {
         refined.implementations.push_back({body, marks.emplace(body, marks.size()).first->second});
       }
     }
@@ -51,39 +51,51 @@ Refinement refine(const std::vector<const Choice*>& choices) {
 
 class Planner {
  public:
-  Planner(const Project& project, Program& program, Diagnostics& diagnostics)
+  Planner(const Project& project, const Cancellation& cancellation, Program& program,
+          Diagnostics& diagnostics)
       : project_(project),
+        cancellation_(cancellation),
         program_(program),
         diagnostics_(diagnostics),
         symbols_(program, diagnostics) {}
 
   void run(std::optional<uint64_t> shuffle_seed) {
+    program_.tolerates_errors = project_.tolerates_errors;
     open_namespaces();
     declare_implementations();
     const std::vector<Entity*> entities =
-        define_types(program_, project_.dialect.inheritance, symbols_, diagnostics_);
-    if (diagnostics_.has_errors()) {
+        define_types(program_, project_.dialect.inheritance, symbols_, cancellation_, diagnostics_);
+    if (must_stop()) {
       return;
     }
-    Lowering lowering(program_, symbols_, diagnostics_, shuffle_seed);
+    Lowering lowering(program_, program_.constants, symbols_, diagnostics_, shuffle_seed);
     lower_bodies(lowering);
     own_choices_.resize(entities.size());
     uses_parents_.resize(entities.size());
     for (Namespace& space : program_.namespaces) {
+      cancellation_.throw_if_wanted();
       for (const ast::Implement& implement : space.unit.syntax().implements) {
         add_choice(space, implement, lowering);
       }
       lowering.move_reads_to(space);
     }
     note_read_relations(program_);
-    if (!diagnostics_.has_errors()) {
-      lowering.lay_out_remaining(entities);
-      refine_entities(entities);
+    if (must_stop()) {
+      return;
+    }
+    lowering.lay_out_remaining(entities);
+    refine_entities(entities);
+    // A rule may name what an error hides.
+    if (!has_lost_file_ && program_.definitions.lost_names.empty()) {
       apply_policy(project_.policy, program_, diagnostics_);
     }
   }
 
  private:
+  [[nodiscard]] bool must_stop() const {
+    return diagnostics_.has_errors() && !project_.tolerates_errors;
+  }
+
   Body& add_body(std::string_view name, Span span) {
     return program_.bodies.emplace_back(
         Body{name, program_.add_site(span), static_cast<uint32_t>(program_.bodies.size())});
@@ -101,6 +113,8 @@ class Planner {
     const Namespace* const std_space = by_name.at("std");
     for (Namespace& space : program_.namespaces) {
       const ast::File& file = space.unit.syntax();
+      cancellation_.throw_if_wanted();
+      note_losses(file);
       const UnitLinks& links = project_.links[space.number];
       space.parent = links.parent ? &program_.namespaces[*links.parent] : nullptr;
       space.symbols.reserve(file.typedefs.size() + file.entities.size() +
@@ -110,7 +124,12 @@ class Planner {
       absl::flat_hash_map<std::string_view, Span> aliases(file.imports.size());
       for (size_t i = 0; i < file.imports.size(); ++i) {
         const ast::Import& import = file.imports[i];
-        space.visible[import.alias.text] = &program_.namespaces[links.imports[i]];
+        if (links.imports[i] == UnitLinks::kMissing) {
+          space.missing_imports.push_back(import.alias.text);
+          has_lost_file_ = true;
+        } else {
+          space.visible[import.alias.text] = &program_.namespaces[links.imports[i]];
+        }
         if (const auto [first, is_new] = aliases.emplace(import.alias.text, import.span); !is_new) {
           diagnostics_
               .error(Fault::kDuplicate, import.span,
@@ -118,7 +137,17 @@ class Planner {
               .with_note("the first", first->second);
         }
       }
+      std::ranges::sort(space.missing_imports);
     }
+  }
+
+  void note_losses(const ast::File& file) {
+    Definitions& definitions = program_.definitions;
+    definitions.lost_names.insert(file.lost_names.begin(), file.lost_names.end());
+    definitions.has_lost_index |= file.is_unreadable;
+    definitions.has_lost_implement |=
+        file.is_unreadable || std::ranges::binary_search(file.lost_names, "using");
+    has_lost_file_ |= file.is_unreadable;
   }
 
   // They are the first bodies, in the order of their definitions.
@@ -140,6 +169,7 @@ class Planner {
     size_t next_implementation = 0;
     for (Namespace& space : program_.namespaces) {
       const ast::File& file = space.unit.syntax();
+      cancellation_.throw_if_wanted();
       for (const ast::TypeDefinition& definition : file.typedefs) {
         const Typedef& type = program_.schema.typedefs[program_.constraints.size()];
         Body& body = add_body(type.name, definition.name.span);
@@ -160,14 +190,16 @@ class Planner {
 
   void add_choice(const Namespace& space, const ast::Implement& implement, Lowering& lowering) {
     const Entity* entity = symbols_.require_entity(space, implement.entity);
-    if (entity == nullptr) {
+    program_.definitions.has_lost_implement |=
+        entity == nullptr || space.unit.file->is_broken_at(implement.span);
+    if (entity == nullptr && !project_.tolerates_errors) {
       return;
     }
-    Choice& choice = own_choices_[entity->id].emplace_back();
-    uses_parents_[entity->id] = uses_parents_[entity->id] || implement.uses_parents;
+    Choice choice;
     for (const ast::Name& name : implement.implementations) {
       const Body* body = symbols_.require_implementation(space, name);
-      if (body != nullptr && body->entity != nullptr && !entity->descends_from(*body->entity)) {
+      if (body != nullptr && body->entity != nullptr && entity != nullptr &&
+          !entity->has_unknown_ancestor && !entity->descends_from(*body->entity)) {
         diagnostics_
             .error(Fault::kType, name.span,
                    fmt::format("`{}` cannot implement `{}`", name.text, entity->name))
@@ -178,10 +210,16 @@ class Planner {
     }
     program_.definitions.implements.push_back({&implement, entity, choice.implementations});
     if (implement.condition != nullptr) {
-      Body& selection = add_body(entity->name, implement.span);
+      Body& selection =
+          add_body(entity == nullptr ? implement.entity.text : std::string_view(entity->name),
+                   implement.span);
       selection.entity = entity;
       lowering.lower_selection(space, *implement.condition, choice.implementations, selection);
       choice.selection = program_.definitions.implements.back().selection = &selection;
+    }
+    if (entity != nullptr) {
+      own_choices_[entity->id].push_back(std::move(choice));
+      uses_parents_[entity->id] = uses_parents_[entity->id] || implement.uses_parents;
     }
   }
 
@@ -209,18 +247,20 @@ class Planner {
   }
 
   const Project& project_;
+  const Cancellation& cancellation_;
   Program& program_;
   Diagnostics& diagnostics_;
   Symbols symbols_;
+  bool has_lost_file_ = false;
   std::vector<std::vector<Choice>> own_choices_;  // By entity.
   std::vector<bool> uses_parents_;                // By entity.
 };
 
 }  // namespace
 
-void plan_project(const Project& project, std::optional<uint64_t> shuffle_seed, Program& program,
-                  Diagnostics& diagnostics) {
-  Planner(project, program, diagnostics).run(shuffle_seed);
+void plan_project(const Project& project, std::optional<uint64_t> shuffle_seed,
+                  const Cancellation& cancellation, Program& program, Diagnostics& diagnostics) {
+  Planner(project, cancellation, program, diagnostics).run(shuffle_seed);
 }
 
 }  // namespace floe

@@ -23,10 +23,15 @@ const Attribute* require_relation(const std::string& entity_name, const std::str
   }
   const Attribute* found = program.schema.find(**entity, name);
   if (found == nullptr) {
-    diagnostics.add(no_attribute_error(**entity, name, span, Fault::kPrecedenceRule));
+    if (!program.may_hide(**entity, name)) {
+      diagnostics.add(no_attribute_error(**entity, name, span, Fault::kPrecedenceRule));
+    }
     return nullptr;
   }
   const Attribute& attribute = *found;
+  if (attribute.type.is_unknown) {
+    return nullptr;
+  }
   if (!attribute.is_relation()) {
     diagnostics.error(Fault::kPrecedenceRule, span,
                       fmt::format("`{}` is not a relation", attribute.full_name()));

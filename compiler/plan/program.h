@@ -22,6 +22,8 @@
 
 namespace floe {
 
+struct Revision;
+
 // A plan that runs by itself: a file, an implementation, the condition for one, or a constraint.
 struct Body {
   std::string_view name;
@@ -55,9 +57,9 @@ struct Refinement {
 struct Definitions {
   struct Implement {
     const ast::Implement* syntax;
-    const Entity* entity;
-    std::vector<const Body*> implementations;
-    const Body* selection = nullptr;  // Null if it has no condition.
+    const Entity* entity;                      // Null after an error.
+    std::vector<const Body*> implementations;  // Beside the names. Null for one with an error.
+    const Body* selection = nullptr;           // Null if it has no condition.
   };
   struct Relation {
     const ast::RelationDefinition* syntax;
@@ -70,6 +72,11 @@ struct Definitions {
   std::vector<Relation> relations;  // By id. Those of `std::Entity` have no syntax.
   std::vector<const ast::Implementation*> implementations;  // As the first bodies.
   std::vector<Implement> implements;
+
+  // What errors have cost. An entity may have more than the schema shows.
+  absl::flat_hash_set<std::string_view> lost_names;  // Of any kind, and without a namespace.
+  bool has_lost_index = false;
+  bool has_lost_implement = false;
 };
 
 // A project, ready to run any number of times, with any plugins. It shares the project's files.
@@ -103,6 +110,13 @@ struct Program {
                : find_in_table(home->second->symbols, full_name.substr(space.size() + 2));
   }
 
+  // Whether an error may hide what the path means there, so that its absence is no news.
+  [[nodiscard]] bool may_hide(const Namespace& space, std::string_view path) const;
+  // The same for an attribute.
+  [[nodiscard]] bool may_hide(const Entity& entity, std::string_view attribute) const {
+    return entity.has_unknown_ancestor || definitions.lost_names.contains(attribute);
+  }
+
   Schema schema;
   Precedence precedence;
   std::deque<Namespace> namespaces;         // As the project's units.
@@ -116,6 +130,7 @@ struct Program {
   absl::flat_hash_map<std::string_view, const Namespace*> namespace_by_name;
   Definitions definitions;
   uint32_t global_count = 0;
+  bool tolerates_errors = false;  // As its project. If so, it is whole also after errors.
 
   // These serve only to explain errors.
   struct Writer {
@@ -134,8 +149,8 @@ struct Program {
     Site site;
     const Body* body;
   };
-  std::vector<BodyStart> first_sites;  // Bodies are lowered one after another.
-  std::vector<std::shared_ptr<const ParsedFile>> replaced_files;
+  std::vector<BodyStart> first_sites;                // Bodies are lowered one after another.
+  std::vector<std::shared_ptr<Revision>> revisions;  // See replan.h.
   std::deque<Scope> scopes;
   std::deque<Diagnostic> latent_errors;
   std::vector<std::unique_ptr<Regex>> regexes;

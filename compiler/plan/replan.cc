@@ -2,14 +2,59 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <algorithm>
 #include <functional>
+#include <memory>
+#include <optional>
+#include <utility>
 
 #include "compiler/plan/lowering.h"
 #include "compiler/plan/outline.h"
 #include "compiler/plan/symbols.h"
 
 namespace floe {
+
+// The bodies of one file, lowered after the rest of a program.
+struct Revision {
+  size_t space;
+  std::shared_ptr<const ParsedFile> replaced;  // The definitions still point into it.
+  std::unique_ptr<ValueArena> constants;
+
+  // What the program had before.
+  size_t spans;
+  size_t first_sites;
+  size_t calls;
+  size_t writers;
+  size_t scopes;
+  size_t latent_errors;
+  size_t regexes;
+  uint32_t globals;
+};
+
 namespace {
+
+// Adds a revision, or else empties the last one if that is of the same file.
+Revision& open_revision(Program& program, const Namespace& space) {
+  if (program.revisions.empty() || program.revisions.back()->space != space.number) {
+    program.revisions.push_back(std::make_shared<Revision>(Revision{
+        space.number, space.unit.file, nullptr, program.spans.size(), program.first_sites.size(),
+        program.calls.size(), program.writers.size(), program.scopes.size(),
+        program.latent_errors.size(), program.regexes.size(), program.global_count}));
+  }
+  Revision& revision = *program.revisions.back();
+  revision.constants = std::make_unique<ValueArena>(program.constants.limits());
+  program.spans.resize(revision.spans);
+  program.first_sites.resize(revision.first_sites);
+  program.calls.resize(revision.calls);
+  program.writers.resize(revision.writers);
+  program.scopes.resize(revision.scopes);
+  program.latent_errors.resize(revision.latent_errors);
+  program.regexes.resize(revision.regexes);
+  program.global_count = revision.globals;
+  absl::erase_if(program.default_sites,
+                 [&](Site site) { return static_cast<size_t>(site) >= revision.spans; });
+  return revision;
+}
 
 // Points at the same definition of the edited file. False if it is of another file.
 template <typename T>
@@ -25,54 +70,79 @@ bool follow(const T*& definition, ast::Items<T> before, ast::Items<T> after) {
 class Replanner {
  public:
   Replanner(Program& program, Namespace& space)
-      : program_(program), space_(space), before_(*space.unit.file) {}
+      : program_(program),
+        space_(space),
+        before_(space.unit.file),
+        lowering_(program, *open_revision(program, space).constants, symbols_, found_,
+                  std::nullopt) {}
 
-  bool run(const Unit& edited) {
-    const Outline old_outline(before_);
+  bool run(const Unit& edited, std::vector<Diagnostic>& diagnostics) {
+    const Outline old_outline(*before_);
     const Outline new_outline(*edited.file);
+    // In a program that runs, variables keep their slots.
+    const bool keeps_variables = space_.is_read_elsewhere || !program_.tolerates_errors;
     // An assignment to a variable of another file knows the sites of its rivals there.
-    if (old_outline.text != new_outline.text || !program_.qualified_assignments.empty()) {
+    if (old_outline.text != new_outline.text || !program_.qualified_assignments.empty() ||
+        (keeps_variables && old_outline.variables != new_outline.variables)) {
       return false;
     }
-    program_.replaced_files.push_back(std::exchange(space_.unit.file, edited.file));
-    move_spans(old_outline.spans, new_outline.spans);
+    space_.unit.file = edited.file;
+    for (size_t i = 0; i < old_outline.spans.size(); ++i) {
+      moved_[{old_outline.spans[i].begin, old_outline.spans[i].end}] = new_outline.spans[i];
+    }
     for (const CallNode*& call : program_.calls) {
-      call =
-          call != nullptr && before_.source->contains(program_.span(call->site)) ? nullptr : call;
+      call = call != nullptr && call->scope->space == &space_ ? nullptr : call;
+    }
+    move_definitions();
+    if (!move_diagnostics(diagnostics)) {
+      return false;
+    }
+    if (!keeps_variables) {
+      space_.scope.variables.clear();
+      space_.scope.position_by_name.clear();
     }
     const uint32_t layouts = program_.schema.layouts;
     lower_bodies();
     lowering_.lay_out_searched();
     note_read_relations(program_);
-    return diagnostics_.all().empty() && program_.schema.layouts == layouts &&
-           program_.qualified_assignments.empty();
+    diagnostics.insert(diagnostics.end(), found_.all().begin(), found_.all().end());
+    return program_.schema.layouts == layouts && program_.qualified_assignments.empty();
   }
 
  private:
+  // False if the span is in the old file, but is no part of its outline.
+  bool move(Span& span) const {
+    if (!before_->source->contains(span)) {
+      return true;
+    }
+    const auto found = moved_.find({span.begin, span.end});
+    if (found != moved_.end()) {
+      span = found->second;
+    }
+    return found != moved_.end();
+  }
+
   // The other sites of the old file are those of bodies that nothing reaches any more.
-  void move_spans(const std::vector<Span>& from, const std::vector<Span>& to) {
-    absl::flat_hash_map<std::pair<uint32_t, uint32_t>, Span> moved;
-    for (size_t i = 0; i < from.size(); ++i) {
-      moved[{from[i].begin, from[i].end}] = to[i];
-    }
-    const auto move = [&](Span& span) {
-      if (const auto found = moved.find({span.begin, span.end}); found != moved.end()) {
-        span = found->second;
-      }
-    };
+  void move_definitions() {
     for (Span& span : program_.spans) {
-      if (before_.source->contains(span)) {
-        move(span);
-      }
+      move(span);
     }
-    const auto move_symbols = [&](const auto& definitions) {
-      for (const auto& definition : definitions) {
-        move(space_.symbols.at(definition.name.text).span);
-      }
-    };
-    move_symbols(before_.syntax.typedefs);
-    move_symbols(before_.syntax.entities);
-    move_symbols(before_.syntax.implementations);
+    for (auto& [name, symbol] : space_.symbols) {
+      move(symbol.span);
+    }
+  }
+
+  // Drops those of the old bodies. False if one of the others shows a part of them.
+  bool move_diagnostics(std::vector<Diagnostic>& diagnostics) const {
+    std::erase_if(diagnostics, [&](const Diagnostic& diagnostic) {
+      Span span = diagnostic.span;
+      return !move(span);
+    });
+    return std::ranges::all_of(diagnostics, [&](Diagnostic& diagnostic) {
+      return move(diagnostic.span) &&
+             (!diagnostic.particulars || move(diagnostic.details().location)) &&
+             std::ranges::all_of(diagnostic.notes, [&](Note& note) { return move(note.span); });
+    });
   }
 
   Body& reopen(const Body* body) {
@@ -81,7 +151,7 @@ class Replanner {
   }
 
   void lower_bodies() {
-    const ast::File& before = before_.syntax;
+    const ast::File& before = before_->syntax;
     const ast::File& after = space_.unit.syntax();
     Definitions& definitions = program_.definitions;
     for (const ast::EntityDefinition*& entity : definitions.entities) {
@@ -120,18 +190,30 @@ class Replanner {
 
   Program& program_;
   Namespace& space_;
-  const ParsedFile& before_;
-  Diagnostics diagnostics_;
-  Symbols symbols_{program_, diagnostics_};
-  Lowering lowering_{program_, symbols_, diagnostics_, std::nullopt};
+  std::shared_ptr<const ParsedFile> before_;
+  absl::flat_hash_map<std::pair<uint32_t, uint32_t>, Span> moved_;
+  Diagnostics found_;
+  Symbols symbols_{program_, found_};
+  Lowering lowering_;
 };
 
 }  // namespace
 
-bool replan_file(Program& program, size_t space, const Unit& edited) try {
-  return Replanner(program, program.namespaces[space]).run(edited);
+bool replan_file(Program& program, size_t space, const Unit& edited,
+                 std::vector<Diagnostic>& diagnostics) try {
+  return Replanner(program, program.namespaces[space]).run(edited, diagnostics);
 } catch (const LimitExceeded&) {
   return false;
+}
+
+size_t replaced_bytes(const Program& program, size_t space) {
+  size_t bytes = 0;
+  for (const std::shared_ptr<Revision>& revision : program.revisions) {
+    if (revision != program.revisions.back() || revision->space != space) {
+      bytes += revision->replaced->source->text.size();
+    }
+  }
+  return bytes;
 }
 
 }  // namespace floe

@@ -30,6 +30,7 @@ struct Scope {
     std::string_view name;
     uint32_t slot;
     std::vector<Site> assignments;  // None for the item of a comprehension or constraint.
+    Span span;                      // Of its name, where that first comes.
   };
 
   Kind kind = Kind::kFile;
@@ -37,7 +38,8 @@ struct Scope {
   const Scope* parent = nullptr;   // Only of kLoop and kBranch.
   const Entity* entity = nullptr;  // Of `self`, anywhere inside a kInstance.
   bool is_in_constraint = false;
-  bool is_global = false;  // Its variables lie in the global frame.
+  bool is_global = false;   // Its variables lie in the global frame.
+  bool is_partial = false;  // An error hides some of its names, such as the entity of `self`.
   // While it is lowered, these count the slots of the frame for its variables and of that for its
   // results. They differ where its variables are global.
   uint32_t* frame_size = nullptr;
@@ -67,6 +69,8 @@ struct Namespace {
   std::vector<NameId> reads;          // The names of the attributes that its text reads.
   Scope scope;
   absl::flat_hash_map<std::string_view, const Namespace*> visible;
+  std::vector<std::string_view> missing_imports;  // Their aliases, sorted.
+  bool is_read_elsewhere = false;                 // Whether another file names a variable in it.
 
   [[nodiscard]] const std::string& name() const { return unit.name; }
   [[nodiscard]] std::string full_name(std::string_view bare_name) const;

@@ -30,6 +30,9 @@ std::string_view without_article(std::string_view noun) { return noun.substr(nou
 }  // namespace
 
 void Symbols::define(Namespace& space, const Symbol& symbol) {
+  if (symbol.full_name.ends_with(':')) {
+    return;  // A syntax error has left it without a name.
+  }
   const auto [entry, is_new] = space.symbols.emplace(without_qualifier(symbol.full_name), symbol);
   if (!is_new) {
     report_clash(entry->second, symbol);
@@ -134,6 +137,9 @@ std::optional<Type> Symbols::require_value_type(const Namespace& space, const as
 
 void Symbols::report_missing(const Namespace& space, const ast::Name& name,
                              std::string_view wanted) {
+  if (is_hidden(space, name)) {
+    return;
+  }
   const Namespace* home = is_qualified(name.text) ? space.qualifier_of(name.text) : &space;
   if (home == nullptr) {
     report_not_imported(space, name, Fault::kMissingImport);
@@ -171,18 +177,27 @@ std::string Symbols::suggest(const Namespace& home, std::string_view typed) cons
 }
 
 void Symbols::report_not_imported(const Namespace& space, const ast::Name& name, Fault fault) {
-  const std::string_view typed = qualifier(name.text);
-  std::vector<std::string_view> imported;
-  imported.reserve(space.visible.size());
-  for (const auto& [alias, target] : space.visible) {
-    imported.push_back(alias);
+  if (is_hidden(space, name)) {
+    return;
   }
-  const std::string near = did_you_mean(typed, imported);
-  diagnostics_.error(fault, name.span, fmt::format("`{}` is not imported in this file", typed))
-      .about(fault == Fault::kNotFound ? typed : name.text)
-      .with_help(fmt::format("add `import {}`{}{}", typed, near.empty() ? "" : ", or ", near))
-      .details()
-      .space = space.name();
+  const std::string_view typed = qualifier(name.text);
+  Diagnostic error =
+      Diagnostic::error(fault, name.span, fmt::format("`{}` is not imported in this file", typed));
+  error.about(fault == Fault::kNotFound ? typed : name.text).details().space = space.name();
+  const std::string advice = fmt::format("add `import {}`", typed);
+  diagnostics_.add(error.with_help(advice).with_search_for_help([&] {
+    std::vector<std::string_view> imported;
+    imported.reserve(space.visible.size());
+    for (const auto& [alias, target] : space.visible) {
+      imported.push_back(alias);
+    }
+    const std::string near = did_you_mean(typed, imported);
+    return near.empty() ? advice : advice + ", or " + near;
+  }));
+}
+
+bool Symbols::is_hidden(const Namespace& space, const ast::Name& name) const {
+  return space.unit.file->is_broken_at(name.span) || program_.may_hide(space, name.text);
 }
 
 void Symbols::report_wrong_kind(const Symbol& symbol, const ast::Name& name,

@@ -35,6 +35,7 @@ class Symbols {
   Body* require_implementation(const Namespace& space, const ast::Name& name);
   std::optional<Type> require_value_type(const Namespace& space, const ast::Name& name);
 
+  // These two are silent about a name that an earlier error may hide.
   void report_missing(const Namespace& space, const ast::Name& name, std::string_view wanted);
   void report_not_imported(const Namespace& space, const ast::Name& name, Fault fault);
   void report_wrong_kind(const Symbol& symbol, const ast::Name& name, std::string_view wanted,
@@ -45,6 +46,7 @@ class Symbols {
   T* require_kind(const Namespace& space, const ast::Name& name, std::string_view wanted);
 
   [[nodiscard]] const Symbol* find_in(const Namespace& space, std::string_view bare_name) const;
+  [[nodiscard]] bool is_hidden(const Namespace& space, const ast::Name& name) const;
   void report_clash(const Symbol& earlier, const Symbol& later);
   [[nodiscard]] std::string suggest(const Namespace& home, std::string_view typed) const;
 

@@ -1,6 +1,8 @@
 #include "compiler/project/file_order.h"
 
 #include <algorithm>
+#include <iterator>
+#include <numeric>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -18,7 +20,10 @@ std::vector<uint32_t> in_order_of_meeting(const Project& project) {
   std::vector<uint32_t> met;
   std::vector<bool> is_met(project.units.size());
   std::vector<uint32_t> unmet;  // A unit and those around it, the outermost last.
-  for (std::vector<uint32_t> stack = {0}; !stack.empty();) {
+  // The main file is on top. Only a missing import can leave one of the others unmet.
+  std::vector<uint32_t> stack(project.units.size());
+  std::iota(stack.rbegin(), stack.rend(), 0);
+  while (!stack.empty()) {
     for (std::optional<uint32_t> unit = stack.back(); unit && !is_met[*unit];
          unit = project.links[*unit].parent) {
       unmet.push_back(*unit);
@@ -29,7 +34,7 @@ std::vector<uint32_t> in_order_of_meeting(const Project& project) {
       is_met[unmet.back()] = true;
       met.push_back(unmet.back());
       if (module_name(project.units[unmet.back()].name) != "std") stack.push_back(std_unit);
-      stack.insert(stack.end(), imports.begin(), imports.end());
+      std::ranges::remove_copy(imports, std::back_inserter(stack), UnitLinks::kMissing);
     }
   }
   return met;
@@ -45,6 +50,8 @@ std::vector<uint32_t> sort_files(Project& project) {
     order.emplace_back(module_places.try_emplace(module, module_places.size()).first->second, unit);
   }
   std::ranges::stable_sort(order, {}, &std::pair<size_t, uint32_t>::first);
+  std::erase_if(project.modules,
+                [&](const Module& module) { return !module_places.contains(module.name); });
   std::ranges::sort(project.modules, {},
                     [&](const Module& module) { return module_places.at(module.name); });
 
@@ -58,7 +65,9 @@ std::vector<uint32_t> sort_files(Project& project) {
     units.push_back(std::move(project.units[unit]));
     UnitLinks& moved = links.emplace_back(std::move(project.links[unit]));
     if (moved.parent) moved.parent = places[*moved.parent];
-    for (uint32_t& import : moved.imports) import = places[import];
+    for (uint32_t& import : moved.imports) {
+      if (import != UnitLinks::kMissing) import = places[import];
+    }
   }
   project.units = std::move(units);
   project.links = std::move(links);

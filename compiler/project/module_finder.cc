@@ -21,10 +21,10 @@ std::string install_command(std::string module) {
 }
 
 // The file that makes a folder a Python package, with links followed, if there is one.
-std::optional<fs::path> find_init(const fs::path& package) {
+std::optional<fs::path> find_init(const Files& files, const fs::path& package) {
   for (const char* name : {"__init__.py", "__init__.pyc"}) {
     std::error_code error;
-    if (is_present(package / name)) return fs::canonical(package / name, error);
+    if (files.is_present(package / name)) return fs::weakly_canonical(package / name, error);
   }
   return std::nullopt;
 }
@@ -35,14 +35,16 @@ ModuleFinder::ModuleFinder(ModuleSearchPath path, FileReader& reader, Diagnostic
     : path_(std::move(path)), reader_(reader), diagnostics_(diagnostics) {}
 
 std::optional<Module> ModuleFinder::find(const std::string& name, Span import) {
-  if (const std::optional<ModuleFolder>& given = path_.given; given && given->name == name) {
-    return given->package.empty() ? open_v1(name, given->root, import)
-                                  : open_v2(name, given->package, import);
+  if (const auto found = path_.given.find(name); found != path_.given.end()) {
+    const ModuleFolder& given = found->second;
+    return given.package.empty() ? open_v1(name, given.root, import)
+                                 : open_v2(name, given.package, import);
   }
   const auto v1 = std::ranges::find_if(
-      path_.v1, [&](const fs::path& folder) { return is_present(folder / name); });
+      path_.v1, [&](const fs::path& folder) { return reader_.files().is_present(folder / name); });
   for (const fs::path& folder : path_.python) {
-    const std::optional<fs::path> init = find_init(folder / kPluginsPackage / name);
+    const std::optional<fs::path> init =
+        find_init(reader_.files(), folder / kPluginsPackage / name);
     if (!init) continue;
     if (v1 != path_.v1.end()) {
       diagnostics_.warning(Fault::kRemark, import,
@@ -64,11 +66,11 @@ std::optional<Module> ModuleFinder::find(const std::string& name, Span import) {
 std::optional<Module> ModuleFinder::open_v1(const std::string& name, const fs::path& root,
                                             Span import) {
   const std::string shown = reader_.display(root);
-  if (!is_present(root / "module.yml")) {
+  if (!reader_.files().is_present(root / "module.yml")) {
     Diagnostic& error =
         diagnostics_.error(Fault::kInvalidModule, import,
                            "`" + shown + "` is not a v1 module: it has no `module.yml`");
-    if (error.about(name); is_present(root / "setup.cfg")) {
+    if (error.about(name); reader_.files().is_present(root / "setup.cfg")) {
       error.fault = Fault::kV2ModuleInV1Path;
       error.with_help("it looks like a v2 module; install it with `pip install -e " +
                       root.string() + "`");
@@ -90,7 +92,7 @@ std::optional<Module> ModuleFinder::open_v1(const std::string& name, const fs::p
         .with_help("give the module and its folder the same name");
   }
   const fs::path plugins = root / "plugins";
-  if (is_present(plugins) && !find_init(plugins)) {
+  if (reader_.files().is_present(plugins) && !find_init(reader_.files(), plugins)) {
     diagnostics_
         .error(Fault::kPluginsFolder, import,
                "`" + reader_.display(plugins) + "` has no `__init__.py`")
@@ -106,9 +108,10 @@ std::optional<Module> ModuleFinder::open_v1(const std::string& name, const fs::p
 std::optional<Module> ModuleFinder::open_v2(const std::string& name, const fs::path& package,
                                             Span import) {
   // A wheel has all in its package. An editable install points into the module's source tree.
-  const fs::path root =
-      is_present(package / "setup.cfg") ? package : package.parent_path().parent_path();
-  if (!is_present(root / "setup.cfg")) {
+  const fs::path root = reader_.files().is_present(package / "setup.cfg")
+                            ? package
+                            : package.parent_path().parent_path();
+  if (!reader_.files().is_present(root / "setup.cfg")) {
     diagnostics_
         .error(Fault::kInvalidModule, import,
                "`" + reader_.display(package) + "` is not a whole module: it has no `setup.cfg`")
@@ -131,29 +134,34 @@ Module ModuleFinder::describe(const std::string& name, Module::Layout layout, co
           .layout = layout,
           .root = root,
           .package = package,
-          .has_python = package_has_python_code(package)};
+          .has_python = package_has_python_code(package, reader_.files())};
 }
 
 void ModuleFinder::report_missing(const std::string& name, Span import) {
-  Diagnostic& error =
-      diagnostics_.error(Fault::kModuleNotFound, import, "cannot find the module `" + name + "`")
-          .about(name);
-  std::vector<fs::path> searched = path_.v1;
-  for (const fs::path& folder : path_.python) searched.push_back(folder / kPluginsPackage);
-
-  std::vector<std::string> present = {"std"};
-  std::string places;
-  for (const fs::path& folder : searched) {
-    places += (places.empty() ? "`" : ", `") + reader_.display(folder) + "`";
-    for (const fs::path& entry : sorted_entries(folder)) present.push_back(entry.filename());
+  if (!path_.is_known) return;
+  if (present_.empty()) {
+    present_.emplace_back("std");
+    std::vector<fs::path> searched = path_.v1;
+    for (const fs::path& folder : path_.python) searched.push_back(folder / kPluginsPackage);
+    for (const fs::path& folder : searched) {
+      places_ += (places_.empty() ? "`" : ", `") + reader_.display(folder) + "`";
+      for (const fs::path& entry : reader_.files().sorted_entries(folder)) {
+        present_.push_back(entry.filename());
+      }
+    }
   }
-  if (!places.empty()) error.with_note("it is not in " + places);
-  if (path_.python.empty()) error.with_note("no Python environment is active");
 
-  const std::string guess =
-      did_you_mean(name, std::vector<std::string_view>(present.begin(), present.end()));
-  error.with_help((guess.empty() ? "" : guess + " If not, ") + "install it with " +
-                  install_command(name));
+  Diagnostic error =
+      Diagnostic::error(Fault::kModuleNotFound, import, "cannot find the module `" + name + "`");
+  error.about(name);
+  if (!places_.empty()) error.with_note("it is not in " + places_);
+  if (path_.python.empty()) error.with_note("no Python environment is active");
+  const std::string advice = "install it with " + install_command(name);
+  diagnostics_.add(error.with_help(advice).with_search_for_help([&] {
+    const std::string guess =
+        did_you_mean(name, std::vector<std::string_view>(present_.begin(), present_.end()));
+    return guess.empty() ? advice : guess + " If not, " + advice;
+  }));
 }
 
 }  // namespace floe

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,9 +15,10 @@ namespace floe {
 
 // Where modules may be, each list in the order of the search.
 struct ModuleSearchPath {
-  std::optional<ModuleFolder> given;          // It wins over all.
+  std::map<std::string, ModuleFolder> given;  // By name. They win over all.
   std::vector<std::filesystem::path> python;  // For v2 modules, which win.
   std::vector<std::filesystem::path> v1;
+  bool is_known = true;  // If an error hides a part of it, a missing module is not reported.
 };
 
 class ModuleFinder {
@@ -40,6 +42,9 @@ class ModuleFinder {
   ModuleSearchPath path_;
   FileReader& reader_;
   Diagnostics& diagnostics_;
+  // For the errors of missing modules, from the first on.
+  std::vector<std::string> present_;
+  std::string places_;
 };
 
 }  // namespace floe

@@ -41,16 +41,16 @@ bool can_be_imported(const std::string& name) {
   return token.kind == TokenKind::kName && token.text == name && name.find('-') == name.npos;
 }
 
-void add_files(const std::string& space, const fs::path& folder,
-               std::map<std::string, fs::path>& files) {
-  if (!is_present(folder / "_init.cf")) return;
-  files[space] = folder / "_init.cf";
-  for (const fs::path& entry : sorted_entries(folder)) {
+void add_files(const Files& files, const std::string& space, const fs::path& folder,
+               std::map<std::string, fs::path>& found) {
+  if (!files.is_present(folder / "_init.cf")) return;
+  found[space] = folder / "_init.cf";
+  for (const fs::path& entry : files.sorted_entries(folder)) {
     const std::string stem = entry.stem();
     if (stem == "_init" || !can_be_imported(stem)) continue;
     const std::string inner = std::string(space).append("::").append(stem);
-    if (entry.extension() == ".cf") files.emplace(inner, entry);
-    if (!entry.has_extension()) add_files(inner, entry, files);
+    if (entry.extension() == ".cf") found.emplace(inner, entry);
+    if (!entry.has_extension()) add_files(files, inner, entry, found);
   }
 }
 
@@ -72,10 +72,11 @@ std::optional<ModuleFolder> find_module_folder(const fs::path& path) {
   return std::nullopt;
 }
 
-std::map<std::string, fs::path> model_files(const std::string& module, const fs::path& root) {
-  std::map<std::string, fs::path> files;
-  add_files(module, root / "model", files);
-  return files;
+std::map<std::string, fs::path> model_files(const std::string& module, const fs::path& root,
+                                            const Files& files) {
+  std::map<std::string, fs::path> found;
+  add_files(files, module, root / "model", found);
+  return found;
 }
 
 }  // namespace floe

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "compiler/system/files.h"
+
 namespace floe {
 
 // A module as its author has it, outside any project.
@@ -20,6 +22,7 @@ std::optional<ModuleFolder> find_module_folder(const std::filesystem::path& path
 
 // The files under a module's `model/` that can be imported, by namespace.
 std::map<std::string, std::filesystem::path> model_files(const std::string& module,
-                                                         const std::filesystem::path& root);
+                                                         const std::filesystem::path& root,
+                                                         const Files& files = {});
 
 }  // namespace floe

@@ -4,7 +4,6 @@
 #include <system_error>
 
 #include "absl/strings/str_replace.h"
-#include "compiler/project/file_reader.h"
 
 namespace floe {
 
@@ -20,10 +19,19 @@ const Module* Project::module_of(std::string_view space) const {
   return found == modules.end() ? nullptr : &*found;
 }
 
+std::vector<ModuleFolder> ProjectRequest::modules() const {
+  std::vector<ModuleFolder> all = more_modules;
+  if (module) all.insert(all.begin(), *module);
+  return all;
+}
+
 bool find_entrance(const ProjectRequest& request, Project& project, Diagnostics& diagnostics) {
   if (request.module) {
-    project.root = project.working_folder = request.module->root;
-    project.checked_module = request.module->name;
+    const fs::path& root = request.module->root;
+    project.root = project.working_folder =
+        request.more_modules.empty() ? root : root.parent_path();
+    for (const ModuleFolder& module : request.modules())
+      project.checked_modules.insert(module.name);
     return true;
   }
   const fs::path path = request.path.empty() ? "." : request.path;
@@ -40,7 +48,7 @@ bool find_entrance(const ProjectRequest& request, Project& project, Diagnostics&
     return false;
   }
   project.main_file = is_project ? request.main_file : path.filename();
-  for (project.root = start; is_project && !is_present(project.root / kProjectFile);
+  for (project.root = start; is_project && !request.files.is_present(project.root / kProjectFile);
        project.root = project.root.parent_path()) {
     if (!request.path.empty() || project.root == project.root.root_path()) {
       diagnostics
@@ -59,7 +67,7 @@ absl::StatusOr<fs::path> find_project_root(const ProjectRequest& request) {
   if (!find_entrance(request, project, diagnostics)) {
     return absl::NotFoundError(diagnostics.all().front().message);
   }
-  if (!is_present(project.root / kProjectFile)) {
+  if (!request.files.is_present(project.root / kProjectFile)) {
     return absl::NotFoundError("`" + request.path.string() + "` is in no project's folder");
   }
   return project.root;

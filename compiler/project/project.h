@@ -2,20 +2,26 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "compiler/diagnostics/diagnostic.h"
+#include "compiler/project/cancellation.h"
 #include "compiler/project/dialect.h"
 #include "compiler/project/module_folder.h"
 #include "compiler/project/parsed_files.h"
 #include "compiler/source/source_map.h"
 #include "compiler/syntax/ast.h"
+#include "compiler/system/files.h"
 
 namespace floe {
+
+struct Module;
 
 // Where a project's files are.
 struct ProjectRequest {
@@ -29,6 +35,7 @@ struct ProjectRequest {
   std::filesystem::path main_file = "main.cf";
   // In place of a project: one whose main file imports every file of this module.
   std::optional<ModuleFolder> module;
+  std::vector<ModuleFolder> more_modules;  // It imports these too. They lie beside that one.
   // The folders of a Python environment that may hold `inmanta_plugins/`, in order.
   std::vector<std::filesystem::path> python_path;
   // Model text by namespace, with "__config__" for the main file. If there is any, no file is read.
@@ -40,6 +47,18 @@ struct ProjectRequest {
   // For a caller that would hand the project over anyway: it reads no further, if all is well so
   // far.
   bool stops_at_python = false;
+  // For a caller that runs nothing: loading and planning go on after errors, and give a result.
+  bool tolerates_errors = false;
+  // A promise that since the last load only the texts of buffers have changed, which saves a look
+  // at each file. It counts only where errors are tolerated.
+  bool disk_is_unchanged = false;
+  Files files;
+  Cancellation cancellation;
+  // May be empty. It is told of each module as soon as that is found.
+  std::function<void(const Module&)> on_module;
+
+  // `module`, if there is one, and then `more_modules`.
+  [[nodiscard]] std::vector<ModuleFolder> modules() const;
 };
 
 struct Module {
@@ -70,8 +89,10 @@ struct Unit {
 
 // The units that one refers to, by number, so that their long names are looked up only once.
 struct UnitLinks {
+  static constexpr uint32_t kMissing = UINT32_MAX;
+
   std::optional<uint32_t> parent;  // `a` for `a::b`.
-  std::vector<uint32_t> imports;   // Beside those of its syntax.
+  std::vector<uint32_t> imports;   // Beside those of its syntax. kMissing after an error.
 };
 
 // "FIRST_ENTITY.FIRST_RELATION before THEN_ENTITY.THEN_RELATION" in project.yml.
@@ -89,16 +110,19 @@ struct PolicyRule {
 };
 
 struct Project {
+  Files files;  // As it was read. Its Python and its templates are to be read here too.
   std::filesystem::path root;
   std::filesystem::path working_folder;
   std::filesystem::path main_file;  // Relative to the root.
   Dialect dialect;
+  bool tolerates_errors = false;  // As its request.
   std::vector<Unit> units;       // The main file, all that it imports, and `std`: see file_order.h.
   std::vector<UnitLinks> links;  // By unit.
   std::vector<Module> modules;
   std::vector<PolicyRule> policy;
-  std::string checked_module;  // If the request was for a module.
-  SourceMap sources;           // Of its units, if it is kept for another compile.
+  std::vector<std::filesystem::path> module_path;      // The folders that may hold modules.
+  std::set<std::string, std::less<>> checked_modules;  // If the request was for modules.
+  SourceMap sources;  // Of its units, if it is kept for another compile.
 
   // Null for the main file's namespace.
   [[nodiscard]] const Module* module_of(std::string_view space) const;

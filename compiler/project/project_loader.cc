@@ -1,13 +1,12 @@
 #include "compiler/project/project_loader.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <string_view>
 #include <system_error>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "absl/strings/str_replace.h"
 #include "compiler/diagnostics/suggest.h"
 #include "compiler/project/built_in_std.h"
@@ -31,17 +30,47 @@ std::string parent_of(const std::string& name) {
 
 std::string as_path(const std::string& name) { return absl::StrReplaceAll(name, {{"::", "/"}}); }
 
-bool is_folder_at(const std::string& path) {
-  struct stat status{};
-  return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 bool have_same_imports(const ast::File& left, const ast::File& right) {
   const auto target = [](const ast::Import& import) { return import.module.text; };
   return std::ranges::equal(left.imports, right.imports, {}, target, target);
 }
 
+// Moves what the diagnostics show at the imports of a file to the same imports of its next version.
+void move_to_imports(const ast::File& before, const ast::File& after,
+                     std::vector<Diagnostic>& diagnostics) {
+  const auto move = [&](Span& span) {
+    const auto place = [](const ast::Import& import) { return import.module.span; };
+    const auto found = std::ranges::lower_bound(before.imports, span, {}, place);
+    if (found != before.imports.end() && place(*found) == span) {
+      span = place(after.imports[found - before.imports.begin()]);
+    }
+  };
+  for (Diagnostic& diagnostic : diagnostics) {
+    move(diagnostic.span);
+    for (Note& note : diagnostic.notes) move(note.span);
+  }
+}
+
+std::shared_ptr<Project> start_project(const ProjectRequest& request) {
+  auto project = std::make_shared<Project>();
+  project->files = request.files;
+  project->tolerates_errors = request.tolerates_errors;
+  project->root = project->working_folder = request.path;
+  project->dialect.inheritance =
+      request.inheritance ? *request.inheritance : find_inheritance(request.python_path);
+  return project;
+}
+
 using Step = ProjectLoader::Step;
+
+// `places` has the new number of each unit.
+void renumber(std::vector<Step>& trail, const std::vector<uint32_t>& places) {
+  for (Step& step : trail) {
+    step.unit = places[step.unit];
+    step.importer = places[step.importer];
+  }
+}
+
 using Edits = absl::flat_hash_map<uint32_t, std::shared_ptr<const ParsedFile>>;  // By unit.
 
 // Follows imports from a worklist. A bad file or module stops only what lies behind it.
@@ -56,7 +85,7 @@ class Loader {
         files_(files),
         sources_(sources),
         diagnostics_(diagnostics),
-        reader_(project.root, sources, diagnostics) {}
+        reader_(project.root, sources, diagnostics, request.files) {}
 
   void load_from_memory() {
     const auto main = request_.sources.find(kMainNamespace);
@@ -69,11 +98,13 @@ class Loader {
   }
 
   void load_from_files() {
-    if (!open_manifest()) return;
-    if (const std::optional<ModuleFolder>& module = request_.module) {
+    if (!open_manifest() && !request_.tolerates_errors) return;
+    if (request_.module) {
       std::string imports;
-      for (const auto& [space, path] : model_files(module->name, module->root)) {
-        imports += "import " + space + "\n";
+      for (const ModuleFolder& module : request_.modules()) {
+        for (const auto& [space, path] : model_files(module.name, module.root, request_.files)) {
+          imports += "import " + space + "\n";
+        }
       }
       if (add_text(kMainNamespace, "<module>", imports)) follow_imports();
       return;
@@ -82,6 +113,14 @@ class Loader {
     const std::string shown = reader_.display(main);
     step_.path = main;
     if (add_unit(kMainNamespace, shown, files_.open(main, shown), {})) follow_imports();
+  }
+
+  // Gives a project that could not be entered an empty main file.
+  void ensure_main_file() {
+    if (!project_.units.empty()) return;
+    finder_.emplace(ModuleSearchPath{}, reader_, diagnostics_);
+    add_text(kMainNamespace, "<main>", "");
+    follow_imports();
   }
 
   // Takes the steps of an earlier load, with the same warnings. Empty if they lead elsewhere now.
@@ -103,14 +142,14 @@ class Loader {
       if (step.path.empty()) continue;
       // A folder hides the file of its name.
       const bool may_be_hidden = step.unit != 0 && !step.path.ends_with("/_init.cf");
-      if (may_be_hidden && is_folder_at(step.path.substr(0, step.path.rfind('.'))))
+      if (may_be_hidden && request_.files.is_folder(step.path.substr(0, step.path.rfind('.'))))
         return std::nullopt;
       if (files_.is_unchanged(step.path, *unit.file)) {
         diagnostics_.add_all(unit.file->diagnostics);
         continue;
       }
       const ParsedFiles::File file = files_.open(step.path, unit.file->source->path);
-      files_.parse_opened();
+      files_.parse_opened(request_.cancellation);
       if (!file.ok() || !have_same_imports((*file)->syntax, unit.syntax())) return std::nullopt;
       diagnostics_.add_all((*file)->diagnostics);
       if (*file != unit.file) edits[step.unit] = *file;
@@ -127,26 +166,32 @@ class Loader {
  private:
   bool open_manifest() {
     ModuleSearchPath search_path;
-    search_path.given = request_.module;
+    for (const ModuleFolder& module : request_.modules()) search_path.given[module.name] = module;
     if (request_.module && request_.module->package.empty()) {
-      search_path.v1.push_back(project_.root.parent_path());
+      search_path.v1.push_back(request_.module->root.parent_path());
     }
     for (const fs::path& folder : request_.python_path) {
       std::error_code error;
       search_path.python.push_back(fs::absolute(folder, error));
     }
-    if (is_present(project_.root / kProjectFile)) {
+    if (request_.more_modules.empty() && request_.files.is_present(project_.root / kProjectFile)) {
       const SourceFile* file = reader_.read(project_.root / kProjectFile);
-      if (file == nullptr) return false;
-      std::optional<ProjectManifest> manifest = parse_project_yml(*file, diagnostics_);
-      if (!manifest) return false;
+      std::optional<ProjectManifest> manifest =
+          file == nullptr ? std::nullopt : parse_project_yml(*file, diagnostics_);
+      search_path.is_known = manifest.has_value();
+      if (!manifest) manifest.emplace().module_path = {"libs"};  // As most projects have it.
       project_.policy = std::move(manifest->policy);
       for (const std::string& folder : manifest->module_path) {
         search_path.v1.push_back((project_.root / folder).lexically_normal());
       }
     }
+    const bool is_sound = search_path.is_known;
+    project_.module_path = search_path.v1;
+    for (const fs::path& folder : search_path.python) {
+      project_.module_path.push_back(folder / "inmanta_plugins");
+    }
     finder_.emplace(std::move(search_path), reader_, diagnostics_);
-    return true;
+    return is_sound;
   }
 
   // Where the model files of a module are.
@@ -162,27 +207,29 @@ class Loader {
       if (i == parsed_units_) parse_units();
       project_.links[i].imports.reserve(project_.units[i].syntax().imports.size());
       for (const ast::Import& import : project_.units[i].syntax().imports) {
-        if (has_python_ && request_.stops_at_python) {
+        if (has_python_ && request_.stops_at_python && !request_.tolerates_errors) {
           parse_units();
           if (!diagnostics_.has_errors()) return;
         }
         step_.importer = i;
         step_.import = &import - project_.units[i].syntax().imports.data();
-        if (const std::optional<uint32_t> unit = require(import.module.text, import.module.span)) {
-          project_.links[i].imports.push_back(*unit);
-        }
+        const std::optional<uint32_t> unit = require(import.module.text, import.module.span);
+        project_.links[i].imports.push_back(unit.value_or(UnitLinks::kMissing));
       }
     }
-    if (!unit_by_name_.contains("std")) {
+    if (const auto known = unit_by_name_.find("std"); known == unit_by_name_.end()) {
       project_.dialect.std = Dialect::Std::kOther;
       add_text("std", "<std>", "");
-      parse_units();
+    } else if (!known->second) {
+      add_text("std", "<std>", std::string(built_in_model("std").value_or("")));
     }
+    parse_units();
   }
 
   void parse_units() {
-    files_.parse_opened();
+    files_.parse_opened(request_.cancellation);
     for (; parsed_units_ < project_.units.size(); ++parsed_units_) {
+      if (request_.tolerates_errors) continue;  // Then they follow each edit by themselves.
       diagnostics_.add_all(project_.units[parsed_units_].file->diagnostics);
     }
   }
@@ -212,6 +259,7 @@ class Loader {
 
   // These give false after an error.
   bool load(const std::string& name, Span import) {
+    request_.cancellation.throw_if_wanted();
     const auto given =
         name == kMainNamespace ? request_.sources.end() : request_.sources.find(name);
     const bool is_given = given != request_.sources.end();
@@ -227,9 +275,9 @@ class Loader {
     if (const std::optional<std::string_view> text = built_in_model(name)) {
       return add_text(name, "<" + name + ">", std::string(*text));
     }
-    report_missing(
-        name, import,
-        module == "std" ? std::vector<std::string>{"testing"} : std::vector<std::string>{});
+    report_missing(name, import, [&] {
+      return module == "std" ? std::vector<std::string>{"testing"} : std::vector<std::string>{};
+    });
     return false;
   }
 
@@ -244,6 +292,7 @@ class Loader {
       }
     }
     has_python_ |= module->has_python;
+    if (request_.on_module) request_.on_module(*module);
     project_.modules.push_back(*std::move(module));
     return true;
   }
@@ -259,18 +308,26 @@ class Loader {
     };
     // A folder hides the file of its name.
     ParsedFiles::File parsed = open(stem + "/_init.cf");
-    if (!parsed.ok() && !stem.empty() && !is_folder_at(folder.path + stem)) {
+    if (!parsed.ok() && !stem.empty() && !request_.files.is_folder(folder.path + stem)) {
       parsed = open(stem + ".cf");
     }
-    if (parsed.ok() || stem.empty() || is_present(step_.path)) {
+    if (parsed.ok() || stem.empty() || request_.files.is_present(step_.path)) {
       return add_unit(name, shown, parsed, import);
     }
-    std::vector<std::string> siblings;
-    for (const fs::path& entry : sorted_entries(fs::path(folder.path + stem).parent_path())) {
-      if (entry.extension() == ".cf" || is_folder(entry)) siblings.push_back(entry.stem());
-    }
+    const auto siblings = [&] { return namespaces_in(fs::path(folder.path + stem).parent_path()); };
     report_missing(name, import, siblings).with_label("there is no `" + shown + "`");
     return false;
+  }
+
+  const std::vector<std::string>& namespaces_in(const fs::path& folder) {
+    const auto [entry, is_new] = namespaces_by_folder_.try_emplace(folder.native());
+    if (!is_new) return entry->second;
+    for (const fs::path& path : request_.files.sorted_entries(folder)) {
+      if (path.extension() == ".cf" || request_.files.is_folder(path)) {
+        entry->second.push_back(path.stem());
+      }
+    }
+    return entry->second;
   }
 
   bool add_text(const std::string& name, const std::string& shown, std::string text) {
@@ -296,15 +353,16 @@ class Loader {
   }
 
   Diagnostic& report_missing(const std::string& name, Span import,
-                             std::vector<std::string> siblings) {
+                             absl::FunctionRef<std::vector<std::string>()> list_siblings) {
     parse_units();
-    const std::string parent = parent_of(name);
-    for (std::string& sibling : siblings) sibling.insert(0, parent + "::");
-    return diagnostics_
-        .error(Fault::kInvalidModule, import, "cannot find the submodule `" + name + "`")
-        .about(name)
-        .with_help(
-            did_you_mean(name, std::vector<std::string_view>(siblings.begin(), siblings.end())));
+    Diagnostic error = Diagnostic::error(Fault::kInvalidModule, import,
+                                         "cannot find the submodule `" + name + "`");
+    return diagnostics_.add(error.about(name).with_search_for_help([&] {
+      const std::string parent = parent_of(name) + "::";
+      std::vector<std::string> siblings = list_siblings();
+      for (std::string& sibling : siblings) sibling.insert(0, parent);
+      return did_you_mean(name, std::vector<std::string_view>(siblings.begin(), siblings.end()));
+    }));
   }
 
   const ProjectRequest& request_;
@@ -321,6 +379,7 @@ class Loader {
   // Each namespace that was looked for. It has no unit if it was not found.
   absl::flat_hash_map<std::string_view, std::optional<uint32_t>> unit_by_name_;
   absl::flat_hash_map<std::string, ModelFolder> folders_;  // By module.
+  absl::flat_hash_map<std::string, std::vector<std::string>> namespaces_by_folder_;
 };
 
 }  // namespace
@@ -329,23 +388,16 @@ std::shared_ptr<const Project> ProjectLoader::load(const ProjectRequest& request
                                                    uint32_t max_nesting, SourceMap& sources,
                                                    Diagnostics& diagnostics) {
   const uint64_t generation = files_.generation();
-  sources = files_.begin_compile(max_nesting);
+  sources = files_.begin_compile(request.files, max_nesting, request.tolerates_errors);
   if (files_.generation() != generation) last_ = nullptr;
-  const absl::StatusOr<Inheritance> inheritance =
-      request.inheritance ? *request.inheritance : find_inheritance(request.python_path);
-  if (!inheritance.ok()) {
-    diagnostics.error(Fault::kProject, {}, std::string(inheritance.status().message()));
-    return nullptr;
-  }
-  auto project = std::make_shared<Project>();
-  project->dialect.inheritance = *inheritance;
-  if (!request.sources.empty()) {
-    project->root = project->working_folder = request.path;
-  } else if (!find_entrance(request, *project, diagnostics)) {
-    return nullptr;
-  } else if (load_again(request, *project, sources, diagnostics)) {
-    sources.fall_back_on({last_, &last_->sources});
-    return last_;
+  if (request.tolerates_errors) return load_despite_errors(request, sources, diagnostics);
+  const std::shared_ptr<Project> project = start_project(request);
+  if (request.sources.empty()) {
+    if (!find_entrance(request, *project, diagnostics)) return nullptr;
+    if (load_again(request, *project, sources, diagnostics)) {
+      sources.fall_back_on({last_, &last_->sources});
+      return last_;
+    }
   }
 
   Loader loader(request, *project, files_, sources, diagnostics);
@@ -354,10 +406,7 @@ std::shared_ptr<const Project> ProjectLoader::load(const ProjectRequest& request
   const std::vector<uint32_t> places = sort_files(*project);
   if (request.sources.empty() && loader.is_whole()) {
     trail_ = loader.take_trail();
-    for (Step& step : trail_) {
-      step.unit = places[step.unit];
-      step.importer = places[step.importer];
-    }
+    renumber(trail_, places);
     for (const Unit& unit : project->units) project->sources.include(unit.file->source);
     last_ = project;
   }
@@ -379,14 +428,71 @@ bool ProjectLoader::load_again(const ProjectRequest& request, Project fresh, Sou
 
   if (last_.use_count() != 1) last_ = std::make_shared<Project>(*last_);
   last_->working_folder = fresh.working_folder;
+  last_->files = fresh.files;
   last_->dialect = fresh.dialect;
   last_->policy = std::move(fresh.policy);
-  for (const auto& [unit, file] : *edits) {
-    last_->sources.exclude(*last_->units[unit].file->source);
-    last_->sources.include(file->source);
-    last_->units[unit].file = file;
-  }
+  for (const auto& [unit, file] : *edits) replace_file(unit, file);
   return true;
+}
+
+std::shared_ptr<const Project> ProjectLoader::load_despite_errors(const ProjectRequest& request,
+                                                                  SourceMap& sources,
+                                                                  Diagnostics& diagnostics) {
+  if (last_ == nullptr || !request.disk_is_unchanged || !follow_buffers(request)) {
+    last_ = nullptr;
+    const std::shared_ptr<Project> project = start_project(request);
+    project->sources = sources;
+    Diagnostics found;
+    Loader loader(request, *project, files_, project->sources, found);
+    if (!request.sources.empty()) {
+      loader.load_from_memory();
+    } else if (find_entrance(request, *project, found)) {
+      loader.load_from_files();
+    }
+    loader.ensure_main_file();
+    trail_ = loader.take_trail();
+    std::erase_if(trail_, [&](const Step& step) { return !request.files.buffer(step.path); });
+    renumber(trail_, sort_files(*project));
+    faults_ = found.all();
+    last_ = project;
+  }
+  for (const Unit& unit : last_->units) diagnostics.add_all(unit.file->diagnostics);
+  diagnostics.add_all(faults_);
+  sources.fall_back_on({last_, &last_->sources});
+  return last_;
+}
+
+bool ProjectLoader::follow_buffers(const ProjectRequest& request) {
+  const auto texts = request.files.edits_since(last_->files);
+  if (!texts || !request.sources.empty()) return false;
+  Edits edits;
+  for (const auto& [before, now] : *texts) {
+    const size_t others = edits.size();
+    for (const Step& step : trail_) {
+      if (last_->files.buffer(step.path) != before) continue;
+      const ParsedFile& old_file = *last_->units[step.unit].file;
+      const ParsedFiles::File file = files_.open(step.path, old_file.source->path);
+      files_.parse_opened(request.cancellation);
+      if (!file.ok() || !have_same_imports((*file)->syntax, old_file.syntax)) return false;
+      edits[step.unit] = *file;
+    }
+    if (edits.size() == others) return false;
+  }
+
+  if (last_.use_count() != 1) last_ = std::make_shared<Project>(*last_);
+  last_->files = request.files;
+  for (const auto& [unit, file] : edits) {
+    move_to_imports(last_->units[unit].syntax(), file->syntax, faults_);
+    replace_file(unit, file);
+  }
+  if (request.on_module) std::ranges::for_each(last_->modules, request.on_module);
+  return true;
+}
+
+void ProjectLoader::replace_file(uint32_t unit, std::shared_ptr<const ParsedFile> file) {
+  last_->sources.exclude(*last_->units[unit].file->source);
+  last_->sources.include(file->source);
+  last_->units[unit].file = std::move(file);
 }
 
 }  // namespace floe

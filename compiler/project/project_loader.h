@@ -22,7 +22,7 @@ class ProjectLoader {
     std::string path;                // Empty if it is built in.
   };
 
-  // Replaces `sources`. Null after an error.
+  // Replaces `sources`. Null after an error, unless the request tolerates errors.
   std::shared_ptr<const Project> load(const ProjectRequest& request, uint32_t max_nesting,
                                       SourceMap& sources, Diagnostics& diagnostics);
 
@@ -33,9 +33,18 @@ class ProjectLoader {
   bool load_again(const ProjectRequest& request, Project fresh, SourceMap& sources,
                   Diagnostics& diagnostics);
 
+  std::shared_ptr<const Project> load_despite_errors(const ProjectRequest& request,
+                                                     SourceMap& sources, Diagnostics& diagnostics);
+  // Brings last_ up to date without a look at the disk. False if a buffer has changed that is no
+  // model file, or in its imports.
+  bool follow_buffers(const ProjectRequest& request);
+  void replace_file(uint32_t unit, std::shared_ptr<const ParsedFile> file);
+
   ParsedFiles files_;
   std::shared_ptr<Project> last_;
-  std::vector<Step> trail_;  // Of last_.
+  std::vector<Step> trail_;  // Of last_. If that tolerates errors, only the steps to buffers.
+  std::vector<Diagnostic>
+      faults_;  // Of last_, if it tolerates errors, without those of its syntax.
 };
 
 }  // namespace floe

@@ -4,8 +4,6 @@
 #include <string>
 #include <system_error>
 
-#include "compiler/project/file_reader.h"
-
 namespace floe {
 namespace {
 
@@ -65,9 +63,9 @@ std::vector<fs::path> python_files(const fs::path& package) {
   return files;
 }
 
-bool package_has_python_code(const fs::path& package) {
-  return std::ranges::any_of(python_files(package), [](const fs::path& file) {
-    return file.extension() != ".py" || has_python_code(read_bytes(file).value_or("unreadable"));
+bool package_has_python_code(const fs::path& package, const Files& files) {
+  return std::ranges::any_of(python_files(package), [&](const fs::path& file) {
+    return file.extension() != ".py" || has_python_code(files.read(file).value_or("unreadable"));
   });
 }
 

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/system/files.h"
+
 namespace floe {
 
 // Whether Python source has more than comments and strings. In doubt, it has.
@@ -13,6 +15,6 @@ bool has_python_code(std::string_view source);
 std::vector<std::filesystem::path> python_files(const std::filesystem::path& package);
 
 // Whether any of them has.
-bool package_has_python_code(const std::filesystem::path& package);
+bool package_has_python_code(const std::filesystem::path& package, const Files& files);
 
 }  // namespace floe

@@ -13,6 +13,9 @@
 //
 // A tree owns nothing. Its nodes and lists lie in the arena that it was parsed into, and its texts
 // there or in the source.
+//
+// A file with a syntax error has a tree too. An expression that is missing is an Error, a name that
+// is missing is empty, and both have an empty span at the end of the token before.
 namespace floe::ast {
 
 template <typename T>
@@ -22,6 +25,9 @@ using Items = std::span<const T>;
 struct Name {
   std::string_view text;
   Span span;
+
+  // False if it is missing, or is a path that ends in `::`.
+  [[nodiscard]] bool is_whole() const { return !text.empty() && !text.ends_with(':'); }
 };
 
 struct Expression;
@@ -45,6 +51,9 @@ enum class Operator : uint8_t {
   kAnd,
   kOr,
 };
+
+// In place of an expression that is missing or cannot be read.
+struct Error {};
 
 struct Null {};
 struct Boolean {
@@ -167,7 +176,7 @@ struct Expression {
   Span span;
   std::variant<Null, Boolean, Integer, Float, String, Regex, Interpolation, Malformed, Variable,
                Attribute, List, Dict, Subscript, Call, Construct, Lookup, RelationLookup, Chain,
-               Not, IsDefined, Conditional, Comprehension>
+               Not, IsDefined, Conditional, Comprehension, Error>
       node;
 };
 
@@ -275,6 +284,12 @@ struct File {
   Items<Implement> implements;
   Block statements;
   Items<ExpressionPtr> expressions;  // All of them, each after its parts.
+
+  // The statements, attributes and first lines of blocks that have a syntax error, in order.
+  Items<Span> broken;
+  // What the broken text may have been meant to define. Sorted.
+  Items<std::string_view> lost_names;
+  bool is_unreadable = false;  // Then it may have been meant to define anything.
 };
 
 }  // namespace floe::ast

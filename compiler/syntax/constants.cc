@@ -68,6 +68,7 @@ ast::ExpressionPtr parse_constant(ParseState& state) {
 ast::Name parse_dict_key(ParseState& state) {
   if (!state.at(kString) && !state.at(kRawString)) {
     state.fail_expecting("a plain string as a key, or `}`");
+    return {{}, state.gap()};
   }
   const Token& token = state.take();
   const StringLiteral key(token, state.diagnostics());

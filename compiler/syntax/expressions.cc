@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "compiler/syntax/constants.h"
+#include "compiler/syntax/salvage.h"
 
 // The functions on the recursive path are not inlined into each other, so that a level of nesting
 // pays only for the locals of its own construct.
@@ -98,10 +99,11 @@ class ExpressionParser {
     const ParseState::Level level(state_);
     std::vector<ast::Dict::Entry> entries;
     while (!state_.at(kCloseBrace)) {
+      const uint32_t begin = state_.token().span.begin;
       entries.push_back({parse_dict_key(state_), nullptr});
       state_.expect(kColon, "`:` after the key");
       entries.back().value = expression();
-      if (!state_.take_if(kComma)) break;
+      if (!take_separator(state_, begin)) break;
     }
     state_.expect_closing(kCloseBrace, "`,` or `}`", opening);
     const ast::Dict dict{state_.keep(entries)};
@@ -161,8 +163,8 @@ class ExpressionParser {
       case kNot:
         return negation();
       default:
-        if (!is_constant(state_.token().kind)) state_.fail_expecting("an expression");
-        return parse_constant(state_);
+        if (is_constant(state_.token().kind)) return parse_constant(state_);
+        return missing_expression(state_, "an expression");
     }
   }
 
@@ -188,11 +190,12 @@ class ExpressionParser {
     const ParseState::Level level(state_);
     std::vector<ExpressionPtr> items;
     while (starts_expression(state_.token().kind)) {
+      const uint32_t begin = state_.token().span.begin;
       items.push_back(expression());
       if (items.size() == 1 && state_.at(kFor)) {
         return comprehension(opening, items[0], tower);
       }
-      if (!state_.take_if(kComma)) break;
+      if (!take_separator(state_, begin)) break;
     }
     const bool has_item = !items.empty() && state_.previous().kind != kComma;
     state_.expect_closing(kCloseBracket, has_item ? "`,` or `]`" : "an expression or `]`", opening);
@@ -235,6 +238,7 @@ class ExpressionParser {
       if (state_.at(kOpenParenthesis)) return applied<ast::Construct>(name);
       if (state_.at(kOpenBracket)) return applied<ast::Lookup>(name);
       state_.fail_expecting("`(` or `[` after the name of an entity");
+      return state_.add(name.span, ast::Construct{name, state_.keep_one(ast::Arguments{})});
     }
     if (state_.at(kOpenParenthesis)) return applied<ast::Call>(name);
     const bool is_qualified = name.span != state_.previous().span;
@@ -299,6 +303,7 @@ class ExpressionParser {
     const Span opening = state_.take().span;
     const ParseState::Level level(state_);
     while (!state_.at(closing)) {
+      const uint32_t begin = state_.token().span.begin;
       if (state_.take_if(kDoubleStar)) {
         spreads.push_back(expression());
       } else if (takes_positional && !at_keyword_argument()) {
@@ -306,8 +311,9 @@ class ExpressionParser {
       } else {
         start_keyword_argument(keywords);
         keywords.back().value = expression();
+        if (keywords.back().name.text.empty()) keywords.pop_back();
       }
-      if (!state_.take_if(kComma)) break;
+      if (!take_separator(state_, begin)) break;
     }
     state_.expect_closing(closing, is_round ? "`,` or `)`" : "`,` or `]`", opening);
     return state_.keep_one(
@@ -355,6 +361,11 @@ bool starts_expression(TokenKind kind) {
 }
 
 ExpressionPtr parse_expression(ParseState& state) { return ExpressionParser(state).expression(); }
+
+ExpressionPtr missing_expression(ParseState& state, const char* expected, Span opening) {
+  state.fail_expecting(expected, opening);
+  return state.add(state.gap(), ast::Error{});
+}
 
 ExpressionPtr parse_dict(ParseState& state) { return ExpressionParser(state).dict(); }
 

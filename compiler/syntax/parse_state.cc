@@ -28,7 +28,47 @@ void ParseState::skip_to(uint32_t offset) {
 
 const Token& ParseState::take() {
   previous_ = std::exchange(token_, lexer_.next());
+  if (fence_ && !token_.is_closing() && at_start_of_line() && indentation(token_) <= *fence_) {
+    is_at_fence_ = true;
+    hold_back_token();
+  }
   return previous_;
+}
+
+void ParseState::hold_back_token() {
+  if (!held_back_) held_back_ = std::exchange(token_, {kEndOfFile, gap(), {}});
+}
+
+void ParseState::stick() {
+  is_stuck_ = true;
+  hold_back_token();
+}
+
+void ParseState::unstick() {
+  is_stuck_ = false;
+  if (held_back_ && !is_at_fence_) {
+    token_ = *held_back_;
+    held_back_.reset();
+  }
+}
+
+void ParseState::lift_fence() {
+  fence_.reset();
+  is_at_fence_ = false;
+  unstick();
+}
+
+size_t ParseState::indentation(const Token& token) const {
+  const std::string_view line = source_.position(token.span.begin).line_text;
+  return std::min(line.find_first_not_of(" \t"), line.size());
+}
+
+void ParseState::rewind(const Mark& mark) {
+  lift_fence();
+  previous_ = mark.previous;
+  token_ = mark.token;
+  lexer_.skip_to(token_.span.end);
+  expressions_.resize(mark.expressions);
 }
 
 bool ParseState::take_if(TokenKind kind) {
@@ -38,8 +78,9 @@ bool ParseState::take_if(TokenKind kind) {
 }
 
 const Token& ParseState::expect(TokenKind kind, const char* expected) {
-  if (!at(kind)) fail_expecting(expected);
-  return take();
+  if (at(kind)) return take();
+  fail_expecting(expected);
+  return token_;
 }
 
 void ParseState::expect_closing(TokenKind kind, const char* expected, Span opening) {
@@ -54,7 +95,10 @@ ast::Name ParseState::expect_name(const char* expected) {
 ast::Name ParseState::path(const char* expected) {
   const uint32_t begin = token_.span.begin;
   for (size_t size = 0;; size += previous_.text.size()) {
-    if (!at(kName) && !at(kEntityName)) fail_expecting(expected);
+    if (!at(kName) && !at(kEntityName)) {
+      fail_expecting(expected);
+      return path_from(begin, size);
+    }
     size += take().text.size();
     if (previous_.kind == kEntityName || !take_if(kScope)) return path_from(begin, size);
   }
@@ -69,6 +113,7 @@ ast::Name ParseState::lower_case_path(const char* expected) {
 }
 
 ast::Name ParseState::path_from(uint32_t begin, size_t size) {
+  if (size == 0) return {{}, gap()};
   const Span span = span_from(begin);
   const std::string_view written = source_.text_of(span);
   if (written.size() == size) return {written, span};
@@ -82,6 +127,10 @@ ast::Name ParseState::path_from(uint32_t begin, size_t size) {
 ast::Name ParseState::entity_path() {
   ast::Name name = path("the name of an entity");
   if (previous_.kind == kEntityName) return name;
+  if (salvage_ != nullptr) {
+    stick();
+    return name;
+  }
   while (take_if(kDot)) {
     if (take_if(kEntityName)) fail_dotted_namespace(name.span.begin);
     expect(kName, "the name of an entity");
@@ -98,15 +147,18 @@ UnexpectedToken ParseState::place() const {
 }
 
 void ParseState::fail(Span span, std::string message, std::string help) {
+  if (salvage_ != nullptr) return stick();
   throw Abandoned{
       Diagnostic::error(Fault::kSyntax, span, std::move(message)).with_help(std::move(help))};
 }
 
 void ParseState::fail_expecting(const char* expected, Span opening) {
+  if (salvage_ != nullptr) return stick();
   throw Abandoned{explain_unexpected(place(), expected, opening)};
 }
 
 void ParseState::fail_dotted_namespace(uint32_t begin) {
+  if (salvage_ != nullptr) return stick();
   const Span span = span_from(begin);
   const std::string written(source_.text_of(span));
   throw Abandoned{Diagnostic::error(Fault::kDottedNamespace, span,

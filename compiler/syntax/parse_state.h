@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,10 +18,15 @@
 
 namespace floe {
 
+class Salvage;
+
 // What the parts of the parser share: the place in the tokens, the tree so far, and its depth.
 //
 // An error after which the text still has one reading is only reported. Any other ends the item
 // with Abandoned. Messages are built out of line, to keep the recursive functions' frames small.
+//
+// Under a Salvage, such an error leaves the parse stuck instead: the file seems to end there, so
+// each rule returns what it has, with empty names and Error nodes for the rest.
 class ParseState {
  public:
   struct Abandoned {
@@ -79,10 +85,33 @@ class ParseState {
 
   [[nodiscard]] Diagnostics& diagnostics() { return diagnostics_; }
   Diagnostic& error(Span span, std::string message);
-  [[noreturn]] static void fail(Span span, std::string message, std::string help);
-  [[noreturn]] void fail_expecting(const char* expected, Span opening = {});
+  void fail(Span span, std::string message, std::string help);
+  void fail_expecting(const char* expected, Span opening = {});
   // For a path like `std.Host`, which runs from `begin` to the last token taken.
-  [[noreturn]] void fail_dotted_namespace(uint32_t begin);
+  void fail_dotted_namespace(uint32_t begin);
+  // Where a missing part belongs.
+  [[nodiscard]] Span gap() const { return {previous_.span.end, previous_.span.end}; }
+
+  // These serve a Salvage.
+  void tolerate_errors(Salvage& salvage) { salvage_ = &salvage; }
+  [[nodiscard]] Salvage* salvage() const { return salvage_; }
+  void stick();
+  void unstick();
+  [[nodiscard]] bool is_stuck() const { return is_stuck_; }
+  // The file seems to end at the next line that is indented no further than this, unless a closing
+  // bracket starts that line.
+  void set_fence(size_t indentation) { fence_ = indentation; }
+  void lift_fence();
+  [[nodiscard]] bool has_fence() const { return fence_.has_value(); }
+  // Of the line on which it starts.
+  [[nodiscard]] size_t indentation(const Token& token) const;
+  struct Mark {
+    Token previous;
+    Token token;
+    size_t expressions;
+  };
+  [[nodiscard]] Mark mark() const { return {previous_, token_, expressions_.size()}; }
+  void rewind(const Mark& mark);
 
   // One level of brackets or blocks, for as long as it lives.
   class Level {
@@ -119,6 +148,7 @@ class ParseState {
     deepest_ = std::max(deepest_, depth);
   }
   [[noreturn]] void fail_too_deep();
+  void hold_back_token();
   // The path that runs from `begin` to the last token taken, whose tokens have `size` bytes.
   ast::Name path_from(uint32_t begin, size_t size);
   [[nodiscard]] UnexpectedToken place() const;
@@ -134,6 +164,11 @@ class ParseState {
   uint32_t max_nesting_;
   uint32_t depth_ = 0;
   uint32_t deepest_ = 0;  // Within the innermost tower.
+  Salvage* salvage_ = nullptr;
+  std::optional<size_t> fence_;
+  std::optional<Token> held_back_;  // The real token, while the file only seems to end.
+  bool is_at_fence_ = false;
+  bool is_stuck_ = false;
 };
 
 }  // namespace floe

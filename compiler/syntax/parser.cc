@@ -14,6 +14,7 @@
 #include "compiler/syntax/expressions.h"
 #include "compiler/syntax/parse_state.h"
 #include "compiler/syntax/recovery.h"
+#include "compiler/syntax/salvage.h"
 #include "compiler/syntax/statements.h"
 
 namespace floe {
@@ -25,13 +26,18 @@ using enum TokenKind;
 template <typename T>
 using Growing = absl::InlinedVector<T, 16>;
 
+bool starts_attribute(TokenKind kind) {
+  return kind == kName || kind == kDict || kind == kEntityName;
+}
+
 // The top level of a file: its definitions, and the statements between them.
 class FileParser {
  public:
   explicit FileParser(ParseState& state) : state_(state) {}
 
   ast::File parse() {
-    parse_items();
+    take_docstring(state_);
+    state_.salvage() == nullptr ? parse_items() : salvage_items();
     return {.imports = state_.keep(imports_),
             .typedefs = state_.keep(typedefs_),
             .entities = state_.keep(entities_),
@@ -40,12 +46,42 @@ class FileParser {
             .implementations = state_.keep(implementations_),
             .implements = state_.keep(implements_),
             .statements = state_.keep(statements_),
-            .expressions = state_.keep(state_.expressions())};
+            .expressions = state_.keep(state_.expressions()),
+            .broken = {},
+            .lost_names = {}};
   }
 
  private:
+  void salvage_items() {
+    while (!state_.at(kEndOfFile)) {
+      const Token& token = state_.token();
+      token.starts_definition() || starts_statement(token.kind) ? top_level()
+                                                                : state_.salvage()->skip_item();
+    }
+  }
+
+  // Gives what `parse` makes of a definition, or of its first line.
+  template <typename Parse>
+  std::invoke_result_t<Parse, FileParser> read(Extent extent, Parse parse) {
+    std::invoke_result_t<Parse, FileParser> definition;
+    if (!read_item(state_, extent, [&] { definition = (this->*parse)(); })) {
+      state_.salvage()->lose_skipped_names();
+    }
+    return definition;
+  }
+
+  // For a definition that may have a docstring.
+  template <typename Definition>
+  Definition documented(Definition definition) {
+    definition.docstring = take_docstring(state_);
+    return definition;
+  }
+
+  void lose_name(const ast::Name& name) {
+    if (state_.salvage() != nullptr) state_.salvage()->lose_names_in(name.span);
+  }
+
   void parse_items() {
-    take_docstring(state_);
     Recovery recovery(state_);
     while (true) {
       try {
@@ -88,13 +124,19 @@ class FileParser {
   }
 
   void top_level() {
-    if (state_.at(kImport)) return import();
-    if (state_.at(kEntity)) return entity();
-    if (state_.at(kTypedef)) return type_definition();
-    if (state_.at(kIndex)) return index();
-    if (state_.at(kImplementation)) return implementation();
-    if (state_.at(kImplement)) return implement();
-    if (at_relation()) return relation();
+    if (state_.at(kImport)) return add_import();
+    if (state_.at(kEntity)) return add_entity();
+    if (state_.at(kImplementation)) return add_implementation();
+    if (state_.at(kTypedef)) {
+      return typedefs_.push_back(documented(read(Extent::kIndented, &FileParser::type_definition)));
+    }
+    if (state_.at(kIndex)) return indexes_.push_back(read(Extent::kIndented, &FileParser::index));
+    if (state_.at(kImplement)) {
+      return implements_.push_back(documented(read(Extent::kIndented, &FileParser::implement)));
+    }
+    if (at_relation()) {
+      return relations_.push_back(documented(read(Extent::kIndented, &FileParser::relation)));
+    }
     if (!starts_statement(state_.token().kind)) {
       state_.fail_expecting("a statement or a definition");
     }
@@ -120,11 +162,13 @@ class FileParser {
   ast::Name new_name_in_case(TokenKind wanted, const char* owner) {
     if (!state_.at(kName) && !state_.at(kEntityName)) {
       state_.fail_expecting((std::string("the name of ") + owner).c_str());
+      return {{}, state_.gap()};
     }
     const Token& token = state_.take();
     const ast::Name name{token.text, token.span};
     reject_hyphen(state_, name);
     if (token.kind == wanted) return name;
+    lose_name(name);
     const bool needs_capital = wanted == kEntityName;
     std::string fixed(name.text);
     fixed[0] = needs_capital ? absl::ascii_toupper(fixed[0]) : absl::ascii_tolower(fixed[0]);
@@ -135,34 +179,53 @@ class FileParser {
     return name;
   }
 
-  void import() {
+  void add_import() {
+    ast::Import found;
+    const bool is_whole = read_item(state_, Extent::kLine, [&] { found = import(); });
+    if (!is_whole) state_.salvage()->lose_skipped_names();
+    if (found.module.is_whole() && found.module.text.find('-') == std::string::npos) {
+      imports_.push_back(found);
+    } else if (state_.salvage() != nullptr) {
+      state_.salvage()->lose_names_in(found.span);
+    }
+  }
+
+  ast::Import import() {
     const uint32_t begin = state_.take().span.begin;
     const ast::Name module = state_.lower_case_path("the name of a module");
     if (state_.at(kDot)) {
       while (state_.take_if(kDot)) state_.path("the name of a module");
       state_.fail_dotted_namespace(module.span.begin);
+      return {state_.span_from(begin), {}, {}};
     }
     reject_hyphen(state_, module, Fault::kProject);
     const ast::Name alias = state_.take_if(kAs) ? new_name("a name for the module") : module;
-    if (module.text.find('-') != std::string::npos) return;
-    imports_.push_back({state_.span_from(begin), module, alias});
+    return {state_.span_from(begin), module, alias.is_whole() ? alias : module};
   }
 
-  void entity() {
-    const Span keyword = state_.take().span;
-    ast::EntityDefinition& entity = entities_.emplace_back();
+  void add_entity() {
+    const Token keyword = state_.token();
+    ast::EntityDefinition entity = documented(read(Extent::kLine, &FileParser::entity_heading));
+    Growing<ast::AttributeDefinition> attributes;
+    while (at_item_in_block(state_, keyword, starts_attribute)) {
+      const ast::AttributeDefinition found = read(Extent::kIndented, &FileParser::attribute);
+      // A lone word may be the name, without its type.
+      found.name.is_whole() ? attributes.push_back(found) : lose_name(found.type);
+    }
+    entity.attributes = state_.keep(attributes);
+    close_block(state_, keyword, "an attribute or `end`");
+    entities_.push_back(entity);
+  }
+
+  ast::EntityDefinition entity_heading() {
+    state_.take();
+    ast::EntityDefinition entity;
     entity.name = new_name_in_case(kEntityName, "an entity");
     if (state_.take_if(kExtends)) {
       entity.parents = comma_separated([&] { return state_.entity_path(); });
     }
     state_.expect(kColon, entity.parents.empty() ? "`:` or `extends`" : "`:` or `,`");
-    entity.docstring = take_docstring(state_);
-    Growing<ast::AttributeDefinition> attributes;
-    while (state_.at(kName) || state_.at(kDict) || state_.at(kEntityName)) {
-      attributes.push_back(attribute());
-    }
-    entity.attributes = state_.keep(attributes);
-    state_.expect_closing(kEnd, "an attribute or `end`", keyword);
+    return entity;
   }
 
   ast::AttributeDefinition attribute() {
@@ -186,16 +249,18 @@ class FileParser {
 
   ast::Name attribute_type() {
     ast::Name type = state_.path("the name of a type");
-    if (state_.previous().kind == kName) return type;
-    ParseState::fail(
-        type.span,
-        "an attribute cannot have the entity `" + std::string(type.text) + "` as its type",
-        "entities are linked by a relation, after the `end`: `A.b [1] -- B`");
+    if (state_.previous().kind == kEntityName) {
+      state_.fail(
+          type.span,
+          "an attribute cannot have the entity `" + std::string(type.text) + "` as its type",
+          "entities are linked by a relation, after the `end`: `A.b [1] -- B`");
+    }
+    return type;
   }
 
   ast::ExpressionPtr dict_default(const ast::AttributeDefinition& attribute) {
     if (state_.at(kOpenBrace)) return parse_dict(state_);
-    if (!state_.at(kNull)) state_.fail_expecting("a dict as the default");
+    if (!state_.at(kNull)) return missing_expression(state_, "a dict as the default");
     if (!attribute.is_nullable) {
       const std::string name(attribute.name.text);
       state_.error(attribute.name.span, "`" + name + "` cannot default to `null`")
@@ -207,11 +272,15 @@ class FileParser {
   ast::ExpressionPtr plain_default() {
     if (state_.take_if(kUndef)) return nullptr;
     if (is_constant(state_.token().kind)) return parse_constant(state_);
-    const Span opening =
-        state_.expect(kOpenBracket, "a literal or a list of literals as the default").span;
+    if (!state_.at(kOpenBracket)) {
+      return missing_expression(state_, "a literal or a list of literals as the default");
+    }
+    const Span opening = state_.take().span;
     Growing<ast::ExpressionPtr> items;
     while (!state_.at(kCloseBracket)) {
-      if (!is_constant(state_.token().kind)) state_.fail_expecting("a literal or `]`", opening);
+      if (!is_constant(state_.token().kind)) {
+        return missing_expression(state_, "a literal or `]`", opening);
+      }
       items.push_back(parse_constant(state_));
       if (!state_.take_if(kComma)) break;
     }
@@ -219,14 +288,13 @@ class FileParser {
     return state_.add(state_.span_from(opening.begin), ast::List{state_.keep(items)});
   }
 
-  void type_definition() {
+  ast::TypeDefinition type_definition() {
     const uint32_t begin = state_.take().span.begin;
     if (state_.at(kEntityName)) {
-      ParseState::fail(state_.token().span,
-                       "the name of a type must start with a lower-case letter",
-                       "to give an entity other defaults, define one that extends it");
+      state_.fail(state_.token().span, "the name of a type must start with a lower-case letter",
+                  "to give an entity other defaults, define one that extends it");
     }
-    ast::TypeDefinition& type = typedefs_.emplace_back();
+    ast::TypeDefinition type{};
     type.name = new_name("the name of a type");
     state_.expect(kAs, "`as`");
     type.base = state_.lower_case_path("the name of a base type");
@@ -237,34 +305,42 @@ class FileParser {
       type.constraint = parse_expression(state_);
     }
     type.span = state_.span_from(begin);
-    type.docstring = take_docstring(state_);
+    return type;
   }
 
-  void index() {
+  ast::IndexDefinition index() {
     const uint32_t begin = state_.take().span.begin;
-    ast::IndexDefinition& index = indexes_.emplace_back();
+    ast::IndexDefinition index;
     index.entity = state_.entity_path();
     const Span opening = state_.expect(kOpenParenthesis, "`(`").span;
     index.attributes =
         comma_separated([&] { return state_.expect_name("the name of an attribute"); });
     state_.expect_closing(kCloseParenthesis, "`,` or `)`", opening);
     index.span = state_.span_from(begin);
+    return index;
   }
 
-  void implementation() {
-    const Span keyword = state_.take().span;
-    ast::Implementation& implementation = implementations_.emplace_back();
+  void add_implementation() {
+    const Token keyword = state_.token();
+    ast::Implementation implementation =
+        documented(read(Extent::kLine, &FileParser::implementation_heading));
+    implementation.body = parse_body(state_, keyword);
+    implementations_.push_back(implementation);
+  }
+
+  ast::Implementation implementation_heading() {
+    state_.take();
+    ast::Implementation implementation;
     implementation.name = new_name("a lower-case name for the implementation");
     state_.expect(kFor, "`for`");
     implementation.entity = state_.entity_path();
     state_.expect(kColon, "`:`");
-    implementation.docstring = take_docstring(state_);
-    implementation.body = parse_body(state_, keyword);
+    return implementation;
   }
 
-  void implement() {
+  ast::Implement implement() {
     const uint32_t begin = state_.take().span.begin;
-    ast::Implement& implement = implements_.emplace_back();
+    ast::Implement implement;
     implement.entity = state_.entity_path();
     state_.expect(kUsing, "`using`");
     Growing<ast::Name> implementations;
@@ -286,7 +362,7 @@ class FileParser {
             .with_help("name the parents' implementations, or drop the `when`");
       }
     }
-    implement.docstring = take_docstring(state_);
+    return implement;
   }
 
   // Whether the name of an entity and a dot come next.
@@ -297,10 +373,10 @@ class FileParser {
     return kind == kEntityName && ahead.next().kind == kDot;
   }
 
-  void relation() {
-    ast::RelationDefinition& relation = relations_.emplace_back();
+  ast::RelationDefinition relation() {
+    ast::RelationDefinition relation;
     relation.left = state_.entity_path();
-    state_.take();
+    state_.expect(kDot, "`.`");
     relation.left_end = relation_end();
     if (!state_.take_if(kRelation)) {
       if (!starts_expression(state_.token().kind)) state_.fail_expecting("`--`");
@@ -309,7 +385,7 @@ class FileParser {
     relation.right = state_.entity_path();
     if (state_.take_if(kDot)) relation.right_end = relation_end();
     relation.span = state_.span_from(relation.left.span.begin);
-    relation.docstring = take_docstring(state_);
+    return relation;
   }
 
   ast::RelationDefinition::End relation_end() {
@@ -349,6 +425,12 @@ class FileParser {
   std::vector<ast::Statement> statements_;
 };
 
+ast::File unreadable_file() {
+  ast::File file;
+  file.is_unreadable = true;
+  return file;
+}
+
 }  // namespace
 
 ast::File parse(const SourceFile& source, uint32_t max_nesting, Arena& arena,
@@ -356,6 +438,25 @@ ast::File parse(const SourceFile& source, uint32_t max_nesting, Arena& arena,
   if (!check_utf8(source, Fault::kSyntax, diagnostics)) return {};
   ParseState state(source, max_nesting, arena, diagnostics);
   return FileParser(state).parse();
+}
+
+ast::File salvage(const SourceFile& source, uint32_t max_nesting, Arena& arena) try {
+  Diagnostics told_already;
+  if (!check_utf8(source, Fault::kSyntax, told_already)) return unreadable_file();
+  ast::File file;
+  for (const auto blocks : {Salvage::Blocks::kByEnd, Salvage::Blocks::kByIndentation}) {
+    ParseState state(source, max_nesting, arena, told_already);
+    Salvage guide(state, blocks);
+    file = FileParser(state).parse();
+    if (has_odd_triple_quotes(source.text)) {
+      guide.lose_names_in({source.base, static_cast<uint32_t>(source.base + source.text.size())});
+    }
+    guide.describe(file);
+    if (!guide.has_unpaired_end()) break;
+  }
+  return file;
+} catch (const ParseState::Abandoned& /*too_deep*/) {
+  return unreadable_file();
 }
 
 }  // namespace floe

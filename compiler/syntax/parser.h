@@ -15,4 +15,8 @@ namespace floe {
 ast::File parse(const SourceFile& source, uint32_t max_nesting, Arena& arena,
                 Diagnostics& diagnostics);
 
+// The whole tree of a file in which parse() has found an error, also in linear time. What is broken
+// in it hides only itself.
+ast::File salvage(const SourceFile& source, uint32_t max_nesting, Arena& arena);
+
 }  // namespace floe

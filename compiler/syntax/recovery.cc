@@ -34,24 +34,6 @@ bool may_end_item(const Token& token) {
          kind == kElse || kind == kSlash || kind == kIllegal || kind == kUnterminated;
 }
 
-std::string_view line_at(const SourceFile& source, uint32_t offset) {
-  return source.position(offset).line_text;
-}
-
-size_t indentation(std::string_view line) {
-  return std::min(line.find_first_not_of(" \t"), line.size());
-}
-
-// Then the quotes pair up the wrong way round, and what is read as code is a docstring's text.
-bool has_odd_triple_quotes(std::string_view text) {
-  constexpr std::string_view kQuotes = R"(""")";
-  bool is_odd = false;
-  for (size_t at = text.find(kQuotes); at != text.npos; at = text.find(kQuotes, at + 3)) {
-    is_odd = !is_odd;
-  }
-  return is_odd;
-}
-
 // Of a comment as C has it, or of a string that ends on its second line. `rest` starts with
 // `first`.
 size_t size_of_stray_text(std::string_view rest, const Token& first) {
@@ -64,6 +46,15 @@ size_t size_of_stray_text(std::string_view rest, const Token& first) {
 }
 
 }  // namespace
+
+bool has_odd_triple_quotes(std::string_view text) {
+  constexpr std::string_view kQuotes = R"(""")";
+  bool is_odd = false;
+  for (size_t at = text.find(kQuotes); at != text.npos; at = text.find(kQuotes, at + 3)) {
+    is_odd = !is_odd;
+  }
+  return is_odd;
+}
 
 bool Recovery::report(Diagnostic error) {
   if (++errors_ == kMostErrors) {
@@ -111,13 +102,12 @@ bool Recovery::is_echo() const {
 void Recovery::skip_rest_of_item() {
   const SourceFile& source = state_.source();
   const Token item = state_.item();
-  const std::string_view first_line = line_at(source, item.span.begin);
+  const std::string_view first_line = source.position(item.span.begin).line_text;
   const bool has_body = opens_block(item.kind) || first_line.ends_with(':');
   while (!state_.at(kEndOfFile)) {
     const Token& token = state_.token();
     if (token.span != item.span && state_.at_start_of_line()) {
-      const bool is_level =
-          indentation(line_at(source, token.span.begin)) <= indentation(first_line);
+      const bool is_level = state_.indentation(token) <= state_.indentation(item);
       if (is_level && (token.starts_definition() || token.kind == kEnd)) return;
       if (is_level || has_body) {
         if (usually_starts_item(token) && may_end_item(state_.previous())) return;

@@ -3,11 +3,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "compiler/diagnostics/diagnostic.h"
 #include "compiler/syntax/parse_state.h"
 
 namespace floe {
+
+// Then the quotes pair up the wrong way round, and what is read as code is a docstring's text.
+bool has_odd_triple_quotes(std::string_view text);
 
 // Finds where the parse of a file can go on after an error, and keeps that error from causing
 // others. The grammar ignores line ends and indentation, but people do not, so those are its guide.

@@ -93,6 +93,10 @@ struct Token {
     return kind == kEntity || kind == kImplement || kind == kImplementation || kind == kImport ||
            kind == kIndex || kind == kTypedef;
   }
+  [[nodiscard]] bool is_opening() const {
+    return kind == TokenKind::kOpenParenthesis || kind == TokenKind::kOpenBracket ||
+           kind == TokenKind::kOpenBrace;
+  }
   [[nodiscard]] bool is_closing() const {
     return kind == TokenKind::kCloseParenthesis || kind == TokenKind::kCloseBracket ||
            kind == TokenKind::kCloseBrace;

@@ -8,6 +8,7 @@
 
 #include "compiler/diagnostics/render.h"
 #include "compiler/driver/compilation.h"
+#include "compiler/plan/program.h"
 #include "compiler/std/std_host.h"
 #include "compiler/syntax/parser.h"
 #include "model/dump/dump.h"
@@ -68,10 +69,15 @@ Verdict check_parse(std::string_view bytes) {
   SourceMap sources;
   Diagnostics diagnostics;
   Arena arena;
-  const ast::File file =
-      parse(*sources.add("main.cf", std::string(bytes)), kSmallLimits.nesting, arena, diagnostics);
-  for (const ast::ExpressionPtr expression : file.expressions)
-    check_span(expression->span, sources);
+  const SourceFile& source = *sources.add("main.cf", std::string(bytes));
+  const ast::File file = parse(source, kSmallLimits.nesting, arena, diagnostics);
+  const ast::File salvaged = salvage(source, kSmallLimits.nesting, arena);
+  for (const ast::File& tree : {file, salvaged}) {
+    for (const ast::ExpressionPtr expression : tree.expressions) {
+      check_span(expression->span, sources);
+    }
+    for (const Span span : tree.broken) check_span(span, sources);
+  }
   return check_diagnostics(diagnostics, sources);
 }
 
@@ -91,6 +97,16 @@ Verdict check_compile(std::string_view bytes) {
   require((compilation.model() != nullptr) == (verdict == Verdict::kAccepted),
           "a compile gives either a model or an error");
   if (compilation.model() != nullptr) write_dump(*compilation.model(), [](std::string_view) {});
+
+  options.project.tolerates_errors = options.stops_after_plan = true;
+  Compilation analysis;
+  analysis.run(options);
+  require(check_diagnostics(analysis.diagnostics(), analysis.sources()) == Verdict::kAccepted ||
+              verdict == Verdict::kRejected,
+          "tolerating errors adds none to a valid model");
+  for (const Body& body : analysis.program().bodies) {
+    require(body.root != nullptr, "where errors are tolerated, each body has a plan");
+  }
   return verdict;
 }
 
