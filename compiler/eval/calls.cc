@@ -139,6 +139,10 @@ class Calls::Try final : public PluginCall {
     machine_.damage.warn(Diagnostic::warning(fault, span(), std::move(message)));
   }
   Value fail(Diagnostic error) override {
+    // The plugin was only unwinding from a pause that has ended, and the call will be made again.
+    if (is_waiting_) {
+      return waiting();
+    }
     error.span = error.span.is_located() ? error.span : span();
     ++calls_.failures_[&node_];
     return machine_.fail(node_, frame_, std::move(error));

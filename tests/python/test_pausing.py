@@ -98,6 +98,13 @@ def test_one_walk_takes_a_few_tries(printed, model):
     assert 5 < int(tries) < LISTS / 2
 
 
+@pytest.mark.parametrize("shortcuts", ["0", "1"])
+def test_a_call_is_repeated_if_its_value_came_as_the_pause_ended(printed, monkeypatch, shortcuts):
+    monkeypatch.setenv("FLOE_SHORTCUTS", shortcuts)
+    model = f"{WALK}for node in nodes:\n    probe::is_calm(node.children)\nend\nstd::print(total)"
+    assert printed(model, CODE) == ["0"]
+
+
 def test_a_handler_late_in_a_walk_gets_its_error(printed):
     model = WALK.replace("total = probe::walk(nodes)", "std::print(probe::walk_or_skip(nodes))")
     assert printed(model, CODE) == ["skipped"]
