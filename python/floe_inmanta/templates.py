@@ -28,6 +28,14 @@ def _install() -> None:
 
         Environment.compile = template_cache.cached(Environment.compile)
 
+    if patches.applies("template-calls"):
+        from floe_inmanta import template_calls
+
+        if template_calls.fits():
+            template_calls.install()
+        else:
+            patches.turn_off("template-calls", "Jinja is patched, or a release that is new to floe")
+
     handle_exception = Environment.handle_exception
 
     @functools.wraps(handle_exception)

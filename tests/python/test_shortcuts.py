@@ -271,6 +271,16 @@ def test_templates(bench):
     compiles.compare([f'out = std::template("/{n}")' for n in range(CASES)])
 
 
+def test_empty_optionals_in_templates(bench):
+    compiles = bench()
+    (compiles.folder / "templates").mkdir()
+    uses = ["", " is defined", ".name", " | default('none')", " + 1", "._undefined_message"]
+    for n, use in enumerate(uses):
+        (compiles.folder / f"templates/{n}").write_text(f"{{{{ lone.parent{use} }}}}")
+    lone = 'lone = probe::Node(name="lone")'
+    compiles.compare([f'{lone}\nout = std::template("/{n}")' for n in range(len(uses))])
+
+
 def test_exports(bench):
     rng = random.Random(4)
     data = ["0", "1.5", "true", '"a"', "null", "secret", "probe::unknown()", "probe::marked('m')"]

@@ -43,12 +43,16 @@ void set_proxy_classes(py::handle module, py::handle step) {
 }
 
 void set_template_classes(py::handle module, py::handle jinja_context, py::handle call_scope) {
-  TemplateClasses::get() = {
-      kept(module, "JinjaDynamicProxy"), kept(module, "JinjaSequenceProxy"),
-      kept(module, "JinjaDictProxy"),    kept(module, "JinjaIteratorProxy"),
-      kept(module, "ResolverContext"),   kept(jinja_context, "resolve_or_missing"),
-      kept(module, "EmptyResolver"),     call_scope.inc_ref(),
-      {call_scope, "_session"}};
+  TemplateClasses::get() = {kept(module, "JinjaDynamicProxy"),
+                            kept(module, "JinjaSequenceProxy"),
+                            kept(module, "JinjaDictProxy"),
+                            kept(module, "JinjaIteratorProxy"),
+                            kept(module, "ResolverContext"),
+                            kept(jinja_context, "resolve_or_missing"),
+                            kept(module, "EmptyResolver"),
+                            kept(module, "Undefined"),
+                            call_scope.inc_ref(),
+                            {call_scope, "_session"}};
 }
 
 }  // namespace

@@ -338,6 +338,10 @@ py::object try_attribute(py::handle proxy, py::handle name) {
   return is_plain ? part_of(proxy, value, Form::kAttribute, name) : py::object();
 }
 
+bool is_empty_optional(py::handle proxy, py::handle name) {
+  return Read(proxy, name).if_ready().is_none();
+}
+
 py::object context_named(py::handle name) { return make_step(Py_None, Form::kName, name, false); }
 
 py::object get_field(py::handle proxy, ProxyField field) {

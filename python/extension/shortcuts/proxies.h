@@ -40,6 +40,9 @@ py::object proxy_for(py::handle value, py::handle context);
 // As `getattr(proxy, name)`, given those two. Null for anything but a plain value of an attribute.
 py::object try_attribute(py::handle proxy, py::handle name);
 
+// Whether `getattr(proxy, name)` is certain to raise, as the relation is optional and empty.
+bool is_empty_optional(py::handle proxy, py::handle name);
+
 // A context that is not validated, and has `name` for its path.
 py::object context_named(py::handle name);
 

@@ -83,6 +83,13 @@ py::object read_attribute(const Arguments& arguments) {
   return value ? wrap_result(value.release().ptr()) : py::object();
 }
 
+// What a template gets for an empty optional relation. An error shows its text.
+py::object undefined_for(py::handle instance, py::handle name) {
+  const py::object hint =
+      checked(PyUnicode_FromFormat("variable %U not set on %S", name.ptr(), instance.ptr()));
+  return TemplateClasses::get().undefined(hint, instance, name);
+}
+
 // `a.b` in a template. It spares a dict an exception, and each read the wrapper of `files`.
 py::object read_in_template(const Arguments& arguments) {
   if (!arguments.are(3) || !PyUnicode_CheckExact(arguments[2].ptr())) {
@@ -102,8 +109,10 @@ py::object read_in_template(const Arguments& arguments) {
     const bool is_item = !has_method(target) && PyDict_GetItem(target.ptr(), name.ptr()) != nullptr;
     return is_item ? wrap_result(PyObject_GetItem(delegate.ptr(), name.ptr())) : py::object();
   }
-  py::object value = try_attribute(delegate, name);
-  return value ? wrap_result(value.release().ptr()) : value;
+  if (py::object value = try_attribute(delegate, name)) {
+    return wrap_result(value.release().ptr());
+  }
+  return is_empty_optional(delegate, name) ? undefined_for(target, name) : py::object();
 }
 
 py::object read_item(const Arguments& arguments) {

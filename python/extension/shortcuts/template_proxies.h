@@ -19,6 +19,7 @@ struct TemplateClasses {
   py::handle context;        // Jinja's, as `std` extends it.
   py::handle jinja_resolve;  // The method that this overrides.
   py::handle empty_resolver;
+  py::handle undefined;
   py::handle call_scope;  // floe's resolver.
   SlotOf session;         // Of that.
 };

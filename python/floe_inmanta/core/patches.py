@@ -175,6 +175,12 @@ TABLE = (
         gain=5,
     ),
     Patch(
+        "template-calls",
+        "Begins a render, and the call of a macro, with less work",
+        ("jinja2.environment.Template.new_context", "jinja2.runtime.Context.call"),
+        gain=5,
+    ),
+    Patch(
         "template-tracebacks",
         "Makes no traceback for a template that only waits for a value",
         ("jinja2.environment.Environment.handle_exception",),
