@@ -17,9 +17,11 @@
 #include "python/extension/compiles.h"
 #include "python/extension/daemon.h"
 #include "python/extension/descriptions.h"
+#include "python/extension/huge_pages.h"
 #include "python/extension/reports.h"
 #include "python/extension/session.h"
 #include "python/extension/shortcuts/bindings.h"
+#include "python/extension/shutdown.h"
 
 namespace floe::python {
 namespace {
@@ -102,6 +104,13 @@ void define_types(py::module_& module) {
       .def("ordered_reads", &Catalogue::ordered_reads);
 }
 
+void define_process(py::module_& module) {
+  module.def("use_huge_pages", &use_huge_pages);
+  module.def("with_finalizers", &with_finalizers);
+  module.def("finalize", [](py::handle object) { PyObject_CallFinalizer(object.ptr()); });
+  module.def("exit_process", &exit_process);
+}
+
 void define_options(py::module_& module) {
   py::class_<Options>(module, "Options")
       .def(py::init(&options_from_variable))
@@ -172,6 +181,7 @@ void define_compiles(py::module_& module) {
 PYBIND11_MODULE(_native, module) {
   floe::python::define_values(module);
   floe::python::define_types(module);
+  floe::python::define_process(module);
   floe::python::define_options(module);
   floe::python::define_compiles(module);
   floe::python::define_daemon(module);

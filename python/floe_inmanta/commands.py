@@ -1,14 +1,11 @@
 """What the `floe` command runs when it needs Python."""
 
-import atexit
 import os
-import signal
 import sys
-import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NoReturn
 
-from floe_inmanta import _native, environment, startup, written_files
+from floe_inmanta import _native, environment, shutdown, startup, written_files
 from floe_inmanta.core import fit
 
 if TYPE_CHECKING:
@@ -37,6 +34,7 @@ class _Commands:
 
 def main(arguments: Sequence[str]) -> int:
     written_files.report_at_exit()
+    _native.use_huge_pages()
     commands = _Commands()
     words = [os.fsencode(word) for word in arguments]
     try:
@@ -53,23 +51,18 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def run_and_exit(command: Callable[[], int | None]) -> NoReturn:
-    """Exits as Python would, without taking the model and the imported modules apart."""
+    """Exits as Python would after the command, but mostly much sooner."""
     try:
         status = command()
     except SystemExit as request:
-        if not isinstance(request.code, int | None):
-            raise
-        status = request.code
+        if isinstance(request.code, int | None):
+            status = request.code
+        else:
+            print(request.code, file=sys.stderr)
+            status = 1
     except KeyboardInterrupt:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        signal.raise_signal(signal.SIGINT)
-        raise
-    if any(not thread.daemon for thread in threading.enumerate()[1:]):
-        sys.exit(status)
-    atexit._run_exitfuncs()
-    try:
-        sys.stdout.flush()
-        sys.stderr.flush()
-    except OSError:
-        sys.exit(status)  # Python's own exit says so.
-    os._exit((status or 0) % 256)
+        shutdown.exit_interrupted()
+    except BaseException as error:
+        sys.excepthook(type(error), error, error.__traceback__)
+        status = 1
+    shutdown.exit_with(status or 0)

@@ -137,10 +137,11 @@ class _Finder:
             signal.signal(signal.SIGINT, handler)
 
     def _start_quickly(self) -> None:
-        from floe_inmanta import startup
+        from floe_inmanta import shutdown, startup
         from floe_inmanta.core import fit
 
         self._is_to_compile = False
+        shutdown.finalize_at_exit()
         # do_compile() says so, where the command reports it.
         with suppress(fit.UnsupportedReleaseError), startup.importing_core():
             importlib.import_module("floe_inmanta.seam")
