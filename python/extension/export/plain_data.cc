@@ -42,7 +42,7 @@ py::object copy_data(py::handle value, DataPath& path,
   }
   const Recursion recursion;
   if (PyList_CheckExact(value.ptr())) {
-    const py::object copy = checked(PyList_GetSlice(value.ptr(), 0, PY_SSIZE_T_MAX));
+    py::object copy = checked(PyList_GetSlice(value.ptr(), 0, PY_SSIZE_T_MAX));
     for (Py_ssize_t i = 0; i < PyList_GET_SIZE(copy.ptr()); ++i) {
       path.push_index(i);
       py::object item = copy_data(PyList_GET_ITEM(copy.ptr(), i), path, convert);
@@ -57,8 +57,8 @@ py::object copy_data(py::handle value, DataPath& path,
   if (!is_plain_dict(value)) {
     return convert(value);
   }
-  const auto copy = py::reinterpret_steal<py::dict>(checked(PyDict_Copy(value.ptr())).release());
-  for (const auto& [key, original] : copy) {
+  py::object copy = checked(PyDict_Copy(value.ptr()));
+  for (const auto& [key, original] : py::reinterpret_borrow<py::dict>(copy)) {
     if (!is_plain_scalar(original)) {
       path.push_key(key);
       const py::object item = copy_data(original, path, convert);

@@ -172,7 +172,7 @@ class Builder {
     if (!collector_) {
       return py::list();
     }
-    const py::object models = collector_.attr(name);
+    py::object models = collector_.attr(name);
     if (!PyDict_CheckExact(models.ptr())) {
       return models;
     }
