@@ -16,6 +16,10 @@ constexpr size_t kLongestName = 200;
 
 // Insertions, deletions, replacements and swaps of neighbours. Case makes no difference.
 size_t edit_distance(std::string_view a, std::string_view b) {
+  // Names in one namespace start alike, and that part can be long.
+  const size_t shared = std::ranges::mismatch(a, b).in1 - a.begin();
+  a.remove_prefix(shared);
+  b.remove_prefix(shared);
   const auto same = [&](size_t i, size_t j) {
     return absl::ascii_tolower(a[i - 1]) == absl::ascii_tolower(b[j - 1]);
   };

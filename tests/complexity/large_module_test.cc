@@ -1,10 +1,14 @@
 // What loading and planning cost for a generated module of many files, of which little is used.
 
+#include <absl/strings/str_replace.h>
 #include <gtest/gtest.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <memory>
 #include <new>
 #include <set>
@@ -18,20 +22,28 @@ namespace {
 
 std::atomic<uint64_t> allocations = 0;
 std::atomic<uint64_t> allocated_bytes = 0;
+std::atomic<uint64_t> live_bytes = 0;
 
 }  // namespace
 
 void* operator new(size_t bytes) {
   ++allocations;
   allocated_bytes += bytes;
-  if (void* memory = std::malloc(bytes)) return memory;
-  throw std::bad_alloc();
+  void* memory = std::malloc(bytes);
+  if (memory == nullptr) throw std::bad_alloc();
+  live_bytes += malloc_usable_size(memory);
+  return memory;
 }
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
+void operator delete(void* memory) noexcept {
+  live_bytes -= malloc_usable_size(memory);
+  std::free(memory);
+}
+void operator delete(void* memory, size_t /*bytes*/) noexcept { operator delete(memory); }
 
 namespace floe {
 namespace {
+
+namespace fs = std::filesystem;
 
 // With a comment of this size in each, 200 files are enough text for several threads.
 constexpr size_t kPadding = 16'000;
@@ -60,9 +72,31 @@ ProjectRequest make_request(size_t files, size_t attributes, size_t padding = 0)
   return request;
 }
 
+// The same project in a folder, for a caller that tolerates errors.
+ProjectRequest save(const ProjectRequest& in_memory) {
+  ProjectRequest request;
+  request.path = fs::canonical(testing::TempDir()) / "floe-large-module";
+  request.tolerates_errors = true;
+  const fs::path module = request.path / "libs/device";
+  fs::remove_all(request.path);
+  fs::create_directories(module / "model");
+  std::ofstream(request.path / "project.yml") << "name: test\nmodulepath: libs\n";
+  std::ofstream(module / "module.yml") << "name: device\nversion: 1.0.0\nlicense: none\n";
+  for (const auto& [space, text] : in_memory.sources) {
+    std::ofstream(space == "__config__" ? request.path / "main.cf"
+                  : space == "device"
+                      ? module / "model/_init.cf"
+                      : module / "model" / (space.substr(space.rfind(':') + 1) + ".cf"))
+        << text;
+  }
+  return request;
+}
+
 struct FrontEnd {
   void run(const ProjectRequest& request) {
     diagnostics = {};
+    project = nullptr;
+    program = nullptr;
     project = workspace.load(request, {}, sources, diagnostics);
     program = project ? workspace.plan(*project, {}, std::nullopt, diagnostics) : nullptr;
   }
@@ -78,6 +112,18 @@ struct FrontEnd {
     std::string text;
     for (const Diagnostic& found : diagnostics.all()) text += sources.location(found.span) + " ";
     return text;
+  }
+
+  [[nodiscard]] size_t errors() const {
+    return std::ranges::count(diagnostics.all(), Severity::kError, &Diagnostic::severity);
+  }
+
+  // On the heap of the whole test, and in its own arenas.
+  [[nodiscard]] uint64_t bytes_held() const { return live_bytes + arena_bytes(); }
+  [[nodiscard]] uint64_t arena_bytes() const {
+    uint64_t bytes = program->constants.arena().bytes();
+    for (const Arena* arena : arenas()) bytes += arena->bytes();
+    return bytes;
   }
 
   Workspace workspace;
@@ -99,8 +145,7 @@ Cost cost_of(size_t files, size_t attributes) {
   front.run(request);
   Cost cost{allocations - before.allocations, allocated_bytes - before.bytes};
   EXPECT_EQ(front.places(), "");
-  for (const Arena* arena : front.arenas()) cost.bytes += arena->bytes();
-  cost.bytes += front.program->constants.arena().bytes();
+  cost.bytes += front.arena_bytes();
   EXPECT_EQ(front.program->schema.layouts, 0);
   return cost;
 }
@@ -168,6 +213,76 @@ TEST(LargeModule, TheSyntaxOfAnEditIsFreedAfterTheNext) {
   front.run(request);
   EXPECT_TRUE(first_edit.expired());
   EXPECT_EQ(front.arenas().size(), 2);
+}
+
+// A suggestion allocates for each name that it compares, so allocations count that work too.
+TEST(LargeModule, TenTimesTheErrorsCostAtMostTwelveTimesAsMuch) {
+  for (const char* line : {"import device::gone#\n", "import gone#\n", "x# = device::gone#::A()\n",
+                           "entity Kept#:\n  gone# a\nend\n", "entity Kept# extends Gone#:\nend\n",
+                           "entity Kept#:\nend\nGone#()\n", "x# = ;\n"}) {
+    const auto allocations_for = [&](size_t count) {
+      ProjectRequest in_memory = make_request(count, 1);
+      for (size_t i = 0; i < count; ++i) {
+        in_memory.sources["device"] += absl::StrReplaceAll(line, {{"#", std::to_string(1000 + i)}});
+      }
+      const ProjectRequest request = save(in_memory);
+      const uint64_t before = allocations;
+      FrontEnd front;
+      front.run(request);
+      EXPECT_GE(front.errors(), std::min<size_t>(count, 20)) << line;
+      return allocations - before;
+    };
+    EXPECT_LE(allocations_for(2500), 12 * allocations_for(250)) << line;
+  }
+}
+
+// Types statements into one file of a saved project, as an editor would.
+class Author {
+ public:
+  explicit Author(size_t files) : request_(save(make_request(files, 4))) {
+    request_.disk_is_unchanged = true;
+    edit(2);
+  }
+
+  // Every other text names no entity, and the rest have a syntax error.
+  void edit(int times) {
+    for (const int end = edits_ + times; edits_ < end; ++edits_) {
+      const std::string number = std::to_string(edits_);
+      request_.files.set_buffer(
+          path_, edits_ % 2 == 0 ? text_ + "Gone" + number + "()" : text_ + "v" + number + " = a.");
+      front.run(request_);
+      ASSERT_EQ(front.errors(), 1);
+    }
+  }
+
+  FrontEnd front;
+
+ private:
+  ProjectRequest request_;
+  const fs::path path_ = request_.path / "libs/device/model/part0.cf";
+  const std::string text_ = read_bytes(path_).value_or("");
+  int edits_ = 0;
+};
+
+TEST(LargeModule, AnEditToAStatementAllocatesTheSameAtAnySize) {
+  const auto allocations_for = [](size_t files) {
+    Author author(files);
+    const uint64_t parses = author.front.workspace.parses();
+    const uint64_t before = allocations;
+    author.edit(20);
+    EXPECT_EQ(author.front.workspace.parses() - parses, 20);
+    EXPECT_EQ(author.front.workspace.plans(), 1);
+    return allocations - before;
+  };
+  EXPECT_LE(allocations_for(2000), allocations_for(20) * 11 / 10);
+}
+
+TEST(LargeModule, TenThousandEditsTakeNoMemory) {
+  Author author(20);
+  author.edit(100);
+  const uint64_t before = author.front.bytes_held();
+  author.edit(10'000);
+  EXPECT_LE(author.front.bytes_held(), before + 1024);
 }
 
 }  // namespace
