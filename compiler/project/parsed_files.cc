@@ -63,7 +63,9 @@ ParsedFiles::File ParsedFiles::from_text(const std::string& shown, std::string t
 }
 
 ParsedFiles::File ParsedFiles::update(Entry& entry, const std::string& shown, std::string text) {
-  if (entry.file && entry.file->source->path == shown && entry.file->source->text == text) {
+  // A source has its line ends normalised.
+  if (entry.file && entry.file->source->path == shown &&
+      entry.file->source->text == SourceFile("", text, 0).text) {
     return entry.file;
   }
   if (!offsets_.has_room(text.size())) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 #include <system_error>
+#include <utility>
 
 namespace floe {
 namespace {
@@ -45,26 +46,30 @@ bool has_python_code(std::string_view source) {
   }
 }
 
-std::vector<fs::path> python_files(const fs::path& package) {
-  std::vector<fs::path> files;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(package, error);
-       entry != fs::recursive_directory_iterator(); entry.increment(error)) {
-    const fs::path& path = entry->path();
-    if (path.filename() == "__pycache__" ||
-        (entry.depth() == 0 && is_data_folder(path.filename()))) {
-      entry.disable_recursion_pending();
-    } else if (path.extension() == ".py" || path.extension() == ".pyc" ||
-               (entry->is_symlink(error) && is_folder(path))) {
-      files.push_back(path);
+std::vector<fs::path> python_files(const fs::path& package, const Files& files) {
+  std::vector<fs::path> found;
+  for (std::vector<fs::path> folders = {package}; !folders.empty();) {
+    const fs::path folder = std::move(folders.back());
+    folders.pop_back();
+    for (fs::path& path : files.sorted_entries(folder)) {
+      if (path.filename() == "__pycache__" ||
+          (folder == package && is_data_folder(path.filename()))) {
+        continue;
+      }
+      if (files.is_folder(path)) {
+        std::error_code error;
+        (fs::is_symlink(path, error) ? found : folders).push_back(std::move(path));
+      } else if (path.extension() == ".py" || path.extension() == ".pyc") {
+        found.push_back(std::move(path));
+      }
     }
   }
-  std::ranges::sort(files);
-  return files;
+  std::ranges::sort(found);
+  return found;
 }
 
 bool package_has_python_code(const fs::path& package, const Files& files) {
-  return std::ranges::any_of(python_files(package), [&](const fs::path& file) {
+  return std::ranges::any_of(python_files(package, files), [&](const fs::path& file) {
     return file.extension() != ".py" || has_python_code(files.read(file).value_or("unreadable"));
   });
 }

@@ -12,7 +12,8 @@ namespace floe {
 bool has_python_code(std::string_view source);
 
 // The files of code in a module's package of plugins, sorted. A link to a folder counts as one.
-std::vector<std::filesystem::path> python_files(const std::filesystem::path& package);
+std::vector<std::filesystem::path> python_files(const std::filesystem::path& package,
+                                                const Files& files = {});
 
 // Whether any of them has.
 bool package_has_python_code(const std::filesystem::path& package, const Files& files);

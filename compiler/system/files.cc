@@ -64,6 +64,14 @@ std::optional<std::pair<uint64_t, uint64_t>> identity_of(const std::string& fold
   return std::pair(status.st_dev, status.st_ino);
 }
 
+// The file that a link leads to. Nothing for any other path.
+std::optional<fs::path> target_of(const std::string& path) {
+  if (char first = 0; readlink(path.c_str(), &first, 1) < 0) return std::nullopt;
+  std::error_code error;
+  fs::path target = fs::canonical(path, error);
+  return error ? std::nullopt : std::optional(std::move(target));
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> read_bytes(const fs::path& path) {
@@ -103,38 +111,51 @@ std::vector<std::string> names_in(const fs::path& folder, bool (*is_wanted)(std:
 }
 
 void Files::set_buffer(const fs::path& path, std::string text) {
-  buffers_[path.filename()][path.parent_path()] = {
-      std::make_shared<const std::string>(std::move(text)), identity_of(path.parent_path())};
+  drop_buffer(path);
+  const Text shared = std::make_shared<const std::string>(std::move(text));
+  buffers_[path.filename()][path.parent_path()] = {shared, identity_of(path.parent_path())};
+  // The target is filed under the path of the link, which may be gone when the buffer is dropped.
+  if (const std::optional<fs::path> target = target_of(path)) {
+    buffers_[target->filename()][path] = {shared, identity_of(target->parent_path())};
+  }
 }
 
 void Files::drop_buffer(const fs::path& path) {
-  const auto namesakes = buffers_.find(path.filename().native());
-  if (namesakes == buffers_.end()) return;
-  namesakes->second.erase(path.parent_path());
-  if (namesakes->second.empty()) buffers_.erase(namesakes);
+  if (const auto own = buffers_.find(path.filename().native()); own != buffers_.end()) {
+    own->second.erase(path.parent_path());
+  }
+  for (auto& [name, namesakes] : buffers_) namesakes.erase(path);
+  std::erase_if(buffers_, [](const auto& entry) { return entry.second.empty(); });
 }
 
 Files::Text Files::buffer(const std::string& path) const {
   if (buffers_.empty()) return nullptr;
-  const auto namesakes = buffers_.find(std::string_view(path).substr(path.rfind('/') + 1));
-  if (namesakes == buffers_.end()) return nullptr;
-  const std::string folder = path.substr(0, std::max<size_t>(path.rfind('/'), 1));
-  if (const auto found = namesakes->second.find(folder); found != namesakes->second.end()) {
-    return found->second.text;
-  }
-  const auto identity = identity_of(folder);
-  for (const auto& [other_folder, buffer] : namesakes->second) {
-    if (identity && identity == buffer.folder) return buffer.text;
-  }
-  return nullptr;
+  const auto find = [&](std::string_view file) -> Text {
+    const size_t slash = file.rfind('/');
+    const auto namesakes = buffers_.find(file.substr(slash + 1));
+    if (namesakes == buffers_.end()) return nullptr;
+    const std::string folder(file.substr(0, std::max<size_t>(slash, 1)));
+    if (const auto found = namesakes->second.find(folder); found != namesakes->second.end()) {
+      return found->second.text;
+    }
+    const auto identity = identity_of(folder);
+    for (const auto& [other_folder, buffer] : namesakes->second) {
+      if (identity && identity == buffer.folder) return buffer.text;
+    }
+    return nullptr;
+  };
+  if (Text text = find(path)) return text;
+  const std::optional<fs::path> target = target_of(path);
+  return target ? find(target->native()) : nullptr;
 }
 
 std::optional<std::vector<std::pair<Files::Text, Files::Text>>> Files::edits_since(
     const Files& earlier) const {
   std::vector<std::pair<Text, Text>> edits;
   const auto same_folder = [&](const auto& before, const auto& now) {
-    if (before.second.text != now.second.text)
-      edits.emplace_back(before.second.text, now.second.text);
+    // The buffer of a link comes twice.
+    const std::pair edit(before.second.text, now.second.text);
+    if (edit.first != edit.second && std::ranges::count(edits, edit) == 0) edits.push_back(edit);
     return before.first == now.first;
   };
   const auto same_name = [&](const auto& before, const auto& now) {

@@ -209,6 +209,26 @@ TEST_F(FrontEndTest, ReadsAFileThatIsOnlyABuffer) {
   EXPECT_EQ(lines_in("import net::fresh\nnet::fresh::A()"), "");
 }
 
+TEST_F(FrontEndTest, FindsPythonThatIsOnlyABuffer) {
+  write("libs/net/plugins/__init__.py", "");
+  bool has_python = false;
+  request_.on_module = [&](const Module& module) { has_python |= module.has_python; };
+  analyse();
+  EXPECT_FALSE(has_python);
+  type("libs/net/plugins/fresh.py", "import os");
+  analyse();
+  EXPECT_TRUE(has_python);
+}
+
+TEST_F(FrontEndTest, ParsesAnUnchangedBufferOnceWhateverItsLineEnds) {
+  type("main.cf", "\xEF\xBB\xBFx = 1\r\ny = 2\r\n");
+  request_.disk_is_unchanged = false;
+  analyse(&workspace_);
+  const uint64_t parses = workspace_.parses();
+  analyse(&workspace_);
+  EXPECT_EQ(workspace_.parses(), parses);
+}
+
 TEST_F(FrontEndTest, GivesWhatANewWorkspaceGivesWhileTheAuthorTypes) {
   constexpr uint64_t kEdits = 1500;
   const std::vector<std::string> keys = {

@@ -48,6 +48,27 @@ TEST_F(FilesTest, ABufferShowsThroughALinkToItsFolder) {
             (std::vector{root_ / "a/new.cf", root_ / "a/x.cf"}));
 }
 
+TEST_F(FilesTest, ABufferShowsThroughALinkToItsFile) {
+  fs::create_symlink("../a/x.cf", root_ / "b/link.cf");
+  files_.set_buffer(root_ / "a/x.cf", "unsaved");
+  EXPECT_EQ(*files_.read(root_ / "b/link.cf"), "unsaved");
+  EXPECT_EQ(files_.stamp(root_ / "b/link.cf"), std::nullopt);
+}
+
+TEST_F(FilesTest, TheBufferOfALinkHidesItsTargetUntilItIsDropped) {
+  fs::create_symlink("../a/x.cf", root_ / "b/link.cf");
+  files_.set_buffer(root_ / "b/link.cf", "1");
+  const Files earlier = files_;
+  files_.set_buffer(root_ / "b/link.cf", "2");
+  EXPECT_EQ(*files_.read(root_ / "a/x.cf"), "2");
+  EXPECT_EQ(*files_.read(root_ / "b/x.cf"), "saved in b");
+  EXPECT_EQ(files_.edits_since(earlier), std::vector{std::pair(earlier.buffer(root_ / "a/x.cf"),
+                                                               files_.buffer(root_ / "a/x.cf"))});
+  fs::remove(root_ / "b/link.cf");
+  files_.drop_buffer(root_ / "b/link.cf");
+  EXPECT_EQ(*files_.read(root_ / "a/x.cf"), "saved in a");
+}
+
 TEST_F(FilesTest, TellsWhichBuffersWereEdited) {
   files_.set_buffer(root_ / "a/x.cf", "1");
   files_.set_buffer(root_ / "b/x.cf", "2");
