@@ -122,6 +122,7 @@ class FrontEndTest : public testing::Test {
     options.project = request_;
     options.hosts = {host.get()};
     options.stops_after_plan = true;
+    options.runs_python = true;
     options.workspace = workspace;
     Compilation compilation;
     compilation.run(options);
