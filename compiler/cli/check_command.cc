@@ -14,6 +14,7 @@
 #include "compiler/check/check.h"
 #include "compiler/check/formats.h"
 #include "compiler/cli/exit_status.h"
+#include "compiler/cli/hand_over.h"
 #include "compiler/cli/run.h"
 #include "compiler/cli/terminal.h"
 #include "compiler/diagnostics/masking.h"
@@ -122,11 +123,14 @@ std::deque<Target> find_targets(const Options& options) {
 
 int check_command(const Options& options, const Process& process) {
   const std::deque<Target> targets = find_targets(options);
+  CodeReader reader(
+      process.python ? PythonEnvironment{process.python->interpreter, process.python->python_path}
+                     : own_python_environment());
   auto runs = std::make_unique<std::deque<Run>>();
   std::vector<CheckResult> results;
   for (const Target& target : targets) {
     Run& run = runs->emplace_back(target.options, process);
-    run.plan();
+    run.plan(reader);
     results.push_back({check(run.compilation()), &run.compilation().sources(), target.root});
     apply_flags(options, results.back().findings);
   }

@@ -9,7 +9,6 @@
 #include <limits>
 #include <string_view>
 
-#include "compiler/check/stand_ins.h"
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/hand_over.h"
 #include "compiler/cli/terminal.h"
@@ -62,12 +61,14 @@ void Run::compile(Monitor* monitor) {
   apply_warnings();
 }
 
-void Run::plan() {
+void Run::plan(CodeReader& reader) {
   CompilationOptions request = locate_python();
   request.runs_python = true;
   request.stops_after_plan = true;
   hosts_.push_back(make_std_host({}));
-  hosts_.push_back(make_stand_in_host(compilation_));
+  auto stand_ins = std::make_unique<StandInHost>(reader, compilation_);
+  stand_ins_ = stand_ins.get();
+  hosts_.push_back(std::move(stand_ins));
   run(request);
 }
 

@@ -9,6 +9,7 @@
 #include "compiler/cli/command_line.h"
 #include "compiler/cli/options.h"
 #include "compiler/driver/compilation.h"
+#include "compiler/module_code/stand_in_host.h"
 #include "model/dump/sink.h"
 #include "model/secrets.h"
 
@@ -29,9 +30,11 @@ class Run {
   // interpreter.
   void compile(Monitor* monitor = nullptr);
   // It runs no plugin, and no other code of any module.
-  void plan();
+  void plan(CodeReader& reader);
 
   [[nodiscard]] const Compilation& compilation() const { return compilation_; }
+  // After plan(). Null if no project was loaded.
+  [[nodiscard]] ModuleCode* module_code() { return stand_ins_->code(); }
   // Null if the compile failed, which --warnings has a say in.
   [[nodiscard]] const Snapshot* model() const { return model_; }
   // Throws CommandError if a value shares so much that nothing could go through all of it.
@@ -53,6 +56,7 @@ class Run {
   const Options& options_;
   const Process& process_;
   std::vector<std::unique_ptr<PluginHost>> hosts_;
+  StandInHost* stand_ins_ = nullptr;  // One of them, after plan().
   Compilation compilation_;
   bool can_hand_over_ = false;
   const Snapshot* model_ = nullptr;

@@ -221,26 +221,29 @@ Value type(Invocation& /*in*/) {
 }
 
 constexpr auto kPlugins = std::to_array<Definition>({
-    {"attr", attr, {{{"obj"}, {"attr", kString}}}},
-    {"familyof", family_of, {{{"member", kOs}, {"family", kString}}}},
+    {"attr", attr, {{{"obj"}, {"attr", kString}}}, "any"},
+    {"familyof", family_of, {{{"member", kOs}, {"family", kString}}}, "bool"},
     {"getattr",
      getattr,
      {{{"entity", kInstance},
        {"attribute_name", kString},
        {"default_value", kAny, kOptional},
        {"no_unknown", kBool, kOptional}}},
+     "any",
      {.sees_unknowns = true}},
     {"is_instance",
      is_instance,
      {{{"obj"}, {"cls", kString}}},
+     "bool",
      {.needs_scope = true, .is_pure = false}},
-    {"key_sort", key_sort, {{{"items", kList}, {"key"}}}, {.hides_order = true}},
-    {"objid", objid, {{{"value"}}}, {.yields_to_python = true}},
+    {"key_sort", key_sort, {{{"items", kList}, {"key"}}}, "list", {.hides_order = true}},
+    {"objid", objid, {{{"value"}}}, "string", {.yields_to_python = true}},
     {"select",
      select,
      {{{"objects", kList}, {"attr", kString}}},
+     "list",
      {.replacement = "a list comprehension"}},
-    {"type", type, {{{"obj"}}}, {.yields_to_python = true}},
+    {"type", type, {{{"obj"}}}, "any", {.yields_to_python = true}},
 });
 
 }  // namespace

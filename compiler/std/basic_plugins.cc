@@ -49,16 +49,17 @@ Value is_set(Invocation& in) { return Value::boolean(!in[0].is(Tag::kNull)); }
 Value is_unknown(Invocation& in) { return Value::boolean(in[0].is(Tag::kUnknown)); }
 
 constexpr auto kPlugins = std::to_array<Definition>({
-    {"assert", assert_true, {{{"expression", kBool}, {"message", kString, kOptional}}}},
+    {"assert", assert_true, {{{"expression", kBool}, {"message", kString, kOptional}}}, "null"},
     {"equals",
      equals,
      {{{"arg1"}, {"arg2"}, {"desc", kString, kOptional}}},
+     "null",
      {.replacement = "`==`"}},
-    {"inlineif", inline_if, {{{"conditional", kBool}, {"a"}, {"b"}}}},
-    {"invert", invert, {{{"value", kBool}}}, {.replacement = "`not`"}},
-    {"is_unknown", is_unknown, {{{"value"}}}, {.sees_unknowns = true}},
-    {"isset", is_set, {{{"value"}}}},
-    {"print", print, {{{"message"}}}, {.has_effects = true}},
+    {"inlineif", inline_if, {{{"conditional", kBool}, {"a"}, {"b"}}}, "any"},
+    {"invert", invert, {{{"value", kBool}}}, "bool", {.replacement = "`not`"}},
+    {"is_unknown", is_unknown, {{{"value"}}}, "bool", {.sees_unknowns = true}},
+    {"isset", is_set, {{{"value"}}}, "bool"},
+    {"print", print, {{{"message"}}}, "null", {.has_effects = true}},
 });
 
 }  // namespace

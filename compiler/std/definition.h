@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "model/value.h"
 
@@ -48,18 +49,25 @@ struct Traits {
   // Where Python runs anyway, its plugin answers: that one reads settings, gives objects of its
   // own, or calls what a test may mock.
   bool yields_to_python = false;
+  // These three only describe its signature.
+  bool takes_keywords = false;
+  bool gives_unknowns = false;        // Even if it has met none.
+  bool gives_reference = false;       // To a value of the result's type.
   const char* replacement = nullptr;  // What to write instead, if it is deprecated.
 };
 
 // One plugin of `std`. Models may pass arguments by name, so the names are those of the real one.
 struct Definition {
-  std::string_view name;  // Without `std::`.
-  Value (*body)(Invocation&) = nullptr;
+  std::string_view name;                               // Without `std::`.
+  Value (*body)(Invocation&) = nullptr;                // Null if only Python can run it.
   std::array<Parameter, kMaxParameters> parameters{};  // The unused ones have no name.
+  std::string_view result;                             // Its type, as a model would spell it.
   Traits traits{};
 };
 
-// A file each.
+std::vector<const Definition*> all_definitions();
+
+// The native ones, a file each.
 std::span<const Definition> attribute_plugins();
 std::span<const Definition> basic_plugins();
 std::span<const Definition> collection_plugins();

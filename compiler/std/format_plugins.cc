@@ -165,7 +165,7 @@ class Formatter {
 Value format(Invocation& in) { return Formatter(in).run(); }
 
 constexpr auto kPlugins = std::to_array<Definition>({
-    {"format", format, {{{"__string", Accepts::kString}}}, {.is_variadic = true}},
+    {"format", format, {{{"__string", Accepts::kString}}}, "string", {.is_variadic = true}},
 });
 
 }  // namespace

@@ -99,15 +99,22 @@ Value prefix_length_to_netmask(Invocation& in) {
 }
 
 constexpr auto kPlugins = std::to_array<Definition>({
-    {"add_to_ip", add_to_ip, {{{"addr", kIpAddress}, {"n", kInt}}}},
-    {"ip_address_from_interface", ip_address_from_interface, {{{"ip_interface", kIpInterface}}}},
+    {"add_to_ip", add_to_ip, {{{"addr", kIpAddress}, {"n", kInt}}}, "std::ipv_any_address"},
+    {"ip_address_from_interface",
+     ip_address_from_interface,
+     {{{"ip_interface", kIpInterface}}},
+     "std::ipv_any_address"},
     {"ipindex",
      ip_index,
-     {{{"addr", kIpNetwork}, {"position", kInt}, {"keep_prefix", kBool, kOptional}}}},
-    {"netmask", netmask, {{{"addr", kIpInterface}}}},
-    {"network_address", network_address, {{{"addr", kIpInterface}}}},
-    {"prefixlen", prefix_length, {{{"addr", kIpInterface}}}},
-    {"prefixlength_to_netmask", prefix_length_to_netmask, {{{"prefixlen", kInt}}}},
+     {{{"addr", kIpNetwork}, {"position", kInt}, {"keep_prefix", kBool, kOptional}}},
+     "string"},
+    {"netmask", netmask, {{{"addr", kIpInterface}}}, "std::ipv_any_address"},
+    {"network_address", network_address, {{{"addr", kIpInterface}}}, "std::ipv_any_address"},
+    {"prefixlen", prefix_length, {{{"addr", kIpInterface}}}, "int"},
+    {"prefixlength_to_netmask",
+     prefix_length_to_netmask,
+     {{{"prefixlen", kInt}}},
+     "std::ipv4_address"},
 });
 
 }  // namespace

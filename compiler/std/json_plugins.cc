@@ -101,8 +101,8 @@ Value json_dumps(Invocation& in) {
 }
 
 constexpr auto kPlugins = std::to_array<Definition>({
-    {"json_dumps", json_dumps, {{{"obj"}}}},
-    {"json_loads", json_loads, {{{"s", Accepts::kString}}}},
+    {"json_dumps", json_dumps, {{{"obj"}}}, "string"},
+    {"json_loads", json_loads, {{{"s", Accepts::kString}}}, "any"},
 });
 
 }  // namespace

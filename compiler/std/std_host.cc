@@ -1,8 +1,6 @@
 #include "compiler/std/std_host.h"
 
-#include <array>
-#include <span>
-#include <string_view>
+#include <string>
 #include <utility>
 
 #include "compiler/plugins/stand_in.h"
@@ -14,33 +12,6 @@ namespace floe {
 namespace {
 
 using stdlib::Definition;
-
-// These need Jinja, a server or Python's references.
-constexpr std::array kPythonPlugins = {
-    "std::create_environment_reference",
-    "std::create_fact_reference",
-    "std::create_int_reference",
-    "std::environment_name",
-    "std::environment_server",
-    "std::getfact",
-    "std::server_ca",
-    "std::server_port",
-    "std::server_ssl",
-    "std::server_token",
-    "std::template",
-};
-
-template <typename Visit>
-void for_each_definition(Visit visit) {
-  for (const std::span<const Definition> group :
-       {stdlib::attribute_plugins(), stdlib::basic_plugins(), stdlib::collection_plugins(),
-        stdlib::format_plugins(), stdlib::ip_plugins(), stdlib::json_plugins(),
-        stdlib::string_plugins(), stdlib::system_plugins(), stdlib::validation_plugins()}) {
-    for (const Definition& definition : group) {
-      visit("std::" + std::string(definition.name), definition);
-    }
-  }
-}
 
 class NativePlugin final : public Plugin {
  public:
@@ -76,13 +47,13 @@ class StdHost final : public PluginHost {
     const bool is_installed = project.dialect.std == Dialect::Std::kKnown;
     const bool has_twins = is_installed && state_.options.python == StdOptions::Python::kRunning;
     state_.declines_doubts = is_installed && state_.options.python != StdOptions::Python::kAbsent;
-    for_each_definition([&](const std::string& name, const Definition& definition) {
-      if (!has_twins || !definition.traits.yields_to_python) {
-        plugins[name].push_back(std::make_unique<NativePlugin>(definition, state_));
-      }
-    });
-    if (!has_twins) {
-      for (const char* name : kPythonPlugins) {
+    for (const Definition* definition : stdlib::all_definitions()) {
+      const bool is_native = definition->body != nullptr;
+      if (has_twins && (!is_native || definition->traits.yields_to_python)) continue;
+      const std::string name = "std::" + std::string(definition->name);
+      if (is_native) {
+        plugins[name].push_back(std::make_unique<NativePlugin>(*definition, state_));
+      } else {
         plugins[name].push_back(std::make_unique<StandIn>(name));
       }
     }

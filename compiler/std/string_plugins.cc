@@ -99,17 +99,18 @@ Value unique_file(Invocation& in) {
 }
 
 constexpr auto kPlugins = std::to_array<Definition>({
-    {"capitalize", change_case<capitalize>, {{{"string", kString}}}},
-    {"hostname", hostname, {{{"fqdn", kString}}}},
-    {"length", length, {{{"value", kString}}}},
-    {"limit", limit, {{{"string", kString}, {"length", kInt}}}},
-    {"lower", change_case<to_lower>, {{{"string", kString}}}},
-    {"replace", replace, {{{"string", kString}, {"old", kString}, {"new", kString}}}},
-    {"split", split, {{{"string_list", kString}, {"delim", kString}}}},
+    {"capitalize", change_case<capitalize>, {{{"string", kString}}}, "string"},
+    {"hostname", hostname, {{{"fqdn", kString}}}, "string"},
+    {"length", length, {{{"value", kString}}}, "int"},
+    {"limit", limit, {{{"string", kString}, {"length", kInt}}}, "string"},
+    {"lower", change_case<to_lower>, {{{"string", kString}}}, "string"},
+    {"replace", replace, {{{"string", kString}, {"old", kString}, {"new", kString}}}, "string"},
+    {"split", split, {{{"string_list", kString}, {"delim", kString}}}, "string[]"},
     {"unique_file",
      unique_file,
-     {{{"prefix", kString}, {"seed", kString}, {"suffix", kString}, {"length", kInt, kOptional}}}},
-    {"upper", change_case<to_upper>, {{{"string", kString}}}},
+     {{{"prefix", kString}, {"seed", kString}, {"suffix", kString}, {"length", kInt, kOptional}}},
+     "string"},
+    {"upper", change_case<to_upper>, {{{"string", kString}}}, "string"},
 });
 
 }  // namespace

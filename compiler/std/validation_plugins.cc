@@ -144,12 +144,13 @@ Value is_base64_encoded(Invocation& in) {
 }
 
 constexpr auto kPlugins = std::to_array<Definition>({
-    {"is_base64_encoded", is_base64_encoded, {{{"s", Accepts::kString}}}},
+    {"is_base64_encoded", is_base64_encoded, {{{"s", Accepts::kString}}}, "bool"},
     {"validate_type",
      validate_type,
      {{{"fq_type_name", Accepts::kString},
        {"value"},
-       {"validation_parameters", Accepts::kDict, kOptional}}}},
+       {"validation_parameters", Accepts::kDict, kOptional}}},
+     "bool"},
 });
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace floe {
@@ -27,7 +28,14 @@ struct Annotation {
   Kind kind = Kind::kAny;
   std::string name{};
   std::vector<Annotation> parts{};
+
+  bool operator==(const Annotation&) const = default;
 };
+
+// From a model's spelling, such as `std::port[]?`, `dict` or `any`.
+Annotation parse_annotation(std::string_view text);
+// The reverse, with `A | B`, `dict[A]` and `reference[A]` for what a model cannot spell.
+std::string spell(const Annotation& annotation);
 
 // A place in a file that is no model, such as Python code or a template.
 struct FilePlace {
@@ -41,6 +49,7 @@ struct PluginSignature {
     std::string name;
     Annotation type;
     bool has_default = false;
+    std::string default_text{};  // In Python's spelling. Empty for a plugin that is built in.
   };
 
   std::vector<Parameter> positional;  // Without the `Context`. Each can be given by name too.
@@ -48,10 +57,14 @@ struct PluginSignature {
   std::optional<Parameter> more_positional;  // `*args`, with the type of each.
   std::optional<Parameter> more_keywords;    // `**kwargs`, likewise.
   Annotation result;
-  bool takes_context = false;  // Then a typedef's constraint cannot call it.
+  bool takes_context = false;    // Then a typedef's constraint cannot call it.
+  bool may_give_unknown = true;  // Even if it has met none.
   std::string docstring;
   FilePlace place;  // Of its name.
 };
+
+// Such as `(pool: string, *, low: int = 1) -> int`.
+std::string spell(const PluginSignature& signature);
 
 // By full name, such as "std::count". A plugin that is not here may still exist, with a signature
 // that floe cannot read: the linkage of the program says whether it does.

@@ -1,0 +1,217 @@
+#include "compiler/module_code/module_code.h"
+
+#include <absl/strings/str_replace.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/project/file_reader.h"
+#include "compiler/project/python_code.h"
+#include "compiler/std/signatures.h"
+
+namespace floe {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = Annotation::Kind;
+
+constexpr std::string_view kPackage = "inmanta_plugins.";
+constexpr std::string_view kContext = "inmanta.plugins.Context";
+
+// Aliases can be circular, or double in size with each one.
+constexpr int kMostAliases = 64;
+
+// As Python chooses: a package comes before a file, and a folder of data is neither.
+std::optional<fs::path> find_python_file(const Module& module, std::string_view space) {
+  const std::string stem = module.python_stem(space);
+  for (const char* ending : {"/__init__.py", "/__init__.pyc", ".py", ".pyc"}) {
+    const bool is_in_module = space != module.name || ending[0] == '/';
+    if (is_in_module && is_present(stem + ending)) return stem + ending;
+  }
+  return std::nullopt;
+}
+
+std::string namespace_of(const Module& module, const fs::path& file) {
+  fs::path inside = file.lexically_relative(module.package).replace_extension();
+  if (inside.filename() == "__init__") inside = inside.parent_path();
+  std::string space = module.name;
+  for (const fs::path& part : inside) space += "::" + part.native();
+  return space;
+}
+
+bool contains(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
+
+// Whether the text names the class of unknowns, or may use code of another module that does.
+bool seems_to_make_unknowns(std::string_view text, const Module& module) {
+  const std::string own_package = std::string(kPackage) + module.name;
+  const std::string others = absl::StrReplaceAll(
+      std::string(text),
+      {{own_package + ".", ""}, {own_package + " ", ""}, {own_package + "\n", ""}});
+  return contains(others, "Unknown") || contains(others, "inmanta_plugins") ||
+         contains(others, "from ..") || contains(others, "get_plugins");
+}
+
+// For a file that is not parsed: whether `plugin` is called, other than as the decorator of a
+// plugin with a literal name.
+bool seems_to_make_plugins(std::string_view text) {
+  constexpr std::string_view kCall = "plugin(";
+  for (size_t at = text.find(kCall); at != text.npos; at = text.find(kCall, at + 1)) {
+    const size_t start = text.find_last_of(" \t\n@(=", at);
+    const std::string_view rest = text.substr(at + kCall.size());
+    const bool is_plain = rest.starts_with('"') || rest.starts_with('\'') ||
+                          rest.starts_with(')') || rest.starts_with("allow_unknown");
+    if (start == text.npos || text[start] != '@' || !is_plain) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+ModuleCode::ModuleCode(CodeReader& reader, const Project& project)
+    : reader_(reader), project_(project) {
+  for (const Module& module : project.modules) modules_.emplace(module.name, &module);
+  if (project.dialect.std != Dialect::Std::kOther) signatures_ = std_signatures();
+}
+
+const Module* ModuleCode::module_of(std::string_view space) const {
+  const auto found = modules_.find(module_name(space));
+  return found == modules_.end() ? nullptr : found->second;
+}
+
+const PythonFile* ModuleCode::python_of(std::string_view space) {
+  const auto [entry, is_new] = python_.try_emplace(std::string(space));
+  const Module* module = is_new ? module_of(space) : nullptr;
+  if (module != nullptr && !module->package.empty()) {
+    if (const std::optional<fs::path> path = find_python_file(*module, space)) {
+      const std::string name = absl::StrReplaceAll(entry->first, {{"::", "."}});
+      entry->second = reader_.read_python(*path, std::string(kPackage) + name);
+    }
+  }
+  return entry->second.get();
+}
+
+std::vector<const PythonFile*> ModuleCode::python_of(const Module& module) {
+  std::vector<const PythonFile*> files;
+  if (module.package.empty()) return files;
+  for (const fs::path& path : python_files(module.package)) {
+    const PythonFile* file = python_of(namespace_of(module, path));
+    if (file != nullptr && file->path == path) files.push_back(file);
+  }
+  return files;
+}
+
+const std::vector<std::string>& ModuleCode::read_plugins(std::string_view space) {
+  const auto [entry, is_new] = plugin_names_.try_emplace(std::string(space));
+  const Module* module = is_new ? module_of(space) : nullptr;
+  const PythonFile* file = module != nullptr && module->has_python ? python_of(space) : nullptr;
+  if (file == nullptr) return entry->second;
+  for (const auto& [name, signature] : file->plugins) {
+    entry->second.push_back(name);
+    if (!signature) continue;
+    PluginSignature& resolved = signatures_[entry->first + "::" + name] = resolve(*signature);
+    resolved.may_give_unknown = may_make_unknowns(*module);
+  }
+  return entry->second;
+}
+
+bool ModuleCode::may_make_plugin(std::string_view space, std::string_view name) {
+  const Module* module = module_of(space);
+  const PythonFile* home = module != nullptr && module->has_python ? python_of(space) : nullptr;
+  if (home == nullptr) return false;
+  if (home->syntax_error || (!home->is_parsed && contains(home->bytes, name))) return true;
+  const auto [entry, is_new] = makes_plugins_.try_emplace(module);
+  if (is_new) {
+    entry->second = std::ranges::any_of(python_of(*module), [](const PythonFile* file) {
+      if (file->is_parsed) return file->may_make_plugins;
+      return file->path.extension() == ".pyc" || seems_to_make_plugins(file->bytes);
+    });
+  }
+  return entry->second;
+}
+
+bool ModuleCode::may_make_unknowns(const Module& module) {
+  const auto [entry, is_new] = makes_unknowns_.try_emplace(&module);
+  if (is_new) {
+    entry->second = std::ranges::any_of(python_files(module.package), [&](const fs::path& file) {
+      const absl::StatusOr<std::string> text = read_bytes(file);
+      return !text.ok() || seems_to_make_unknowns(*text, module);
+    });
+  }
+  return entry->second;
+}
+
+std::pair<const PythonFile*, std::string> ModuleCode::split_import(std::string_view name) {
+  const size_t dot = name.rfind('.');
+  if (!name.starts_with(kPackage) || dot < kPackage.size()) return {};
+  const std::string module(name.substr(kPackage.size(), dot - kPackage.size()));
+  return {python_of(absl::StrReplaceAll(module, {{".", "::"}})), std::string(name.substr(dot + 1))};
+}
+
+std::pair<const PythonFile*, const PythonClass*> ModuleCode::find_class(std::string_view name) {
+  for (int budget = kMostAliases; budget > 0; --budget) {
+    const auto [file, last] = split_import(name);
+    if (file == nullptr) break;
+    if (const auto found = file->classes.find(last); found != file->classes.end()) {
+      return {file, &found->second};
+    }
+    const auto imported = file->types.find(last);
+    if (imported == file->types.end()) break;
+    name = imported->second.name;
+  }
+  return {};
+}
+
+Annotation ModuleCode::resolve(const Annotation& annotation, int& budget) {
+  if (annotation.name.starts_with(kPackage)) {
+    const auto [file, last] = split_import(annotation.name);
+    if (file == nullptr || !file->types.contains(last) || --budget < 0) return {};
+    return resolve(file->types.at(last), budget);
+  }
+  Annotation whole{annotation.kind, annotation.name};
+  for (const Annotation& written : annotation.parts) {
+    Annotation part = resolve(written, budget);
+    if (whole.kind == Kind::kOneOf && part.kind == Kind::kAny) return {};
+    if (whole.kind == Kind::kOneOf && part.kind == Kind::kOneOf) {
+      whole.parts.insert(whole.parts.end(), part.parts.begin(), part.parts.end());
+    } else {
+      whole.parts.push_back(std::move(part));
+    }
+  }
+  return whole;
+}
+
+PluginSignature ModuleCode::resolve(PluginSignature signature) {
+  const auto resolve_in_place = [&](Annotation& annotation) {
+    int budget = kMostAliases;
+    annotation = resolve(annotation, budget);
+  };
+  for (auto& parameter : signature.positional) resolve_in_place(parameter.type);
+  for (auto& parameter : signature.keyword_only) resolve_in_place(parameter.type);
+  if (signature.more_positional) resolve_in_place(signature.more_positional->type);
+  if (signature.more_keywords) resolve_in_place(signature.more_keywords->type);
+  resolve_in_place(signature.result);
+  signature.takes_context = 0 != std::erase_if(signature.positional, [](const auto& parameter) {
+                              return parameter.type.name == kContext;
+                            });
+  return signature;
+}
+
+std::optional<fs::path> ModuleCode::locate(std::string_view folder, std::string_view path,
+                                           std::string_view caller) const {
+  const size_t slash = std::min(path.find('/'), path.size());
+  const std::string_view rest = path.substr(std::min(slash + 1, path.size()));
+  if (slash == 0) return project_.root / folder += "/" + std::string(rest);
+  const auto found =
+      modules_.find(path.starts_with("./") ? module_name(caller) : path.substr(0, slash));
+  if (found == modules_.end()) return std::nullopt;
+  if (found->second->root.empty()) return fs::path();
+  return found->second->root / folder += "/" + std::string(rest);
+}
+
+const TemplateFile* ModuleCode::template_at(const fs::path& path) {
+  const auto [entry, is_new] = templates_.try_emplace(path.lexically_normal().native());
+  if (is_new) entry->second = reader_.read_template(entry->first);
+  return entry->second.get();
+}
+
+}  // namespace floe

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/node_hash_map.h>
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "compiler/module_code/code_reader.h"
+#include "compiler/project/project.h"
+#include "compiler/types/signature.h"
+
+namespace floe {
+
+// The Python and the templates of one loaded project. It reads a file when it is first asked of it,
+// and never again, so make a new one for each check. All that it gives lasts as long as it does.
+class ModuleCode {
+ public:
+  // Both must outlive it.
+  ModuleCode(CodeReader& reader, const Project& project);
+
+  // Those of `std`, and of each namespace that read_plugins() was given.
+  [[nodiscard]] const Signatures& signatures() const { return signatures_; }
+  // Adds the signatures of a namespace. It gives the bare names of the plugins that its Python is
+  // seen to define. Native plugins are not among them.
+  const std::vector<std::string>& read_plugins(std::string_view space);
+  // Whether a plugin may exist although read_plugins() does not name it. It reads the whole module.
+  bool may_make_plugin(std::string_view space, std::string_view name);
+
+  // The Python of a namespace, or null. An installed `std` has some too, with its docstrings.
+  const PythonFile* python_of(std::string_view space);
+  std::vector<const PythonFile*> python_of(const Module& module);
+  // By namespace, with null for one that has no Python.
+  [[nodiscard]] const auto& python_read_so_far() const { return python_; }
+  // By its dotted name, such as "inmanta_plugins.net.resources.Port". The class is null if unknown.
+  std::pair<const PythonFile*, const PythonClass*> find_class(std::string_view name);
+
+  // Where `std::template` (for "templates") or `std::source` (for "files") would look, if the
+  // namespace `caller` gave it this path. Nothing if the path is in no imported module, and an
+  // empty path if it is in the built-in `std`, which has no folder.
+  [[nodiscard]] std::optional<std::filesystem::path> locate(std::string_view folder,
+                                                            std::string_view path,
+                                                            std::string_view caller) const;
+  // Null if there is no such file.
+  const TemplateFile* template_at(const std::filesystem::path& path);
+
+  [[nodiscard]] const Project& project() const { return project_; }
+
+ private:
+  [[nodiscard]] const Module* module_of(std::string_view space) const;
+  bool may_make_unknowns(const Module& module);
+  std::pair<const PythonFile*, std::string> split_import(std::string_view name);
+  Annotation resolve(const Annotation& annotation, int& budget);
+  PluginSignature resolve(PluginSignature signature);
+
+  CodeReader& reader_;
+  const Project& project_;
+  absl::flat_hash_map<std::string_view, const Module*> modules_;
+  Signatures signatures_;
+  std::map<std::string, std::shared_ptr<const PythonFile>, std::less<>> python_;
+  absl::node_hash_map<std::string, std::vector<std::string>> plugin_names_;  // By namespace.
+  absl::flat_hash_map<const Module*, bool> makes_plugins_;
+  absl::flat_hash_map<const Module*, bool> makes_unknowns_;
+  absl::flat_hash_map<std::string, std::shared_ptr<const TemplateFile>> templates_;  // By path.
+};
+
+}  // namespace floe

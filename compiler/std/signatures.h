@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compiler/types/signature.h"
+
+namespace floe {
+
+// Of all the plugins of the `std` that floe knows, native or not. They have no docstring or place.
+const Signatures& std_signatures();
+
+}  // namespace floe
