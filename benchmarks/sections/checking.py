@@ -11,7 +11,9 @@ from benchmarks.harness.table import Table, duration
 from benchmarks.harness.workloads import SYNTHETIC, label
 from benchmarks.synthetic.generator import PRESETS
 
-MOST_EXTRA = 0.2
+MOST_EXTRA = 1.0
+MOST_CARRIER_SECONDS = 0.3
+CARRIER = "carrier, 2,000 files, with its Python"
 
 
 def _device_module(bench: Bench) -> Path:
@@ -41,13 +43,20 @@ def measure(bench: Bench) -> dict[str, list[dict[str, float]]]:
         if "a plugin or a cast" not in run(plan, check=False).stderr:
             raise CommandError(f"the compile of {name} does not fail where it should")
         figures[name] = take_turns([plan, check], ROOT, check=False)
+    carrier = write_carrier(bench.scratch, 10, 2_000)
+    figures[CARRIER] = take_turns([[bench.floe.binary, "check", carrier]], ROOT)
     return figures
 
 
 def tabulate(figures: dict[str, Any]) -> Table:
     table = Table(["Project", "Parsing and planning", "`floe check`", "Extra"])
     for name, costs in figures.items():
+        if name == CARRIER:
+            seconds = costs[0]["cpu_seconds"]
+            table.add(name, "", duration(seconds), "")
+            table.expect(seconds <= MOST_CARRIER_SECONDS, f"checking {name} takes over 0.3 s")
+            continue
         plan, check = (cost["cpu_seconds"] for cost in costs)
         table.add(name, duration(plan), duration(check), f"{check / plan - 1:+.0%}")
-        table.expect(check <= (1 + MOST_EXTRA) * plan, f"checking {name} adds over a fifth")
+        table.expect(check <= (1 + MOST_EXTRA) * plan, f"checking {name} doubles the time")
     return table

@@ -45,13 +45,13 @@ void write_finding(const Finding& finding, const CheckResult& result, JsonWriter
   json.key("severity").string(severity_of(diagnostic));
   finding.lint ? json.key("name").string(finding.name()) : json.key("name").null();
   json.key("message").string(diagnostic.message);
-  write_place(diagnostic.span, *result.sources, result.root, json);
+  write_place(diagnostic.span, result.sources, result.root, json);
   json.key("help").string(diagnostic.help);
   json.key("notes").begin_array();
   for (const Note& note : diagnostic.notes) {
     json.begin_object();
     json.key("message").string(note.message);
-    write_place(note.span, *result.sources, result.root, json);
+    write_place(note.span, result.sources, result.root, json);
     json.end_object();
   }
   json.end_array();
@@ -80,8 +80,8 @@ void write_findings_for_github(const CheckResult& result, const Sink& sink) {
     const Diagnostic& diagnostic = finding.diagnostic;
     std::string properties = fmt::format("title=floe{}{}", finding.lint ? " " : "", finding.name());
     if (diagnostic.span.is_located()) {
-      const Position begin = sources->position(diagnostic.span.begin);
-      const Position end = sources->position(diagnostic.span.end);
+      const Position begin = sources.position(diagnostic.span.begin);
+      const Position end = sources.position(diagnostic.span.end);
       properties += fmt::format(",file={},line={},endLine={}",
                                 escape_property(path_of(begin, root)), begin.line, end.line);
       // GitHub takes columns only within one line.

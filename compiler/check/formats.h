@@ -14,7 +14,7 @@ namespace floe {
 // Those of one project or module.
 struct CheckResult {
   std::vector<Finding> findings;
-  const SourceMap* sources;
+  SourceMap sources;
   std::filesystem::path root;  // What the paths of its files are relative to.
 };
 

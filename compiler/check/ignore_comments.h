@@ -1,25 +1,28 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
-#include <string_view>
+#include <array>
+#include <cstdint>
 #include <vector>
 
-#include "compiler/source/source_map.h"
+#include "compiler/check/finding.h"
+#include "compiler/project/parsed_files.h"
 
 namespace floe {
 
-// Reads `# floe: ignore[a, b]`, at the end of a line or alone on the line above. A string in triple
-// quotes counts as one line.
+// The comments `# floe: ignore[a, b]` and `# floe: ignore-file[a, b]` of one file.
+//
+// Alone on its line, the first covers the next line of code, and all of each statement or
+// definition that starts there. After code it covers that line, and all of each statement that
+// starts or ends there, but no block.
 class IgnoreComments {
  public:
-  bool turn_off(std::string_view warning, const SourceFile& file, uint32_t offset);
+  // It reports each comment that it cannot understand.
+  IgnoreComments(const ParsedFile& file, Findings& findings);
+
+  [[nodiscard]] bool turn_off(Lint lint, uint32_t offset) const;
 
  private:
-  // In order. None if the file has no such comment.
-  const std::vector<Span>& long_strings(const SourceFile& file);
-
-  absl::flat_hash_map<const SourceFile*, std::vector<Span>> long_strings_;
+  std::array<std::vector<Span>, kLintNames.size()> ignored_;  // By lint, in order and apart.
 };
 
 }  // namespace floe

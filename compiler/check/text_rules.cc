@@ -5,6 +5,7 @@
 #include <unistr.h>
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -27,6 +28,11 @@ bool is_variable(std::string_view name, const Scope& scope, const Schema& schema
           (name == "self" || schema.find(*scope.entity, name) != nullptr));
 }
 
+// `{{a}}` is interpolated, and `${a}` and `%{a}` are another program's.
+bool is_foreign(std::string_view text, size_t open) {
+  return std::string_view("{$%\\").find(text[open - 1]) != kNone;
+}
+
 // The size of the field `{a.b}`, `{a!r}` or `{a:03}` that starts the text, or zero.
 size_t field_size(std::string_view text) {
   const size_t path_end = std::find_if_not(text.begin() + 1, text.end(), is_in_path) - text.begin();
@@ -36,24 +42,75 @@ size_t field_size(std::string_view text) {
   return is_field ? close + 1 : 0;
 }
 
-void check_fields(const Token& string, const Scope& scope, const Schema& schema,
-                  Findings& findings) {
+// Whether the path is that of a value: `self.name` is, and `self.nmae` is not.
+bool names_value(Types& types, const Scope& scope, std::string_view path) {
+  std::optional<ValueType> type = types.type_of_name(scope, path.substr(0, path.find('.')));
+  for (size_t dot = path.find('.'); type && dot != kNone; dot = path.find('.')) {
+    path.remove_prefix(dot + 1);
+    const std::string_view name = path.substr(0, path.find('.'));
+    if (types.member(*type, name).attribute == nullptr) return false;
+    type = types.type_of_member(*type, name);
+  }
+  return type.has_value();
+}
+
+// Empty if an `f` would change more than the fields. A bare `{name}` may be meant for a later
+// `format`, so only a path to an attribute makes the fix certain.
+std::optional<Fix> add_f(const Token& string, const Scope& scope, Types& types) {
+  const std::string_view text = string.text;
+  if (string.kind != kString) return std::nullopt;
+  bool has_path = false;
+  for (size_t at = text.find_first_of("{}"); at != kNone; at = text.find_first_of("{}", at)) {
+    const std::string_view field =
+        text.substr(at, text[at] == '{' ? field_size(text.substr(at)) : 0);
+    if (field.empty() || is_foreign(text, at)) return std::nullopt;
+    const std::string_view path = field.substr(1, field.find_first_of(":!}") - 1);
+    if (!names_value(types, scope, path)) return std::nullopt;
+    has_path = has_path || path.find('.') != kNone;
+    at += field.size();
+  }
+  return Fix{"add `f`", {{{string.span.begin, string.span.begin}, "f"}}, has_path};
+}
+
+void check_fields(Inspection& in, const Token& string, const Scope& scope) {
   const std::string_view text = string.text;
   for (size_t open = text.find('{'); open != kNone; open = text.find('{', open + 1)) {
-    // `{{a}}` is interpolated, and `${a}` and `%{a}` are another program's.
-    if (std::string_view("{$%\\").find(text[open - 1]) != kNone) continue;
+    if (is_foreign(text, open)) continue;
     const std::string_view field = text.substr(open, field_size(text.substr(open)));
     if (field.empty()) continue;
-    if (!is_variable(field.substr(1, field.find_first_of(".:!}") - 1), scope, schema)) continue;
+    const std::string_view name = field.substr(1, field.find_first_of(".:!}") - 1);
+    if (!is_variable(name, scope, in.program.schema)) continue;
     const auto begin = static_cast<uint32_t>(string.span.begin + open);
-    findings
-        .warn(Lint::kMissingF, {begin, static_cast<uint32_t>(begin + field.size())},
-              fmt::format("`{}` stays as it is, as this string has no `f`", field))
-        .with_help(string.kind == kString
-                       ? R"(write f"..." to put the value in, or r"..." to keep the braces)"
-                       : "in triple quotes, double the braces to put the value in");
+    Finding& finding =
+        in.findings.warn(Lint::kMissingF, {begin, static_cast<uint32_t>(begin + field.size())},
+                         fmt::format("`{}` stays as it is, as this string has no `f`", field));
+    finding.diagnostic.with_help(
+        string.kind == kString ? R"(write f"..." to put the value in, or r"..." to keep the braces)"
+                               : "in triple quotes, double the braces to put the value in");
+    finding.fix = add_f(string, scope, in.types);
     return;
   }
+}
+
+bool mentions(const CallNode& call, std::initializer_list<std::string_view> words) {
+  const std::string_view name = without_qualifier(call.function->text);
+  return std::ranges::any_of(words,
+                             [&](std::string_view word) { return name.find(word) != kNone; });
+}
+
+// Whether its braces are for something else to fill in, or it is a comment.
+bool is_pattern(const TypedNode& string) {
+  if (string.op == Op::kConstant && string.parent != nullptr && string.parent->op == Op::kBlock) {
+    return true;
+  }
+  for (const TypedNode* user = string.parent; user != nullptr && user->op < Op::kBlock;
+       user = user->parent) {
+    if (user->op == Op::kInterpolate) return true;
+    if (user->op != Op::kCall) continue;
+    const auto& call = user->as<CallNode>();
+    return renders_template(call) || mentions(call, {"format", "render", "replace"});
+  }
+  return false;
 }
 
 // Or a docstring.
@@ -63,39 +120,62 @@ bool may_be_comment(const Token& string, const SourceFile& file) {
   return line.find_first_not_of(" \t") == static_cast<size_t>(string.text.data() - line.data());
 }
 
-void warn_of_garbling(const Token& string, size_t index, Findings& findings) {
+// The escape of the character that starts at `index`.
+Fix::Edit escape_of(const Token& string, size_t index) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(string.text.data()) + index;
   ucs4_t character = 0;
   const int size = u8_mbtouc(&character, bytes, string.text.size() - index);
+  const auto begin = static_cast<uint32_t>(string.span.begin + index);
+  return {{begin, begin + size},
+          character > 0xFFFF ? fmt::format("\\U{:08x}", character)
+                             : fmt::format("\\u{:04x}", character)};
+}
+
+void warn_of_garbling(const Token& string, size_t first, Findings& findings) {
+  const std::string_view text = string.text;
+  Fix fix{"escape the characters that are not ASCII", {}, /*is_certain=*/true};
+  for (size_t index = first; index < text.size(); ++index) {
+    if (!is_wide(text[index])) continue;
+    // A backslash before it would take that of the escape.
+    fix.is_certain = fix.is_certain && text[index - 1] != '\\';
+    const Span span = fix.edits.emplace_back(escape_of(string, index)).span;
+    index += span.end - span.begin - 1;
+  }
+  const auto& [span, escape] = fix.edits.front();
+  const std::string_view character = text.substr(first, span.end - span.begin);
   std::string garbled;
-  for (const uint8_t byte : std::span(bytes, size)) {
+  for (const uint8_t byte : character) {
     garbled += {static_cast<char>(0xC0 | byte >> 6), static_cast<char>(0x80 | (byte & 0x3F))};
   }
-  const std::string escape = character > 0xFFFF ? fmt::format("\\U{:08x}", character)
-                                                : fmt::format("\\u{:04x}", character);
-  const auto begin = static_cast<uint32_t>(string.span.begin + index);
-  findings
-      .warn(
-          Lint::kNonAsciiText, {begin, begin + size},
-          fmt::format("inmanta-core reads `{}` as `{}`", string.text.substr(index, size), garbled))
-      .with_help(fmt::format(
-          R"(if it compiles this model too, write `{}`, or use a raw string: r"...")", escape));
+  Finding& finding =
+      findings.warn(Lint::kNonAsciiText, span,
+                    fmt::format("inmanta-core reads `{}` as `{}`", character, garbled));
+  finding.diagnostic.with_help(fmt::format(
+      R"(if it compiles this model too, write `{}`, or use a raw string: r"...")", escape));
+  if (fix.is_certain) finding.fix = std::move(fix);
 }
 
 }  // namespace
 
-void find_missing_f(Span span, const Scope& scope, const Schema& schema, Findings& findings) {
-  const SourceFile& file = *scope.space->unit.file->source;
-  if (file.text_of(span).find('{') == kNone) return;
+bool renders_template(const CallNode& call) { return mentions(call, {"template", "jinja"}); }
+
+void check_has_f(Inspection& in, const TypedNode& node) {
+  if (node.op == Op::kConstant ? node.type.literal.weight() == 0
+                               : node.as<InterpolateNode>().is_f_string) {
+    return;
+  }
+  const Span span = in.span(node);
+  const SourceFile& file = *node.scope->space->unit.file->source;
+  if (node.scope->is_in_constraint || file.text_of(span).find('{') == kNone || is_pattern(node))
+    return;
   Lexer lexer(file);
   lexer.skip_to(span.begin);
   for (Token token = lexer.next(); token.span.begin < span.end; token = lexer.next()) {
-    if (token.kind == kString || token.kind == kLongString)
-      check_fields(token, scope, schema, findings);
+    if (token.kind == kString || token.kind == kLongString) check_fields(in, token, *node.scope);
   }
 }
 
-void find_garbled_text(const SourceFile& file, Findings& findings) {
+void check_text_is_ascii(const SourceFile& file, Findings& findings) {
   if (std::ranges::none_of(file.text, is_wide)) return;
   Lexer lexer(file);
   int depth = 0;

@@ -1,15 +1,18 @@
 #pragma once
 
 #include "compiler/check/finding.h"
-#include "compiler/plan/program.h"
+#include "compiler/check/inspection.h"
 #include "compiler/source/source_map.h"
 
 // The mistakes in string literals.
 namespace floe {
 
-// In the literals within `span`: `{name}`, where the scope has that name.
-void find_missing_f(Span span, const Scope& scope, const Schema& schema, Findings& findings);
+// Whether the plugin's name says that it fills in a template, from the variables of its caller.
+bool renders_template(const CallNode& call);
 
-void find_garbled_text(const SourceFile& file, Findings& findings);
+// For a literal or a string with `{{ }}`: `{name}` in it, where the scope has that name.
+void check_has_f(Inspection& in, const TypedNode& node);
+
+void check_text_is_ascii(const SourceFile& file, Findings& findings);
 
 }  // namespace floe

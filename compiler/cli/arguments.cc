@@ -254,6 +254,8 @@ void add_check(CLI::App& app, Options& options) {
       ->allow_extra_args(false)
       ->delimiter(',')
       ->option_text("NAME");
+  command.add_flag("--fix", options.fixes,
+                   "Apply the fixes that are certain to the project's own files");
   add_format(command, options, {"text", "json", "github"},
              "For people (the default), for editors, or for GitHub Actions");
   add_nesting_flag(command, options.compilation.limits);

@@ -1,25 +1,30 @@
 #include "compiler/cli/check_command.h"
 
+#include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
 #include <iterator>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <set>
+#include <span>
+#include <string>
 #include <tuple>
 #include <vector>
 
-#include "compiler/check/check.h"
+#include "compiler/check/checker.h"
+#include "compiler/check/fixes.h"
 #include "compiler/check/formats.h"
+#include "compiler/cli/check_targets.h"
 #include "compiler/cli/exit_status.h"
+#include "compiler/cli/fix_files.h"
 #include "compiler/cli/hand_over.h"
 #include "compiler/cli/run.h"
 #include "compiler/cli/terminal.h"
 #include "compiler/diagnostics/masking.h"
 #include "compiler/diagnostics/terminal_text.h"
-#include "compiler/project/file_reader.h"
 #include "compiler/report/diagnostics.h"
 #include "compiler/system/output_file.h"
 
@@ -46,7 +51,7 @@ void drop_repeats(std::vector<CheckResult>& results) {
     std::erase_if(result.findings, [&](const Finding& finding) {
       const Diagnostic& diagnostic = finding.diagnostic;
       if (!diagnostic.span.is_located()) return false;
-      const SourceFile& file = *result.sources->position(diagnostic.span.begin).file;
+      const SourceFile& file = *result.sources.position(diagnostic.span.begin).file;
       return !seen.emplace((result.root / file.path).lexically_normal(),
                            diagnostic.span.begin - file.base, diagnostic.message)
                   .second;
@@ -60,7 +65,7 @@ Secrets mask_findings(std::vector<CheckResult>& results) {
   for (CheckResult& result : results) {
     std::vector<Diagnostic> diagnostics;
     std::ranges::transform(result.findings, std::back_inserter(diagnostics), &Finding::diagnostic);
-    add_secret_literals(diagnostics, *result.sources, secrets);
+    add_secret_literals(diagnostics, result.sources, secrets);
     for (Finding& finding : result.findings) mask_secrets(finding.diagnostic, secrets);
   }
   return secrets;
@@ -76,78 +81,146 @@ void show(const CheckResult& result, bool is_one_of_several, const Secrets& secr
     diagnostics.push_back(finding.diagnostic);
     if (finding.lint) diagnostics.back().message += fmt::format(" [{}]", finding.name());
   }
-  print_message(render_all(diagnostics, *result.sources, message_colour(),
+  print_message(render_all(diagnostics, result.sources, message_colour(),
                            std::numeric_limits<size_t>::max(), secrets));
 }
 
-// Several files of one module are one check.
-struct Target {
-  Options options;
-  fs::path root;
-};
-
-// A file in a project's subfolder uses that project's modules.
-void enter_enclosing_project(ProjectRequest& request) {
-  if (request.module || is_folder(request.path) || !is_present(request.path)) return;
-  const fs::path file =
-      fs::canonical(fs::absolute(request.path).parent_path()) / request.path.filename();
-  for (fs::path folder = file; folder != folder.root_path();) {
-    folder = folder.parent_path();
-    if (!is_present(folder / kProjectFile)) continue;
-    request.path = folder;
-    request.main_file = file.lexically_relative(folder);
-    return;
-  }
+std::string count_of(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::deque<Target> find_targets(const Options& options) {
-  std::deque<Target> targets;
-  std::set<fs::path> main_files;
-  for (const std::string& path :
-       options.paths.empty() ? std::vector<std::string>{""} : options.paths) {
-    Options own = options;
-    own.compilation.project.path = path;
-    own.compilation.project.module = find_module_folder(path);
-    enter_enclosing_project(own.compilation.project);
-    Project entrance;
-    Diagnostics told_later;
-    if (!find_entrance(own.compilation.project, entrance, told_later) ||
-        main_files.insert(entrance.root / entrance.main_file).second) {
-      targets.push_back({std::move(own), entrance.root});
-    }
+bool has_clash(const Diagnostics& diagnostics) {
+  return std::ranges::count(diagnostics.all(), Fault::kDuplicate, &Diagnostic::fault) != 0;
+}
+
+// One load, with all that refers to it.
+struct Analysis {
+  Analysis(Options request, const Process& process)
+      : options(std::move(request)), run(options, process) {}
+
+  Options options;
+  Run run;
+  std::optional<Checker> checker;
+};
+
+// Checks one target after another, and holds the program of only one.
+class Checks {
+ public:
+  Checks(const Options& options, const Process& process)
+      : options_(options),
+        process_(process),
+        reader_(process.python
+                    ? PythonEnvironment{process.python->interpreter, process.python->python_path}
+                    : own_python_environment()) {
+    options_.paths.clear();
+    if (process_.workspace == nullptr) process_.workspace = &workspace_;
   }
-  return targets;
+
+  std::vector<CheckResult> run(std::span<const CheckTarget> targets) {
+    std::vector<CheckResult> results;
+    own_files_.clear();
+    for (const CheckTarget& target : targets) {
+      plan(target);
+      // Modules that no project imports together may define the same name.
+      if (target.request.more_modules.empty() ||
+          !has_clash(last_->run.compilation().diagnostics())) {
+        results.push_back(check(target));
+        continue;
+      }
+      for (const CheckTarget& module : split_modules(target)) {
+        plan(module);
+        results.push_back(check(module));
+      }
+    }
+    if (results.size() > 1) drop_repeats(results);
+    return results;
+  }
+
+  [[nodiscard]] size_t count_own_files() const { return own_files_.size(); }
+
+ private:
+  void plan(const CheckTarget& target) {
+    last_ = nullptr;
+    last_ = std::make_unique<Analysis>(options_, process_);
+    last_->options.compilation.project = target.request;
+    last_->run.plan(reader_);
+  }
+
+  CheckResult check(const CheckTarget& target) {
+    const Compilation& compilation = last_->run.compilation();
+    Checker& checker = last_->checker.emplace(
+        FrontEnd{*compilation.project(), compilation.program(), compilation.linkage(),
+                 last_->run.module_code()->signatures(), compilation.diagnostics().all()});
+    std::vector<Finding> findings = checker.check_all();
+    apply_flags(options_, findings);
+    settle(findings, compilation.sources());
+    for (const Namespace& space : compilation.program().namespaces) {
+      if (!checker.is_own(space)) continue;
+      own_files_.insert(target.root.native() + "/" + space.unit.file->source->path);
+    }
+    SourceMap sources = findings.empty() ? SourceMap() : compilation.sources();
+    return {std::move(findings), std::move(sources), target.root};
+  }
+
+  Options options_;
+  Workspace workspace_;
+  Process process_;
+  CodeReader reader_;
+  std::unique_ptr<Analysis> last_;
+  absl::flat_hash_set<std::string> own_files_;
+};
+
+// One fix may bring another to light, so it checks again until there is none.
+std::vector<CheckResult> check_and_fix(Checks& checks, std::span<const CheckTarget> targets) {
+  constexpr int kMostRounds = 100;
+  std::vector<CheckResult> results = checks.run(targets);
+  std::set<fs::path> changed;
+  size_t total = 0;
+  for (int round = 0; round < kMostRounds; ++round) {
+    const size_t fixes = fix_files(results, changed);
+    if (fixes == 0) break;
+    total += fixes;
+    results = checks.run(targets);
+  }
+  if (total != 0) {
+    print_message(fmt::format("Fixed {} in {}.\n", count_of(total, "mistake"),
+                              count_of(changed.size(), "file")));
+  }
+  return results;
 }
 
 }  // namespace
 
 int check_command(const Options& options, const Process& process) {
-  const std::deque<Target> targets = find_targets(options);
-  CodeReader reader(
-      process.python ? PythonEnvironment{process.python->interpreter, process.python->python_path}
-                     : own_python_environment());
-  auto runs = std::make_unique<std::deque<Run>>();
-  std::vector<CheckResult> results;
-  for (const Target& target : targets) {
-    Run& run = runs->emplace_back(target.options, process);
-    run.plan(reader);
-    results.push_back({check(run.compilation()), &run.compilation().sources(), target.root});
-    apply_flags(options, results.back().findings);
-  }
-  if (results.size() > 1) drop_repeats(results);
+  const std::vector<CheckTarget> targets = find_check_targets(options);
+  auto checks = std::make_unique<Checks>(options, process);
+  std::vector<CheckResult> results =
+      options.fixes ? check_and_fix(*checks, targets) : checks->run(targets);
   const Secrets secrets = mask_findings(results);
 
   if (options.format == Format::kJson) write_findings_json(results, print_output);
+  size_t findings = 0;
+  size_t fixes = 0;
   bool has_error = false;
   for (const CheckResult& result : results) {
-    if (options.format == Format::kText) show(result, results.size() > 1, secrets);
+    if (options.format == Format::kText) {
+      show(result, results.size() > 1 || !targets.front().request.more_modules.empty(), secrets);
+    }
     if (options.format == Format::kGithub) write_findings_for_github(result, print_output);
     for (const Finding& finding : result.findings) {
+      ++findings;
+      fixes += finding.fix && finding.fix->is_certain ? 1 : 0;
       has_error = has_error || finding.diagnostic.severity == Severity::kError;
     }
   }
+  if (findings == 0) {
+    print_message(
+        fmt::format("No mistakes found in {}.\n", count_of(checks->count_own_files(), "file")));
+  } else if (fixes != 0 && options.format == Format::kText) {
+    print_message(fmt::format("`floe check --fix` can fix {}.\n", count_of(fixes, "mistake")));
+  }
   if (process.exits_afterwards) {
-    std::ignore = runs.release();  // The system frees a program faster than its destructors do.
+    std::ignore = checks.release();  // The system frees a program faster than its destructors do.
   }
   return has_error ? kExitFault : kExitSuccess;
 }

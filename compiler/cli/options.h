@@ -48,8 +48,9 @@ struct Options {
   Outputs outputs;
   bool watches = false;
   Format format = Format::kText;
-  std::vector<std::string> paths;  // For `check`, as is the next.
+  std::vector<std::string> paths;  // For `check`, as are the next two.
   std::vector<std::string> ignored_warnings;
+  bool fixes = false;
   std::array<std::string, 2> sides;  // For `diff`, as are the next two.
   bool compares_resources = false;
   bool compares_variables = false;

@@ -1,30 +1,30 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <utility>
 
-#include "compiler/eval/frame.h"
-#include "compiler/plan/node.h"
-#include "model/type_check.h"
+#include "compiler/eval/constraint_evaluator.h"
 
 namespace floe::eval {
 
 struct Machine;
 
-// A constraint reads only the value that it checks, so it is evaluated on the spot, with no steps.
-class ConstraintChecker final : public Constraints {
+// The constraints of a compile, which may call any plugin and report their errors.
+class ConstraintChecker final : public ConstraintEvaluator {
  public:
-  explicit ConstraintChecker(Machine& machine) : machine_(machine) {}
+  explicit ConstraintChecker(Machine& machine);
 
   Value satisfies(const Typedef& type, Value value) override;
   // Reports each default that its own type refuses.
   void check_defaults();
 
  private:
-  Value compute(const Node& expression, Frame& frame);
-  Value compute_logic(const Node& node, Frame& frame);
-  Value compute_conditional(const Node& node, Frame& frame);
-  Value compute_comprehension(const LoopNode& node, Frame& frame);
+  Value literal(Value value) override;
+  Value call(const Node& node, Frame& frame, std::span<const Value> operands) override;
+  Value fail(const Node& node, Frame& frame, Diagnostic error) override;
+  Value refuse(const Node& node, const Node& operand, Frame& frame, Value value) override;
+  void tick() override;
 
   Machine& machine_;
   // The same few strings meet the same constraints again and again.

@@ -2,6 +2,7 @@
 """`floe check`."""
 
 import json
+import os
 import re
 import unittest
 
@@ -52,7 +53,8 @@ for x in [s, s.peers, [p for p in s.peers if p != s]]:
     q = x.role == "x"  #! impossible-comparison
 end
 wanted = null
-m = s.role == "spine" or s.label == null or s.mtu == 1.5 or s.load == 1 or s.note == "x"
+r = s.note == "x"  #! impossible-comparison
+m = s.role == "spine" or s.label == null or s.mtu == 1.5 or s.load == 1 or s.note == "long"
 n = s.role == wanted or s.spares == [] or s.peers == [] or s.uplink == s or s in s.peers
 """,
     "code that never runs": """\
@@ -157,10 +159,10 @@ class Check(FloeTest):
                 ]
                 self.assertEqual(self.places(), expected)
 
-    def test_a_clean_project_gives_no_output(self):
+    def test_a_clean_run_says_so_in_one_line(self):
         self.write("main.cf", SWITCH + 'std::assert(false, "nothing is evaluated")')
         result = self.floe("check", "--warnings", "error")
-        self.assertEqual(result.stdout + result.stderr, "")
+        self.assertEqual((result.stdout, result.stderr), ("", "No mistakes found in 1 file.\n"))
 
     def test_what_fails_every_compile_is_an_error(self):
         for line in ["x = swicth", "x = s.mut + 1", 'Switch(name="b", mtu="1")', "std::prnt(1)"]:
@@ -240,7 +242,61 @@ class Check(FloeTest):
         expected = [(f"libs/{name}/model/_init.cf", 1, "missing-f") for name in "mn"]
         self.assertEqual(self.places("envs/prod.cf", "libs/m", "libs/n"), expected)
         shown = self.floe("check", "libs/m", "libs/n").stderr
-        self.assertEqual(re.findall("^In (.*):", shown, re.MULTILINE), ["`libs/m`", "`libs/n`"])
+        self.assertEqual(re.findall("^In (.*):", shown, re.MULTILINE), ["`libs`"])
+        self.assertEqual(re.findall("--> .*(.)/model", shown), ["m", "n"])
+
+    def test_modules_that_clash_are_checked_apart(self):
+        for name in "mn":
+            self.module(name, 'std::Host.extra [0:] -- std::OS\nx = "{x}"')
+        expected = [(f"libs/{name}/model/_init.cf", 2, "missing-f") for name in "mn"]
+        self.assertEqual(self.places("libs/m", "libs/n"), expected)
+
+    def test_a_python_plugin_is_checked_against_its_signature(self):
+        code = (
+            "from inmanta.plugins import plugin\n@plugin\ndef f(n: int, *, k: str = '') -> str: ..."
+        )
+        self.module("m", "", code)
+        self.env["PATH"] = os.environ["PATH"]
+        calls = ["m::f()", 'm::f("1")', 'm::f(1, "k")', "m::f(1, j=2)", "x = m::f(1) + 1"]
+        self.write("main.cf", "\n".join(["import m", *calls, 'm::f(k="", n=1)']))
+        self.assertEqual(self.places(status=1), [("main.cf", line, None) for line in range(2, 7)])
+
+    def test_fix_applies_what_is_certain(self):
+        self.module("net", "entity Port:\n string name\nend\n")
+        self.write(
+            "main.cf",
+            '# A campus.\n\np = net::Port(name="caf\u00e9\u00e9")\nnet::Port(name="\\d\\w")\n'
+            'std::print("{p.name}")\nstd::print("{p}")\n'
+            'std::print("{p.name}")  # floe: ignore[missing-f]',
+        )
+        self.assertIn("`floe check --fix` can fix", self.floe("check", status=1).stderr)
+        self.assertRegex(self.floe("check", "--fix").stderr, r"^Fixed \d+ mistakes in 2 files")
+        self.assertEqual(
+            (self.folder / "main.cf").read_text(),
+            '# A campus.\n\nimport net\np = net::Port(name="caf\\u00e9\\u00e9")\n'
+            'net::Port(name="\\\\d\\\\w")\nstd::print(f"{p.name}")\nstd::print("{p}")\n'
+            'std::print("{p.name}")  # floe: ignore[missing-f]',
+        )
+        self.assertIn("caf\u00e9\u00e9", self.floe("compile").stdout.splitlines())
+        self.assertNotIn("Fixed", self.floe("check", "--fix").stderr)
+
+    def test_fix_leaves_guesses_and_other_peoples_files(self):
+        self.module("cloned", "entity Port:\nend\n")
+        self.write("libs/cloned/.git/HEAD", "")
+        model = "import cloned\nport1 = cloned::Port()\nx = port2\ny = nothing::z\n"
+        self.write("main.cf", model)
+        self.assertNotIn("Fixed", self.floe("check", "--fix", status=1).stderr)
+        self.assertEqual((self.folder / "main.cf").read_text(), model)
+
+    def test_fix_keeps_the_byte_order_mark_and_the_line_ends(self):
+        main = self.folder / "main.cf"
+        main.write_bytes(b'\xef\xbb\xbfentity A:\r\nend\r\nA()\r\nx = "\xc3\xa9"\r\n')
+        self.floe("check", "--fix", "main.cf")
+        self.assertEqual(
+            main.read_bytes(),
+            b'\xef\xbb\xbfentity A:\r\nend\r\nA()\r\nx = "\\u00e9"\r\n'
+            b"implement A using std::none\r\n",
+        )
 
     def test_a_v2_modules_checkout(self):
         self.write("repo/setup.cfg", "[metadata]\nname = inmanta-module-my-net\n")

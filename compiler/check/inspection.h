@@ -1,0 +1,38 @@
+#pragma once
+
+#include <utility>
+
+#include "compiler/check/finding.h"
+#include "compiler/check/literal_checker.h"
+#include "compiler/check/project_facts.h"
+#include "compiler/check/setters.h"
+#include "compiler/project/project.h"
+#include "compiler/types/types.h"
+
+namespace floe {
+
+// What a rule works with. A rule is a function of this and a typed node or a file.
+struct Inspection {
+  const Project& project;
+  const Program& program;
+  Types& types;
+  ProjectFacts& facts;
+  Setters& setters;
+  LiteralChecker& literals;
+  Findings& findings;
+  bool has_errors = false;     // Those of the front end.
+  bool lacks_modules = false;  // A missing one may define or assign anything.
+
+  [[nodiscard]] Span span(const TypedNode& node) const { return types.span(node); }
+  // Whether modules are checked without a project, whose files may add to them.
+  [[nodiscard]] bool is_library() const { return !project.checked_modules.empty(); }
+
+  // Reports what fails a compile if `node` runs, and none of the doubts comes true. That is an
+  // error if it fails every compile, and else a warning.
+  Finding& fault(Lint lint, Diagnostic error, const TypedNode& node, Doubts doubts = 0) {
+    const bool is_certain = node.always_runs && (doubts == 0 || (doubts & facts.doubts()) == 0);
+    return is_certain ? findings.error(std::move(error)) : findings.warn(lint, std::move(error));
+  }
+};
+
+}  // namespace floe
