@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <utility>
 
 #include "compiler/check/finding.h"
@@ -22,6 +23,8 @@ struct Inspection {
   Findings& findings;
   bool has_errors = false;     // Those of the front end.
   bool lacks_modules = false;  // A missing one may define or assign anything.
+  size_t searched_choices =
+      0;  // The values of enumerations among which this file seeks a near one.
 
   [[nodiscard]] Span span(const TypedNode& node) const { return types.span(node); }
   // Whether modules are checked without a project, whose files may add to them.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -15,6 +16,11 @@ namespace floe {
 namespace {
 
 using Tag = Value::Tag;
+
+// Many wrong values of a large enumeration would each search all of it.
+constexpr size_t kMostSearchedChoices = 20'000;
+// An excerpt of a longer enumeration tells nothing.
+constexpr size_t kMostShownChoices = 100;
 
 std::string name_of(const Destination& destination) {
   return destination.attribute != nullptr
@@ -148,7 +154,7 @@ void check_value(Inspection& in, const Destination& destination, const TypedNode
   if (!destination.wanted.is_any()) check_part(in, destination, value, /*is_item=*/false);
 }
 
-void explain_refusal(const Inspection& in, Diagnostic& diagnostic, const Attribute* attribute,
+void explain_refusal(Inspection& in, Diagnostic& diagnostic, const Attribute* attribute,
                      const std::optional<Mismatch>& mismatch) {
   if (!mismatch || mismatch->violated == nullptr) {
     const Span declaration = attribute == nullptr ? Span{} : in.program.span(attribute->site);
@@ -158,16 +164,21 @@ void explain_refusal(const Inspection& in, Diagnostic& diagnostic, const Attribu
     }
     return;
   }
-  diagnostic.with_note("the constraint of its type", in.program.span(mismatch->violated->site));
-  if (!mismatch->offender.is(Tag::kString)) return;
-  diagnostic.with_search_for_help(
-      [choices = in.literals.choices(*mismatch->violated), typed = mismatch->offender] {
-        std::vector<std::string_view> texts;
-        for (const Value choice : choices) {
-          if (choice.is(Tag::kString)) texts.push_back(choice.as_string());
-        }
-        return did_you_mean(typed.as_string(), texts);
-      });
+  const std::span<const Value> choices = in.literals.choices(*mismatch->violated);
+  if (choices.size() > kMostShownChoices) {
+    diagnostic.with_note(fmt::format("its type lists {} values", choices.size()));
+  } else {
+    diagnostic.with_note("the constraint of its type", in.program.span(mismatch->violated->site));
+  }
+  if (!mismatch->offender.is(Tag::kString) || in.searched_choices > kMostSearchedChoices) return;
+  in.searched_choices += choices.size();
+  diagnostic.with_search_for_help([choices, typed = mismatch->offender] {
+    std::vector<std::string_view> texts;
+    for (const Value choice : choices) {
+      if (choice.is(Tag::kString)) texts.push_back(choice.as_string());
+    }
+    return did_you_mean(typed.as_string(), texts);
+  });
 }
 
 void check_arguments(Inspection& in, const TypedNode& constructor) {

@@ -24,7 +24,7 @@ struct Destination {
 // Reports the value, or each of its items or branches, that the destination refuses.
 void check_value(Inspection& in, const Destination& destination, const TypedNode& value);
 // Adds the violated constraint and the nearest value that it allows, or else the declaration.
-void explain_refusal(const Inspection& in, Diagnostic& diagnostic, const Attribute* attribute,
+void explain_refusal(Inspection& in, Diagnostic& diagnostic, const Attribute* attribute,
                      const std::optional<Mismatch>& mismatch);
 
 void check_arguments(Inspection& in, const TypedNode& constructor);
