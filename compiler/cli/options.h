@@ -12,7 +12,7 @@
 
 namespace floe {
 
-inline constexpr const char* kVersion = "0.2.0";
+inline constexpr const char* kVersion = "0.3.0";
 
 enum class Command : uint8_t {
   kCompile,

@@ -10,7 +10,7 @@ WARNS = "entity A:\n    number n\nend\n"
 
 class Calls(FloeTest):
     def test_version(self):
-        self.assertEqual(self.floe("--version").stdout, "floe 0.2.0\n")
+        self.assertEqual(self.floe("--version").stdout, "floe 0.3.0\n")
 
     def test_help_names_every_command(self):
         for command in ["compile", "check", "diff", "why", "check-order", "export", "crosscheck"]:
