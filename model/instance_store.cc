@@ -5,6 +5,7 @@
 #include "model/cost.h"
 #include "model/operations/equality.h"
 #include "model/slot.h"
+#include "scheduler/controls.h"
 
 namespace floe {
 namespace {
@@ -243,7 +244,7 @@ InstanceStore::Outcome InstanceStore::add_member(Instance& instance, const Field
   open_fields_ -= list.size == relation.lower ? 1 : 0;
   instance.written_at(field.slot) = site;
   if (is_open && member.is(Tag::kInstance)) {
-    scheduler_.end_demands(variable);
+    Controls(scheduler_).end_demands(variable);
   }
   if (list.listeners != nullptr) {
     audience_.on_member(list, member);

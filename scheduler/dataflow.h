@@ -11,12 +11,16 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "scheduler/controls.h"
 #include "scheduler/freeze_order.h"
 #include "scheduler/ids.h"
 #include "scheduler/observer.h"
+#include "scheduler/run_result.h"
 #include "scheduler/scheduler.h"
 #include "scheduler/stats.h"
 
@@ -33,20 +37,23 @@ struct ShortList {
 };
 
 struct Outcome {
-  [[nodiscard]] bool succeeded() const { return ok() && short_lists.empty(); }
-  // Deprecated: it overlooks short lists. Use succeeded().
-  [[nodiscard]] bool ok() const { return !failure && stalled.empty(); }
+  [[nodiscard]] bool succeeded() const { return result == RunResult::kFinished; }
 
-  std::optional<OrderFailure> failure;  // No freeze order was found.
-  std::vector<Site> stalled;            // Otherwise, the reads that never got their value.
-  PolicySuggestion suggestion;
-  SchedulerStats stats;
-  std::vector<ShortList> short_lists{};  // Unless there is a failure.
+  RunResult result = RunResult::kStopped;
+  std::optional<OrderFailure>
+      failure{};                    // No freeze order was found. Then the next five are empty.
+  std::vector<Site> stalled{};      // The reads that never got their value.
+  std::vector<Site> lost_values{};  // The writes that were refused.
+  std::vector<ShortList> short_lists{};
+  // If set, the result rests on this freeze, and another valid order may give another result.
+  std::optional<ConflictStep> choice{};
+  PolicySuggestion suggestion{};
+  SchedulerStats stats{};
 };
 
 // Calls `program` once for each attempt, and then runs the callbacks that it has registered. An
-// attempt may be thrown away, so only what is given to Flow::on_success() or finally()
-// should have side effects. What a callback throws passes through.
+// attempt may be thrown away, so only what is given to Flow::on_success() or finally() should have
+// side effects. What a callback throws passes through, unless its attempt is thrown away.
 Outcome run(const std::function<void(Flow&)>& program, FreezeOrderOptions options = {});
 // The same, with an observer for every attempt.
 Outcome run(const std::function<void(Flow&)>& program, FreezeOrderOptions options,
@@ -59,7 +66,8 @@ class Flow final : private Host {
   void spawn(std::function<void()> task) { scheduler_.schedule(add_task(std::move(task))); }
   // Runs `effect` at the very end, if the outcome has succeeded().
   void on_success(std::function<void()> effect) { effects_.push_back({std::move(effect), true}); }
-  // The same, but after a stall or a short list too. All effects run in the order given.
+  // The same, but after a stall, a lost value or a short list too. All effects run in the order
+  // given.
   void finally(std::function<void()> effect) { effects_.push_back({std::move(effect), false}); }
   // Why the attempt before this one was thrown away. Empty in the first.
   [[nodiscard]] const std::optional<LateWrite>& restart_cause() const {
@@ -87,9 +95,13 @@ class Flow final : private Host {
     bool needs_success;
   };
 
-  Flow(FreezeOrder& order, Observer& observer) : order_(order), scheduler_(order, &observer) {}
-  Outcome finish();
+  Flow(const FreezeOrder& order, Scheduler& scheduler) : order_(order), scheduler_(scheduler) {}
+  Outcome finish(RunResult result);
 
+  Write note(Write write, Site site) {
+    if (write == Write::kRefused) lost_values_.push_back(site);
+    return write;
+  }
   WaiterId add_task(std::function<void()> task) {
     tasks_.push_back(std::move(task));
     return scheduler_.add_waiter();
@@ -100,11 +112,12 @@ class Flow final : private Host {
   }
 
   const FreezeOrder& order_;
-  Scheduler scheduler_;
+  Scheduler& scheduler_;
   std::vector<std::shared_ptr<void>> objects_;
   std::deque<std::function<void()>> tasks_;  // By waiter. A task stays in place while it adds more.
   std::vector<Effect> effects_;
   std::deque<ShortList> bounded_;  // Each list with a lower bound, short or not.
+  std::vector<Site> lost_values_;
   WaiterId running_{};
 };
 
@@ -114,12 +127,15 @@ class Cell {
  public:
   explicit Cell(Flow& flow) : state_(&flow.make<State>(flow)) {}
 
-  // False, and no change, if it has a value already.
-  bool set(T value) const {  // NOLINT(modernize-use-nodiscard): most callers write only once.
-    if (state_->value) return false;
-    state_->value = std::move(value);
-    state_->flow.scheduler_.set(state_->variable);
-    return true;
+  // False, and no change, if it has a value already. The new value is then lost, and the run
+  // fails, unless it is the same number, pointer or string.
+  bool set(T value, Site site = {}) const {  // NOLINT(modernize-use-nodiscard)
+    if constexpr (std::is_scalar_v<T> || std::is_same_v<T, std::string>) {
+      if (state_->value == value) return false;
+    }
+    if (!state_->value) state_->value = std::move(value);
+    Flow& flow = state_->flow;
+    return flow.note(flow.scheduler_.set(state_->variable), site) == Write::kTimely;
   }
 
   // Queues reader(value) for when there is one.
@@ -152,10 +168,13 @@ class List {
   List(Flow& flow, const ListSpec& spec) : state_(&flow.make<State>(flow, spec)) {}
 
   // What an outcome and an observer call this list.
-  [[nodiscard]] Identity identity() const { return scheduler().identity(state_->variable); }
+  [[nodiscard]] Identity identity() const {
+    return Controls(scheduler()).identity(state_->variable);
+  }
 
+  // A member past the upper bound or after close() is lost, and the run fails.
   Write add(T member, Site site = {}) const {  // NOLINT(modernize-use-nodiscard)
-    const Write write = scheduler().add_member(state_->variable, site);
+    const Write write = state_->flow.note(scheduler().add_member(state_->variable, site), site);
     if (write == Write::kRefused) return write;
     if (state_->bound != nullptr) ++state_->bound->members;
     (write == Write::kLate ? state_->late_members : state_->members).push_back(std::move(member));
@@ -182,7 +201,11 @@ class List {
         [list = *this, reader = std::move(reader), site, seen = size_t{0}]() mutable {
           const State& state = *list.state_;
           while (seen < state.size()) reader(state.at(seen++));
-          list.scheduler().wait_for_member(state.flow.running_, state.variable, Demand::kNo, site);
+          if (list.scheduler().is_complete(state.variable)) {
+            Controls(list.scheduler()).wait_for_late_member(state.flow.running_, state.variable);
+          } else {
+            list.scheduler().wait_for_member(state.flow.running_, state.variable, site);
+          }
         });
   }
 
@@ -192,7 +215,7 @@ class List {
         : flow(owner), variable(owner.scheduler_.add_list(spec)) {
       if (spec.lower == 0) return;
       bound = &flow.bounded_.emplace_back(
-          ShortList{flow.scheduler_.identity(variable), spec.relation, 0, spec.lower});
+          ShortList{Controls(flow.scheduler_).identity(variable), spec.relation, 0, spec.lower});
     }
 
     [[nodiscard]] size_t size() const { return members.size() + late_members.size(); }

@@ -1,26 +1,30 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "scheduler/ids.h"
 #include "scheduler/precedence.h"
+#include "scheduler/run_result.h"
 #include "scheduler/stats.h"
 
 namespace floe {
 
+class Observer;
 class Scheduler;
 namespace scheduling {
 struct Guidance;
-}
+struct Journal;
+}  // namespace scheduling
 
 // Which list a first attempt freezes. After a restart, and under a shuffle, it is always kArrival.
 enum class Discipline : uint8_t {
   // Within a tier and rank, the one with the lowest ListSpec::arrival.
   kArrival,
-  // Lists take turns, in the order in which they may have become complete: see docs/scheduler.md.
+  // Lists take turns, in the order in which they may have become complete, as in inmanta-core.
   kLine,
 };
 
@@ -30,9 +34,10 @@ struct FreezeOrderOptions {
   uint32_t max_restarts = 100;
   // Permutes the run queue, and the ties between candidates.
   std::optional<uint64_t> shuffle_seed{};
-  // For attempts that rest on a guess. The scheduler mostly gives up far sooner by itself.
-  uint32_t max_search_attempts = 1000;
   Discipline discipline = Discipline::kArrival;
+  // With false, what Host::run throws passes through Scheduler::run at once. That suits a host that
+  // records the program's errors itself, and throws only to end the whole run.
+  bool defers_exceptions = true;
 };
 
 // A list of `frozen` was frozen with `members` members for the read at `read`. That had an effect
@@ -50,19 +55,17 @@ struct ConflictStep {
   Identity affected_list = 0;
 };
 
-// Why no order was found. Neither reason proves that none exists.
+// Why the last attempt does not count.
 struct OrderFailure {
-  enum class Reason : uint8_t { kCycle, kGaveUp };
-
-  Reason reason;
-  // kCycle: in causal order. Each step affects the list that the next one freezes, and the last is
-  // a late write to the list that the first froze.
-  // kGaveUp: a single step, a late write.
-  std::vector<ConflictStep> steps;
+  RunResult reason;  // kNoOrder or kGaveUp; or kStopped, and then the rest is empty.
+  bool is_cycle = false;
+  // A cycle is in causal order. Each step affects the list that the next one freezes, and the last
+  // is a late write to the list that the first froze. Otherwise there is one step, a late write.
+  std::vector<ConflictStep> steps{};
   // The list that the last step wrote late, as it was frozen.
-  RelationId late_relation;
-  std::optional<Site> late_read;
-  uint32_t late_members;
+  RelationId late_relation{};
+  std::optional<Site> late_read{};
+  uint32_t late_members = 0;
   Identity late_list = 0;
   bool reached_max_restarts = false;  // While attempts still showed something new.
 };
@@ -83,15 +86,6 @@ struct PolicySuggestion {
 };
 
 // What outlives an attempt: the precedence, all that was learned from late writes, the counters.
-//
-//   FreezeOrder order;
-//   for (bool again = true; again;) {
-//     Scheduler scheduler(order);
-//     MyHost host(scheduler);  // Starts from nothing each time.
-//     scheduler.run(host);
-//     again = order.retry(scheduler);
-//   }
-//
 // It serves one attempt at a time, on one thread. Separate instances share nothing.
 class FreezeOrder {
  public:
@@ -100,39 +94,49 @@ class FreezeOrder {
   FreezeOrder& operator=(const FreezeOrder&) = delete;
   ~FreezeOrder();
 
-  // Learns from a finished or stopped attempt, which must not be run any further.
-  // True: throw the attempt away, and run another with a new Scheduler.
-  // False: that attempt is the last, and it is valid exactly if failure() is empty.
-  [[nodiscard]] bool retry(const Scheduler& attempt);
-  // For a host that cannot undo its attempt. From now on, a late write is the failure.
-  void forbid_restarts() { options_.max_restarts = options_.max_search_attempts = 0; }
-
-  // A freeze of that attempt which led to a write to a list that could as well have been frozen
-  // first. If there is one, another valid order may give another result. Linear in its writes.
-  [[nodiscard]] std::optional<ConflictStep> find_choice(const Scheduler& attempt) const;
-
+  // Set once the attempts have ended, unless the last one ran to its end with no late write.
   [[nodiscard]] const std::optional<OrderFailure>& failure() const { return failure_; }
-  // The first one of the attempt that was last thrown away.
+  // A freeze of the last attempt which led to a write to a list that could as well have been frozen
+  // first. If there is one, another valid order may give another result. Linear in its writes.
+  [[nodiscard]] std::optional<ConflictStep> find_choice() const;
+  // Rules that, added to the given ones, avoid the restarts. Linear in the last attempt's writes.
+  [[nodiscard]] PolicySuggestion suggest_policy() const;
+  // The first late write of the attempt that was last thrown away.
   [[nodiscard]] const std::optional<LateWrite>& restart_cause() const { return restart_cause_; }
-  // After a success: rules that, added to the given ones, avoid the restarts.
-  [[nodiscard]] PolicySuggestion suggest_policy() const { return suggestion_; }
   [[nodiscard]] const Precedence& precedence() const { return options_.precedence; }
   [[nodiscard]] const SchedulerStats& stats() const { return stats_; }
+
+  // For a host that cannot undo its attempt. From now on, a late write is the failure.
+  void forbid_restarts() { options_.max_restarts = max_search_attempts_ = 0; }
+  // For a host that has an error which no order can mend. This attempt is the last, as kStopped.
+  void abandon() { is_abandoned_ = true; }
+
+  // The step of solve(), for a host that runs its own loop. It learns from an attempt, which is
+  // then over. True: throw the attempt away, and run another with a new Scheduler. False: that
+  // attempt is the last, and it counts exactly if failure() is empty.
+  [[nodiscard]] bool retry(const Scheduler& attempt);
 
  private:
   friend class Scheduler;
   friend class SchedulerTestPeer;
+  friend RunResult solve(FreezeOrder& order, const std::function<void(Scheduler&)>& attempt,
+                         Observer* observer);
   struct Learning;
 
+  // For an attempt with a late write. Plans the next one, or else sets the failure.
+  void learn(const scheduling::Journal& journal);
   // For the next attempt. Null before the first late write.
   [[nodiscard]] const scheduling::Guidance* guidance() const;
 
   FreezeOrderOptions options_;
+  uint32_t max_search_attempts_ = 1000;
+  bool is_abandoned_ = false;
   SchedulerStats stats_;
   std::unique_ptr<Learning> learning_;  // Made at the first late write.
   std::optional<OrderFailure> failure_;
   std::optional<LateWrite> restart_cause_;
-  PolicySuggestion suggestion_;
+  std::shared_ptr<const scheduling::Journal> last_journal_;  // Once the attempts have ended.
+  std::unique_ptr<Scheduler> attempt_;                       // That of solve().
 };
 
 }  // namespace floe

@@ -20,7 +20,7 @@ enum class Site : uint32_t {};
 // Orders the reads of lists by age, the oldest lowest, for Discipline::kLine.
 enum class Seniority : uint64_t {};
 
-// Names a list or a member across attempts. A collision only misleads the freeze order.
+// Names a list or a member across attempts.
 using Identity = uint64_t;
 
 // Derives an identity from that of a context and of one thing inside it.

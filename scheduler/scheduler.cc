@@ -1,9 +1,10 @@
 #include "scheduler/scheduler.h"
 
-#include <algorithm>
+#include <new>
 #include <stdexcept>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "scheduler/internal/freeze_heap.h"
 #include "scheduler/internal/holds.h"
 #include "scheduler/internal/line.h"
@@ -13,10 +14,10 @@ namespace {
 
 using Effect = scheduling::Journal::Effect::Kind;
 using scheduling::FreezeEntry;
+using scheduling::FreezeKey;
+using scheduling::refuse;
 using scheduling::Standing;
 
-// The lowest key that is not that of a settled candidate without a rule.
-constexpr FreezeKey kBehindLastWaiters = {.rank = 1};
 constexpr size_t kLookAhead = 16;
 
 }  // namespace
@@ -24,24 +25,20 @@ constexpr size_t kLookAhead = 16;
 Scheduler::Scheduler(FreezeOrder& order, Observer* observer)
     : order_(order),
       observer_(observer),
+      heap_observer_(dynamic_cast<scheduling::HeapObserver*>(observer)),
+      shared_journal_(std::make_shared<scheduling::Journal>()),
+      journal_(*shared_journal_),
+      lists_(journal_.lists),
       heap_(std::make_unique<scheduling::FreezeHeap>(order.stats_)) {
   if (const scheduling::Guidance* guidance = order.guidance()) {
     holds_ = std::make_unique<scheduling::Holds>(*guidance);
+    journal_.is_restart = true;
   } else if (order.options_.discipline == Discipline::kLine && !order.options_.shuffle_seed) {
     line_ = std::make_unique<scheduling::Line>(order.precedence());
   }
 }
 
 Scheduler::~Scheduler() = default;
-
-// Going last is a guess, so it is made only in a first attempt that may be restarted.
-void Scheduler::schedule_last(WaiterId waiter) {
-  if (holds_ || order_.options_.max_restarts == 0) {
-    schedule(waiter);
-  } else {
-    last_.push_back(waiter);
-  }
-}
 
 VariableId Scheduler::add_list(const ListSpec& spec) {
   const ListId id = make_list(spec);
@@ -56,9 +53,11 @@ void Scheduler::reserve_arrivals(uint64_t end) {
 }
 
 VariableId Scheduler::add_reserved_list(const ListSpec& spec, uint32_t members) {
+  if (members > spec.upper) refuse("add_reserved_list() with more members than its upper bound");
   const ListId id = make_list(spec);
   List& list = lists_[id];
   list.members = members;
+  if (members != 0 && has_frozen()) journal_.freezes.back().revealed_members = true;
   if (members == spec.upper) {
     complete(id, list, List::State::kClosed);
   } else if (line_ && spec.lower == 0 && line_->was_swept(spec.arrival)) {
@@ -72,15 +71,14 @@ VariableId Scheduler::add_reserved_list(const ListSpec& spec, uint32_t members) 
 
 // What one site adds after one freeze is likely to be the same in the next attempt.
 Write Scheduler::add_member(VariableId list, Site site) {
-  const Identity cause =
-      has_frozen() ? lists_[journal_.freezes[journal_.freezes.size() - 1].list].identity : 0;
+  const Identity cause = has_frozen() ? lists_[journal_.freezes.back().list].identity : 0;
   return add_member(list, site, derive_identity(cause, static_cast<uint64_t>(site)));
 }
 
 Write Scheduler::add_member(VariableId list, Site site, Identity member) {
   const ListId id = list_id(list);
   List& state = lists_[id];
-  if (state.state == List::State::kClosed || state.members == state.upper) return Write::kRefused;
+  if (state.state == List::State::kClosed || state.members == state.upper) return refuse_write();
 
   const bool late = state.state == List::State::kFrozen;
   if (late) {
@@ -94,7 +92,6 @@ Write Scheduler::add_member(VariableId list, Site site, Identity member) {
   ++journal_.work;
 
   ++state.members;
-  state.demanded = false;
   wake(state.gradual_readers);
   if (late) return Write::kLate;
   if (state.members == state.upper) {
@@ -119,93 +116,40 @@ void Scheduler::foresee(VariableId list) {
 
 void Scheduler::end_foreseen(VariableId list) {
   const ListId id = list_id(list);
-  assert(lists_[id].foreseen > 0);
+  if (lists_[id].foreseen == 0) refuse("end_foreseen() without an open foresee()");
   if (holds_) journal_promise_end(id);
   if (--lists_[id].foreseen == 0 && holds_) rekey(id, lists_[id]);
 }
 
-void Scheduler::wait_for(WaiterId waiter, VariableId variable, Site site, Seniority seniority) {
-  Variable& awaited = variables_[variable];
-  enqueue_reader(waiter, awaited, site);
-  if (awaited.complete || awaited.list == Variable::kNoList) return;
-
-  const ListId id = list_id(variable);
-  List& list = lists_[id];
-  if (!list.blocked) list.read = site;
-  list.blocked = true;
-  note_read(id, list, seniority);
-}
-
-void Scheduler::wait_for_end(WaiterId waiter, VariableId list, Site site, Seniority seniority) {
-  enqueue_reader(waiter, variables_[list], site);
-  if (is_complete(list)) return;
-  const ListId id = list_id(list);
-  watch(id, lists_[id]);
-  note_read(id, lists_[id], seniority);
-}
-
-void Scheduler::demand(VariableId list, Site site, Seniority seniority) {
-  assert(!is_complete(list));
+void Scheduler::wait_for_member(WaiterId waiter, VariableId list, Site site) {
   const ListId id = list_id(list);
   List& state = lists_[id];
-  if (!state.is_needed()) state.read = site;
-  state.insisted = true;
-  note_read(id, state, seniority);
-}
-
-void Scheduler::wait_for_member(WaiterId waiter, VariableId list, Demand demand, Site site) {
-  const ListId id = list_id(list);
-  List& state = lists_[id];
-  if (state.state == List::State::kClosed) return;
-  block(waiter);
+  if (is_complete(list)) refuse("wait_for_member() on a complete list: ask is_complete() first");
+  waiters_.begin_wait(waiter, Wait::kRead);
   queues_.push(state.gradual_readers, waiter, site);
-  if (state.state == List::State::kFrozen) return;
-
   watch(id, state);
-  if (demand == Demand::kYes) {
-    if (!state.is_needed()) state.read = site;
-    state.demanded = true;
-  }
   note_read(id, state, static_cast<Seniority>(waiter));
 }
 
-bool Scheduler::freeze_if_next(VariableId list, Site site) {
-  const ListId id = list_id(list);
-  List wanted = lists_[id];
-  if (line_) line_->catch_up(wanted);
-  if (!wanted.blocked) wanted.read = site;
-  wanted.blocked = true;
-  wanted.oldest_reader = std::min(wanted.oldest_reader, static_cast<Seniority>(running_));
-  const std::optional<Tier> tier = wanted.due_tier();
-  if (!tier || !runnable_.empty()) return false;
-
-  const FreezeEntry entry{key(id, wanted, *tier), id};
-  const FreezeEntry* top = heap_->top();
-  if (top != nullptr && *top < entry) return false;
-  if (!last_.empty() && entry.key >= kBehindLastWaiters) return false;
-  lists_[id] = wanted;
-  reconsider(id, lists_[id]);
-  freeze_candidate(id);
-  return true;
-}
-
 bool Scheduler::pause() {
-  assert(!paused_ && host_ != nullptr);
-  const WaiterId waiter = running_;
-  paused_ = waiter;
+  if (!running_) refuse("pause() outside Host::run");
+  if (paused_) refuse("pause() during another pause");
+  paused_ = running_;
+  const absl::Cleanup resume = [this] {
+    running_ = std::exchange(paused_, std::nullopt);
+    is_pause_ending_ = false;
+  };
   bool has_turn = drain();
   while (!has_turn && !is_pause_ending_ && break_silence()) has_turn = drain();
-  paused_.reset();
-  is_pause_ending_ = false;
-  running_ = waiter;
   return has_turn;
 }
 
 void Scheduler::end_pause() {
-  assert(paused_ && paused_ != running_ && waiters_[running_].word == 0);
+  if (!paused_ || !running_) refuse("end_pause() outside a waiter that runs during a pause");
+  if (!waiters_.is_idle(*running_)) refuse("end_pause() by a waiter that waits or is queued");
   is_pause_ending_ = true;
-  waiters_[running_].word += Waiter::kQueued;
-  runnable_.push_front(running_);
+  waiters_.mark_queued(*running_);
+  runnable_.push_front(*running_);
 }
 
 std::optional<VariableId> Scheduler::find_wait_cycle() const {
@@ -214,12 +158,19 @@ std::optional<VariableId> Scheduler::find_wait_cycle() const {
 }
 
 RunResult Scheduler::run(Host& host) {
+  if (host_ != nullptr) refuse("run() from inside run()");
+  if (journal_.is_judged) refuse("run() of an attempt that is over");
   host_ = &host;
+  const absl::Cleanup leave = [this] {
+    host_ = nullptr;
+    running_.reset();
+  };
+  result_ = RunResult::kStopped;
   drain();
   while (break_silence()) drain();
-  if (stopped_) return RunResult::kStopped;
-  close_unread_lists();
-  return blocked_reads_ == 0 ? RunResult::kFinished : RunResult::kStalled;
+  if (deferred_exception_ && !journal_.has_late_write) std::rethrow_exception(deferred_exception_);
+  if (!stopped_) result_ = finish();
+  return result_;
 }
 
 std::vector<StalledRead> Scheduler::stall() const {
@@ -231,14 +182,6 @@ std::vector<StalledRead> Scheduler::stall() const {
     });
   }
   return reads;
-}
-
-size_t Scheduler::memory_bytes() const {
-  return waiters_.memory_bytes() + variables_.memory_bytes() + lists_.memory_bytes() +
-         queues_.memory_bytes() + runnable_.memory_bytes() + last_.size() * sizeof(WaiterId) +
-         (line_ ? line_->memory_bytes() : 0) + heap_->memory_bytes() +
-         (watched_.capacity() + postponed_.capacity()) * sizeof(ListId) +
-         (holds_ ? holds_->memory_bytes() : 0) + journal_.memory_bytes();
 }
 
 Scheduler::ListId Scheduler::make_list(const ListSpec& spec) {
@@ -254,8 +197,14 @@ Scheduler::ListId Scheduler::make_list(const ListSpec& spec) {
       .upper = spec.upper,
       .precedes_another = order_.precedence().precedes_another(spec.relation),
   });
+  if (spec.identity == 0 && has_frozen()) journal_.is_repeatable = false;
   if (holds_) holds_->adopt(id, lists_[id]);
   return id;
+}
+
+Write Scheduler::refuse_write() {
+  journal_.has_refused_write = true;
+  return Write::kRefused;
 }
 
 void Scheduler::update_line(ListId id, List& list) {
@@ -273,12 +222,12 @@ void Scheduler::update_heap(ListId id, List& list) {
   } else {
     heap_->insert(id, *new_key);
   }
-  if (tier && journal_.freezes.size() > 0) {
+  if (tier && has_frozen()) {
     const Effect effect = list.tier ? Effect::kMovedInHeap : Effect::kEnteredHeap;
     journal_.effects.add({id, {}, 0, effect, list.tier});
   }
   list.tier = tier;
-  if (observer_ != nullptr) observer_->on_candidate(list.variable, new_key);
+  if (heap_observer_ != nullptr) heap_observer_->on_candidate(list.variable, new_key);
 }
 
 FreezeKey Scheduler::key(ListId id, const List& list, Tier tier) const {
@@ -298,12 +247,24 @@ FreezeKey Scheduler::key(ListId id, const List& list, Tier tier) const {
   return key;
 }
 
+void Scheduler::read(WaiterId waiter, VariableId variable, Site site, Seniority seniority) {
+  Variable& awaited = variables_.at(variable);
+  enqueue_reader(waiter, awaited, site);
+  if (awaited.complete || awaited.list == Variable::kNoList) return;
+
+  const auto id = static_cast<ListId>(awaited.list);
+  List& list = lists_[id];
+  if (!list.blocked) list.read = site;
+  list.blocked = true;
+  note_read(id, list, seniority);
+}
+
 void Scheduler::enqueue_reader(WaiterId waiter, Variable& variable, Site site) {
   if (variable.complete) {
-    if (waiters_[waiter].waits() == 0) schedule(waiter);
+    if (!waiters_.is_waiting(waiter)) schedule(waiter);
     return;
   }
-  block(waiter);
+  waiters_.begin_wait(waiter, Wait::kRead);
   ++blocked_reads_;
   queues_.push(variable.blocked_readers, waiter, site);
 }
@@ -321,6 +282,8 @@ void Scheduler::watch(ListId id, List& list) {
 }
 
 void Scheduler::note_read(ListId id, List& list, Seniority seniority) {
+  if (holds_ && !list.was_read) journal_.first_reads.add({id, journal_.freezes.size()});
+  list.was_read = true;
   if (seniority < list.oldest_reader) {
     list.oldest_reader = seniority;
     if (list.tier == Tier::kWaitCycle) update_heap(id, list);
@@ -329,7 +292,7 @@ void Scheduler::note_read(ListId id, List& list, Seniority seniority) {
 }
 
 void Scheduler::wake(Queue& readers) {
-  queues_.for_each(readers, [&](WaiterId waiter, Site) { unblock(waiter); });
+  queues_.for_each(readers, [&](WaiterId waiter, Site) { end_wait(waiter, Wait::kRead); });
   queues_.clear(readers);
 }
 
@@ -341,6 +304,9 @@ void Scheduler::mark_complete(Variable& variable) {
 
 void Scheduler::complete(ListId id, List& list, List::State state) {
   list.state = state;
+  if (holds_ && list.was_read && state == List::State::kClosed) {
+    journal_.closes.add({id, journal_.freezes.size()});
+  }
   if (list.watched) --open_watched_;
   reconsider(id, list);
   wake(list.gradual_readers);
@@ -353,21 +319,24 @@ void Scheduler::complete(ListId id, List& list, List::State state) {
   });
 }
 
+// Every freeze comes through here.
 void Scheduler::freeze(ListId id, Tier tier) {
   List& list = lists_[id];
-  journal_.freezes.add({id, list.members, list.first_read(), tier, journal_.effects.size()});
+  ++order_.stats_.freezes;
+  if (tier == Tier::kWaitCycle) ++order_.stats_.wait_cycles;
+  if (observer_ != nullptr) {
+    observer_->on_freeze(
+        {list.variable, list.relation, tier, list.members, list.first_read(), list.identity});
+  }
+  journal_.freezes.add({id, list.members, list.first_read(), tier, /*revealed_members=*/false,
+                        journal_.effects.size()});
   complete(id, list, List::State::kFrozen);
 }
 
 void Scheduler::freeze_candidate(ListId id) {
   const List& list = lists_[id];
-  const Tier tier = list.tier.value_or(Tier::kWatched);
-  ++order_.stats_.freezes;
-  if (tier == Tier::kWaitCycle) ++order_.stats_.wait_cycles;
-  if (observer_ != nullptr) {
-    observer_->on_freeze({list.variable, list.relation, tier, list.members, list.first_read(),
-                          list.held, list.identity});
-  }
+  const Tier tier = *list.tier;
+  if (heap_observer_ != nullptr) heap_observer_->on_top(list.variable);
   if (line_) take_turn(list);
   freeze(id, tier);
 }
@@ -416,13 +385,17 @@ bool Scheduler::close_watched_list() {
   return false;
 }
 
-// No waiter hears of these, so nothing runs afterwards.
-void Scheduler::close_unread_lists() {
-  for (uint32_t index = 0; index < lists_.size(); ++index) {
-    List& list = lists_[static_cast<ListId>(index)];
-    if (list.state != List::State::kOpen || list.blocked) continue;
-    list.state = List::State::kClosed;
-    variables_[list.variable].complete = true;
+template <typename Call>
+void Scheduler::call_host(Call call) {
+  if (!order_.options_.defers_exceptions) return call();
+  try {
+    call();
+  } catch (const std::bad_alloc&) {
+    throw;  // It may have come from the middle of a call of the scheduler.
+  } catch (...) {
+    // The unwinding of a cancelled thread has no exception to keep.
+    if (!has_frozen() || !std::current_exception()) throw;
+    if (!deferred_exception_) deferred_exception_ = std::current_exception();
   }
 }
 
@@ -430,15 +403,14 @@ void Scheduler::close_unread_lists() {
 bool Scheduler::break_silence() {
   if (stopped_) return false;
   if (close_watched_list()) return true;
-  if (!last_.empty() && (heap_->top() == nullptr || heap_->top()->key >= kBehindLastWaiters)) {
-    schedule(last_.front());
-    last_.pop_front();
-  } else if (const std::optional<VariableId> list = find_wait_cycle()) {
+  if (const std::optional<VariableId> list = find_wait_cycle()) {
     freeze_candidate(list_id(*list));
   } else if (line_ && sweep()) {
     return true;
   } else if (open_watched_ == 0 || (watched_.empty() && postponed_.empty())) {
-    host_->on_idle();
+    running_.reset();
+    call_host([&] { host_->on_idle(); });
+    if (!runnable_.empty()) journal_.is_repeatable = false;
     return !runnable_.empty();
   } else {
     may_postpone_ = !watched_.empty();
@@ -457,17 +429,31 @@ bool Scheduler::drain() {
       runnable_.swap_with_first(pick);
     }
     const WaiterId waiter = runnable_.pop();
-    if (runnable_.size() > kLookAhead) __builtin_prefetch(&waiters_[runnable_[kLookAhead]]);
-    Waiter& state = waiters_[waiter];
-    state.word = state.waits();
-    if (state.word > 0) continue;  // It was woken during its own run, and then waited again.
+    if (runnable_.size() > kLookAhead) waiters_.prefetch(runnable_[kLookAhead]);
+    if (!waiters_.mark_taken(waiter)) continue;
     ++order_.stats_.waiter_runs;
     ++journal_.work;
     if (paused_ == waiter) return true;
     running_ = waiter;
-    host_->run(waiter);
+    call_host([&] { host_->run(waiter); });
   }
   return false;
+}
+
+// Closes the lists that nothing reads. No waiter hears of those, so nothing runs afterwards.
+RunResult Scheduler::finish() {
+  bool has_short_list = false;
+  for (uint32_t index = 0; index < lists_.size(); ++index) {
+    List& list = lists_[static_cast<ListId>(index)];
+    has_short_list |= list.members < list.lower;
+    if (list.state != List::State::kOpen || list.blocked) continue;
+    list.state = List::State::kClosed;
+    variables_[list.variable].complete = true;
+  }
+  if (journal_.has_late_write) return RunResult::kVoid;
+  if (journal_.has_refused_write) return RunResult::kLostValue;
+  if (blocked_reads_ != 0) return RunResult::kStalled;
+  return has_short_list ? RunResult::kShortList : RunResult::kFinished;
 }
 
 }  // namespace floe

@@ -1,9 +1,14 @@
 #pragma once
 
-#include <cassert>
+// Runs a program whose statements have no order. docs/scheduler.md is the tutorial.
+//
+// A call that breaks its contract throws std::logic_error and changes nothing, in every build.
+
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <exception>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -12,18 +17,40 @@
 #include "scheduler/ids.h"
 #include "scheduler/internal/journal.h"
 #include "scheduler/internal/list.h"
+#include "scheduler/internal/refuse.h"
 #include "scheduler/internal/run_queue.h"
 #include "scheduler/internal/store.h"
 #include "scheduler/internal/wait_queues.h"
+#include "scheduler/internal/waiters.h"
 #include "scheduler/observer.h"
+#include "scheduler/run_result.h"
 
 namespace floe {
 
 namespace scheduling {
 class FreezeHeap;
+struct FreezeKey;
+class HeapObserver;
 class Holds;
 class Line;
 }  // namespace scheduling
+
+// Calls `attempt` with a new scheduler until one has no late write, or no attempt is left to try.
+// Each call sets the program up from nothing, and calls Scheduler::run. Only the last one counts,
+// so hold back all output until then. A scheduler lives until the next one is made, and the last
+// one as long as `order`.
+[[nodiscard]] RunResult solve(FreezeOrder& order, const std::function<void(Scheduler&)>& attempt,
+                              Observer* observer = nullptr);
+
+// Owns the values and the code. The scheduler only says what to run, and when a list is complete.
+class Host {
+ public:
+  virtual ~Host() = default;
+  // May call any method of the scheduler but run().
+  virtual void run(WaiterId waiter) = 0;
+  // Nothing can run and no list is left to freeze. The attempt ends, unless this queues a waiter.
+  virtual void on_idle() {}
+};
 
 inline constexpr uint32_t kUnbounded = UINT32_MAX;
 
@@ -32,34 +59,15 @@ struct ListSpec {
   uint32_t lower = 0;  // With fewer members, it is frozen only to break a wait cycle.
   uint32_t upper = kUnbounded;
   uint64_t arrival = 0;  // Breaks ties between candidates: the lowest first, then the oldest.
-  // Learning can only tell lists apart by this. With 0 it gets one from the order of creation,
-  // which can differ between attempts for a list that is made after a freeze.
+  // Names the list in every attempt. Lists that have none, or share one, are told apart by the
+  // order of their creation, which can differ between attempts for those made after a freeze.
   Identity identity = 0;
 };
 
 enum class Write : uint8_t {
   kTimely,
   kLate,     // Added, but the scheduler had frozen the list: this attempt is void.
-  kRefused,  // Not added: the list is full, or the host closed it.
-};
-
-// Whether a gradual reader needs an answer even if no member comes, as "is it empty?" does.
-enum class Demand : bool { kNo, kYes };
-
-// Owns the values and the code. The scheduler only says what to run, and when a list is complete.
-class Host {
- public:
-  virtual ~Host() = default;
-  // May call any method of the scheduler but run(). What it throws passes through Scheduler::run.
-  virtual void run(WaiterId waiter) = 0;
-  // Nothing can run and no list is left to freeze. The attempt ends, unless this queues a waiter.
-  virtual void on_idle() {}
-};
-
-enum class RunResult : uint8_t {
-  kFinished,
-  kStalled,  // Some waiters can never run: see Scheduler::stall().
-  kStopped,
+  kRefused,  // Lost: the variable is set, or the list is full or closed. The attempt has failed.
 };
 
 struct StalledRead {
@@ -74,82 +82,74 @@ struct StalledRead {
 // O(log candidates) if it moves a list in the heap. Not thread-safe.
 class Scheduler {
  public:
-  // `order` and `observer` must outlive the scheduler.
+  // --- The core, which is all that most hosts need.
+
+  // A piece of the host's work. It is idle until it is scheduled or waits, and again once it ran.
+  WaiterId add_waiter() { return waiters_.add(); }
+  // Queues a waiter that waits for nothing. Waiters run first in, first out.
+  void schedule(WaiterId waiter);
+
+  // A variable that is written once.
+  VariableId add_variable() { return variables_.add({}); }
+  Write set(VariableId variable);
+
+  // A variable that collects members until it is complete.
+  VariableId add_list(const ListSpec& spec);
+  // Counts a new member; the host drops repeats. Reaching the upper bound completes the list.
+  // Fewer attempts are needed if `member` names it in every attempt.
+  Write add_member(VariableId list, Site site, Identity member);
+  Write add_member(VariableId list, Site site);
+  // Says that no member will come. Changes nothing if the list is complete.
+  void close(VariableId list);
+
+  // Says that some statement may still write the list, so that others freeze first. Promises only
+  // save attempts: a program is correct without them.
+  void promise(VariableId list);
+  // Ends one promise, whether or not the statement wrote.
+  void keep_promise(VariableId list);
+
+  // A blocking read: the waiter runs once every variable that it waits for is complete.
+  void wait_for(WaiterId waiter, VariableId variable, Site site) {
+    read(waiter, variable, site, static_cast<Seniority>(waiter));
+  }
+  // A gradual read of a list that is not complete: the waiter runs at the next member, or when the
+  // list completes. It keeps its own place in the list, and calls this again to hear more.
+  void wait_for_member(WaiterId waiter, VariableId list, Site site);
+  // Set, frozen or closed.
+  [[nodiscard]] bool is_complete(VariableId variable) const {
+    return variables_.at(variable).complete;
+  }
+
+  // Runs waiters, and freezes a list whenever none can run, until no list has a reader.
+  // What the host throws after a freeze may follow from a wrong one. So the attempt goes on, and
+  // the first exception is thrown again at its end, unless the attempt is void.
+  RunResult run(Host& host);
+  // From Host::run: run() returns after this waiter, and the attempt is over.
+  void stop() { stopped_ = true; }
+  // The blocking reads that still wait, by variable. O(variables).
+  [[nodiscard]] std::vector<StalledRead> stall() const;
+
+  // --- For a large compiler: see docs/scheduler-internals.md, and controls.h for the rest.
+
+  // For a host that runs its own loop around FreezeOrder::retry. Both must outlive the scheduler.
   explicit Scheduler(FreezeOrder& order, Observer* observer = nullptr);
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
   ~Scheduler();
 
-  // A waiter is idle until it is scheduled or made to wait, and again once it has run.
-  WaiterId add_waiter() { return waiters_.add({}); }
-  // Queues an idle waiter. Waiters run first in, first out.
-  void schedule(WaiterId waiter);
-  // The same, but it may first freeze every settled candidate that has no rule. For a waiter that
-  // reads many lists and must start over whenever it blocks: see freeze_if_next().
-  void schedule_last(WaiterId waiter);
-  // A wait for something that only the host knows of. unblock() ends one, and queues the waiter if
-  // that was its last. These waits never count as a stall.
-  void block(WaiterId waiter) { ++waiters_[waiter].word; }
-  void unblock(WaiterId waiter);
+  // The list that would be frozen if nothing could run now. O(1).
+  [[nodiscard]] std::optional<VariableId> find_wait_cycle() const;
 
-  // The waiters that are queued, from the next to run on, so that a host can fetch their data
-  // early.
-  [[nodiscard]] size_t queued() const { return runnable_.size(); }
-  [[nodiscard]] WaiterId upcoming(size_t place) const { return runnable_[place]; }
+  // A weaker promise, for a write that the host only guesses at. After a restart it puts the list
+  // behind the other candidates. It changes neither whether the list is one, nor a first attempt.
+  void foresee(VariableId list);
+  void end_foreseen(VariableId list);
 
-  // A write-once variable.
-  VariableId add_variable() { return variables_.add({}); }
-  // Completes a write-once variable. Doing so again changes nothing.
-  void set(VariableId variable);
-
-  // A variable that collects members until it is complete.
-  VariableId add_list(const ListSpec& spec);
   // For a host that adds a list only once it matters. Lists with an arrival below `end` exist from
   // now on, and in a line those with no lower bound stand at that place.
   void reserve_arrivals(uint64_t end);
   // Adds such a list, which has had no reader and no promise so far.
   VariableId add_reserved_list(const ListSpec& spec, uint32_t members);
-  // Counts a new member; the host drops repeats. Reaching the upper bound completes the list.
-  // Learning does far better if it knows the member again in the next attempt, by its identity.
-  Write add_member(VariableId list, Site site, Identity member);
-  Write add_member(VariableId list, Site site);
-  // The host knows that no member will come. Changes nothing if the list is complete.
-  void close(VariableId list);
-
-  // Says that some statement may still write the list. It need not.
-  void promise(VariableId list);
-  // Ends one promise. Promises are counted on a complete list too, but have no effect there.
-  void keep_promise(VariableId list);
-  // A weaker promise, for a write that the host only guesses at. After a restart it puts the list
-  // behind the other candidates. It changes neither whether the list is one, nor a first attempt.
-  void foresee(VariableId list);
-  void end_foreseen(VariableId list);
-  [[nodiscard]] uint32_t open_promises(VariableId list) const {
-    return lists_[list_id(list)].promises;
-  }
-
-  [[nodiscard]] Identity identity(VariableId list) const { return lists_[list_id(list)].identity; }
-
-  // A blocking read: the waiter runs once every variable that it waits for is complete. Call it
-  // from the waiter's own run, or while it is idle.
-  void wait_for(WaiterId waiter, VariableId variable, Site site) {
-    wait_for(waiter, variable, site, static_cast<Seniority>(waiter));
-  }
-  void wait_for(WaiterId waiter, VariableId variable, Site site, Seniority seniority);
-  // The same for a gradual reader that the host feeds itself. It gives no reason to freeze the
-  // list.
-  void wait_for_end(WaiterId waiter, VariableId list, Site site, Seniority seniority);
-  // Gives a reason to freeze an open list, as a blocking read does, until end_demands().
-  void demand(VariableId list, Site site, Seniority seniority);
-  void end_demands(VariableId list);
-  // A gradual read, as the waiter's only wait: it runs at the next member, or when the list
-  // completes. It keeps its own place in the list, and calls this again to hear more. On a
-  // complete list only a late member wakes it, and to wait there is no stall.
-  void wait_for_member(WaiterId waiter, VariableId list, Demand demand, Site site);
-
-  // For a running waiter that would have to start over if it blocked. Freezes the list now if
-  // blocking on it would have it frozen before anything else runs, and says whether it did.
-  bool freeze_if_next(VariableId list, Site site);
 
   // For the running waiter, once it has been made to wait: goes on with the attempt, and returns
   // true when its turn to run again has come. False if the pause ends before that. One may pause
@@ -160,44 +160,17 @@ class Scheduler {
   void end_pause();
   [[nodiscard]] bool is_paused() const { return paused_.has_value(); }
 
-  // Set, frozen or closed.
-  [[nodiscard]] bool is_complete(VariableId variable) const {
-    return variables_[variable].complete;
-  }
-  // Whether an earlier attempt guides this one.
-  [[nodiscard]] bool is_restart() const { return holds_ != nullptr; }
-  // Whether a member has reached a frozen list, so that the attempt cannot be valid.
-  [[nodiscard]] bool has_late_write() const { return journal_.has_late_write; }
-  // Until then, nothing that happened depends on the freeze order.
-  [[nodiscard]] bool has_frozen() const { return journal_.freezes.size() != 0; }
-  // The list that would be frozen if nothing could run now. O(1).
-  [[nodiscard]] std::optional<VariableId> find_wait_cycle() const;
-
-  // Runs waiters, and freezes a candidate whenever none can run. With no candidate left it closes
-  // the other lists, except one below its lower bound on which a waiter is blocked.
-  RunResult run(Host& host);
-  // From Host::run: run() returns after this waiter, and the attempt is over.
-  void stop() { stopped_ = true; }
-  // The blocking reads that still wait, by variable. O(variables).
-  [[nodiscard]] std::vector<StalledRead> stall() const;
-
-  // What this attempt holds on the heap, roughly. O(1).
-  [[nodiscard]] size_t memory_bytes() const;
-
  private:
+  friend class Controls;
   friend class FreezeOrder;
   friend class SchedulerTestPeer;
+  friend RunResult solve(FreezeOrder& order, const std::function<void(Scheduler&)>& attempt,
+                         Observer* observer);
   using List = scheduling::List;
   using ListId = scheduling::ListId;
   using Queue = scheduling::WaitQueues::Queue;
+  using Wait = scheduling::Waiters::Wait;
 
-  // Not bit fields: reading the word just after writing one byte of it stalls the processor.
-  struct Waiter {
-    static constexpr uint32_t kQueued = 1U << 31;
-    uint32_t word = 0;  // The number of its waits, and that flag.
-
-    [[nodiscard]] uint32_t waits() const { return word & ~kQueued; }
-  };
   struct Variable {
     static constexpr uint32_t kNoList = (1U << 31) - 1;
     Queue blocked_readers = Queue::kEmpty;
@@ -206,9 +179,11 @@ class Scheduler {
   };
 
   [[nodiscard]] ListId list_id(VariableId variable) const {
-    assert(variables_[variable].list != Variable::kNoList);
-    return static_cast<ListId>(variables_[variable].list);
+    const uint32_t list = variables_.at(variable).list;
+    if (list == Variable::kNoList) scheduling::refuse("this call needs a list, not a variable");
+    return static_cast<ListId>(list);
   }
+  [[nodiscard]] bool has_frozen() const { return journal_.freezes.size() != 0; }
 
   // Every event on a list ends here, which keeps the heap's invariant.
   void reconsider(ListId id, List& list) {
@@ -224,40 +199,52 @@ class Scheduler {
   }
   void update_line(ListId id, List& list);
   void update_heap(ListId id, List& list);
-  [[nodiscard]] FreezeKey key(ListId id, const List& list, Tier tier) const;
+  [[nodiscard]] scheduling::FreezeKey key(ListId id, const List& list, Tier tier) const;
 
   ListId make_list(const ListSpec& spec);
-  void enqueue_reader(WaiterId waiter, Variable& variable, Site site);
+  Write refuse_write();
   void journal_promise_end(ListId id);
+
+  void read(WaiterId waiter, VariableId variable, Site site, Seniority seniority);
+  void enqueue_reader(WaiterId waiter, Variable& variable, Site site);
   void watch(ListId id, List& list);
   void note_read(ListId id, List& list, Seniority seniority);
 
+  void end_wait(WaiterId waiter, Wait kind) {
+    if (waiters_.end_wait(waiter, kind)) runnable_.push(waiter);
+  }
   void wake(Queue& readers);
   void mark_complete(Variable& variable);
   void complete(ListId id, List& list, List::State state);
+
   void freeze(ListId id, Tier tier);
   void freeze_candidate(ListId id);
   void take_turn(const List& list);
   void recall();
   bool sweep();
   bool close_watched_list();
-  void close_unread_lists();
   bool break_silence();
   bool drain();
+  template <typename Call>
+  void call_host(Call call);
+  RunResult finish();
 
   FreezeOrder& order_;
   Observer* observer_;
-  Host* host_ = nullptr;
+  scheduling::HeapObserver* heap_observer_;
+  Host* host_ = nullptr;  // Only during run().
 
-  scheduling::Store<WaiterId, Waiter> waiters_;
+  // The order shares the journal, to answer questions about the last attempt once that is gone.
+  const std::shared_ptr<scheduling::Journal> shared_journal_;
+  scheduling::Journal& journal_;
+  scheduling::Lists& lists_;
+  scheduling::Waiters waiters_;
   scheduling::Store<VariableId, Variable> variables_;
-  scheduling::Lists lists_;
   uint32_t unnamed_lists_ = 0;
   scheduling::WaitQueues queues_;
   scheduling::RunQueue runnable_;
-  std::deque<WaiterId> last_;  // From schedule_last().
   uint64_t blocked_reads_ = 0;
-  WaiterId running_{};
+  std::optional<WaiterId> running_;
   std::optional<WaiterId> paused_;
   bool is_pause_ending_ = false;
 
@@ -270,36 +257,22 @@ class Scheduler {
 
   std::unique_ptr<scheduling::Line> line_;    // Null unless the lists stand in one.
   std::unique_ptr<scheduling::Holds> holds_;  // Null in the first attempt.
-  scheduling::Journal journal_;
+  std::exception_ptr deferred_exception_;
   bool stopped_ = false;
+  RunResult result_ = RunResult::kStopped;  // Until run() returns another.
 };
 
 inline void Scheduler::schedule(WaiterId waiter) {
-  Waiter& state = waiters_[waiter];
-  if (state.word >= Waiter::kQueued) return;
-  state.word += Waiter::kQueued;
-  runnable_.push(waiter);
+  if (waiters_.is_waiting(waiter)) scheduling::refuse("schedule() of a waiter that still waits");
+  if (waiters_.mark_queued(waiter)) runnable_.push(waiter);
 }
 
-inline void Scheduler::unblock(WaiterId waiter) {
-  Waiter& state = waiters_[waiter];
-  assert(state.waits() > 0);
-  if (--state.word != 0) return;
-  state.word = Waiter::kQueued;
-  runnable_.push(waiter);
-}
-
-inline void Scheduler::end_demands(VariableId list) {
-  const ListId id = list_id(list);
-  List& state = lists_[id];
-  if (!state.insisted) return;
-  state.insisted = false;
-  reconsider(id, state);
-}
-
-inline void Scheduler::set(VariableId variable) {
-  assert(variables_[variable].list == Variable::kNoList);
-  mark_complete(variables_[variable]);
+inline Write Scheduler::set(VariableId variable) {
+  Variable& state = variables_.at(variable);
+  if (state.list != Variable::kNoList) scheduling::refuse("set() of a list: use close()");
+  if (state.complete) return refuse_write();
+  mark_complete(state);
+  return Write::kTimely;
 }
 
 inline void Scheduler::promise(VariableId list) {
@@ -311,7 +284,7 @@ inline void Scheduler::promise(VariableId list) {
 inline void Scheduler::keep_promise(VariableId list) {
   const ListId id = list_id(list);
   List& state = lists_[id];
-  assert(state.promises > 0);
+  if (state.promises == 0) scheduling::refuse("keep_promise() without an open promise()");
   if (holds_) journal_promise_end(id);
   if (--state.promises == 0) reconsider_promises(id, state);
 }

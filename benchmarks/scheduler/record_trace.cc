@@ -6,7 +6,6 @@
 #include <map>
 #include <optional>
 #include <set>
-#include <string_view>
 
 #include "benchmarks/scheduler/trace.h"
 #include "compiler/driver/compilation.h"
@@ -15,17 +14,12 @@
 namespace floe {
 namespace {
 
+using scheduling::FreezeKey;
 using Kind = TraceEvent::Kind;
 
-class Recorder final : public Monitor {
+class Recorder final : public scheduling::HeapObserver {
  public:
-  void enter(Activity /*activity*/, std::string_view /*name*/, Span /*span*/) override {}
-  void leave(Activity /*activity*/) override {}
-  void on_instance(const Instance& /*instance*/) override {}
-  void on_freeze(const FreezeEvent& event, const Attribute& /*relation*/, Span /*read*/,
-                 std::string_view /*implementation*/) override {
-    write(Kind::kFreeze, event.list, {});
-  }
+  void on_top(VariableId list) override { write(Kind::kFreeze, list, {}); }
   void on_candidate(VariableId list, const std::optional<FreezeKey>& key) override {
     if (key) {
       write(in_heap_.insert(list).second ? Kind::kInsert : Kind::kMove, list, *key);
@@ -59,7 +53,7 @@ int main(int argc, char** argv) {
   floe::CompilationOptions options;
   options.project.path = argv[1];
   options.hosts = {std_host.get()};
-  options.monitor = &recorder;
+  options.observer = &recorder;
   floe::Compilation compilation;
   compilation.run(options);
   if (compilation.model() != nullptr && std::cout.flush()) return 0;

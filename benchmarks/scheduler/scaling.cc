@@ -68,7 +68,7 @@ void whole_run(benchmark::State& state) {
 void journal_a_freeze(benchmark::State& state) {
   constexpr int kFreezes = 100'000;
   using scheduling::Journal;
-  const Journal::Freeze freeze{scheduling::ListId{0}, 0, Site{}, Tier::kSettled, 0};
+  const Journal::Freeze freeze{scheduling::ListId{0}, 0, Site{}, Tier::kSettled, false, 0};
   const Journal::Effect effect{freeze.list, Site{}, 0, Journal::Effect::Kind::kWrite, {}};
   while (state.KeepRunningBatch(kFreezes)) {
     Journal journal;

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "scheduler/observer.h"
+#include "scheduler/internal/freeze_key.h"
 
 namespace floe {
 
@@ -11,8 +11,8 @@ struct TraceEvent {
   enum class Kind : uint8_t { kInsert, kMove, kRemove, kFreeze };
 
   Kind kind;
-  uint32_t list;  // Dense, counted from 0.
-  FreezeKey key;  // For kInsert and kMove.
+  uint32_t list;              // Dense, counted from 0.
+  scheduling::FreezeKey key;  // For kInsert and kMove.
 };
 
 }  // namespace floe

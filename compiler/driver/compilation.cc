@@ -14,6 +14,7 @@
 #include "compiler/plan/link.h"
 #include "compiler/plan/program.h"
 #include "scheduler/freeze_order.h"
+#include "scheduler/scheduler.h"
 
 namespace floe {
 namespace {
@@ -40,6 +41,23 @@ class Phase {
   double& seconds_;
   Monitor* monitor_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+// Shows each freeze to a monitor, in the model's terms.
+class FreezeReporter final : public Observer {
+ public:
+  FreezeReporter(const Program& program, Monitor& monitor) : program_(program), monitor_(monitor) {}
+
+  void on_freeze(const FreezeEvent& event) override {
+    const Site read = event.read.value_or(Site{});
+    const Body* body = program_.body_around(read);
+    monitor_.on_freeze(event, *program_.schema.relations[static_cast<uint32_t>(event.relation)],
+                       program_.span(read), body == nullptr ? std::string_view() : body->name);
+  }
+
+ private:
+  const Program& program_;
+  Monitor& monitor_;
 };
 
 // Whether its namespace has a Python module, which inmanta-core imports to pair a dataclass.
@@ -72,8 +90,9 @@ struct Compilation::State {
   bool load(const CompilationOptions& options);
   bool plan(const CompilationOptions& options);
   void evaluate(const CompilationOptions& options);
+  void run_attempt(Scheduler& scheduler, const CompilationOptions& options);
   bool may_restart(const CompilationOptions& options);
-  void judge(bool had_late_write);
+  void judge(RunResult result);
   void finish(const CompilationOptions& options);
   void require_python(const PythonRequired& required, const CompilationOptions& options);
 
@@ -83,12 +102,14 @@ struct Compilation::State {
   std::shared_ptr<const Project> project;
   Plugins plugins;
   std::shared_ptr<const Program> program;
+  std::optional<FreezeReporter> freeze_reporter;
   std::optional<FreezeOrder> order;
   Campaign campaign;
   std::optional<Evaluator> attempt;
   std::optional<Snapshot> model;
   std::optional<PythonRequired> python_required;
   std::vector<Note> lasting_effects;  // Those that have ruled out a restart.
+  uint32_t attempts_cut_short = 0;
   bool has_stalled = false;
   std::string output;
   CompilationStats stats;
@@ -149,44 +170,31 @@ void Compilation::State::evaluate(const CompilationOptions& options) {
   order.emplace(FreezeOrderOptions{.precedence = program->precedence,
                                    .max_restarts = options.max_restarts,
                                    .shuffle_seed = options.shuffle_seed,
-                                   .discipline = Discipline::kLine});
+                                   .discipline = Discipline::kLine,
+                                   .defers_exceptions = false});
   campaign.is_read = program->is_read;
   campaign.monitor = options.monitor;
   campaign.on_progress = options.on_progress;
   campaign.may_restart = [this, &options] { return may_restart(options); };
   campaign.copies_literals = options.runs_python;
-  uint64_t earlier_late_writes = 0;
-  uint32_t cut_short = 0;
-  for (bool again = true; again;) {
-    const Phase phase("evaluate", stats.evaluate_seconds, options.monitor);
-    earlier_late_writes = order->stats().late_writes;
-    campaign.output.discard();
-    if (const std::optional<LateWrite>& cause = order->restart_cause()) {
-      campaign.restart_cause = describe_restart(*cause, *program, sources);
-    }
-    attempt.emplace(*program, *order, campaign);
-    for (PluginHost* host : options.hosts) {
-      host->begin_attempt(*attempt);
-    }
-    attempt->run();
-    if (attempt->declined()) {
-      require_python(*attempt->declined(), options);
-      return;
-    }
-    if (attempt->is_void() && !may_restart(options)) {
-      order->forbid_restarts();
-    }
-    // A wrong freeze can set off a runaway. But each takes seconds, so a second one is final.
-    const Damage& damage = attempt->damage();
-    cut_short += damage.limit() ? 1 : 0;
-    again = damage.errors_before_first_freeze() == 0 && cut_short < 2 &&
-            order->retry(attempt->scheduler());
+  Observer* observer = options.observer;
+  if (observer == nullptr && options.monitor != nullptr) {
+    observer = &freeze_reporter.emplace(*program, *options.monitor);
+  }
+  std::optional<Phase> phase;  // That of an attempt includes the learning from it.
+  const auto next_attempt = [&](Scheduler& scheduler) {
+    phase.emplace("evaluate", stats.evaluate_seconds, options.monitor);
+    run_attempt(scheduler, options);
+  };
+  const RunResult result = solve(*order, next_attempt, observer);
+  if (attempt->declined()) {
+    require_python(*attempt->declined(), options);
+    return;
   }
 
-  const Phase phase("check", stats.check_seconds, options.monitor);
-  const bool had_late_write = order->stats().late_writes != earlier_late_writes;
-  judge(had_late_write);
-  if (had_late_write) {
+  phase.emplace("check", stats.check_seconds, options.monitor);
+  judge(result);
+  if (attempt->is_void()) {
     campaign.output.discard();
   }
   stats.scheduler = order->stats();
@@ -194,6 +202,26 @@ void Compilation::State::evaluate(const CompilationOptions& options) {
   stats.plugin_calls = campaign.plugin_calls;
   stats.instances = attempt->instances().size();
   stats.model_bytes = attempt->memory_bytes();
+}
+
+void Compilation::State::run_attempt(Scheduler& scheduler, const CompilationOptions& options) {
+  campaign.output.discard();
+  if (const std::optional<LateWrite>& cause = order->restart_cause()) {
+    campaign.restart_cause = describe_restart(*cause, *program, sources);
+  }
+  attempt.emplace(*program, scheduler, order->stats(), campaign);
+  for (PluginHost* host : options.hosts) {
+    host->begin_attempt(*attempt);
+  }
+  attempt->run();
+  // A wrong freeze can set off a runaway. But each takes seconds, so a second one is final.
+  const Damage& damage = attempt->damage();
+  attempts_cut_short += damage.limit() ? 1 : 0;
+  if (attempt->declined() || damage.errors_before_first_freeze() != 0 || attempts_cut_short == 2) {
+    order->abandon();
+  } else if (attempt->is_void() && !may_restart(options)) {
+    order->forbid_restarts();
+  }
 }
 
 bool Compilation::State::may_restart(const CompilationOptions& options) {
@@ -208,13 +236,14 @@ bool Compilation::State::may_restart(const CompilationOptions& options) {
   return lasting_effects.empty();
 }
 
-void Compilation::State::judge(bool had_late_write) {
+void Compilation::State::judge(RunResult result) {
+  const bool had_late_write = attempt->is_void();
   const Damage& damage = attempt->damage();
   const std::span<const Diagnostic> errors = damage.errors().entries();
   diagnostics.add_all(damage.warnings().entries());
-  if (const std::optional<OrderFailure>& failure = order->failure()) {
+  if (result == RunResult::kNoOrder || result == RunResult::kGaveUp) {
     diagnostics.add(
-        order_failure_error(*failure, order->stats(), lasting_effects, *attempt, sources));
+        order_failure_error(*order->failure(), order->stats(), lasting_effects, *attempt, sources));
   } else if (had_late_write || damage.limit()) {
     // A wrong freeze may be behind any later error.
     diagnostics.add_all(had_late_write ? errors.first(damage.errors_before_first_freeze())

@@ -16,6 +16,7 @@
 #include "model/limits.h"
 #include "model/schema.h"
 #include "model/snapshot.h"
+#include "scheduler/observer.h"
 #include "scheduler/stats.h"
 
 namespace floe {
@@ -36,6 +37,7 @@ struct CompilationOptions {
   bool stops_after_plan = false;
   Workspace* workspace = nullptr;  // Without one, the compile makes its own.
   Monitor* monitor = nullptr;
+  Observer* observer = nullptr;  // Hears from the scheduler in place of the monitor.
   // Called every few thousand steps. It may throw to abandon the compile.
   std::function<void(const Progress&)> on_progress;
 };

@@ -203,11 +203,11 @@ class Calls::Try final : public PluginCall {
     step.retry()->stops = refusals_ == 1 && missing_.size() == 1 ? step.retry()->stops + 1 : 0;
     const size_t at_once = is_in_turn_ ? 1 : missing_.size();
     step.retry()->in_turn = arena.copy(std::span(missing_).subspan(at_once));
-    machine_.scheduler.block(id_);
+    machine_.controls.block(id_);
     for (uint32_t i = 0; i < at_once; ++i) {
       machine_.steps.wait(id_, missing_[i].as_pending(), node_.site, i);
     }
-    machine_.scheduler.unblock(id_);
+    machine_.controls.unblock(id_);
   }
 
   Calls& calls_;
@@ -301,7 +301,7 @@ bool Calls::are_effects_over() {
     return true;
   }
   // It would have stopped at a late write too. Going on only serves to learn for a restart.
-  if (!may_restart_ && machine_.scheduler.has_late_write()) {
+  if (!may_restart_ && machine_.controls.has_late_write()) {
     may_restart_ = machine_.campaign.may_restart();
   }
   return !may_restart_.value_or(true);

@@ -8,7 +8,7 @@
 
 namespace floe {
 
-Damage::Damage(const Program& program, ValueArena& values, const Scheduler& scheduler)
+Damage::Damage(const Program& program, ValueArena& values, Controls scheduler)
     : program_(program),
       values_(values),
       scheduler_(scheduler),

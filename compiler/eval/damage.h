@@ -16,7 +16,7 @@
 #include "model/instance.h"
 #include "model/limits.h"
 #include "model/value_arena.h"
-#include "scheduler/scheduler.h"
+#include "scheduler/controls.h"
 
 namespace floe {
 
@@ -25,7 +25,7 @@ namespace floe {
 class Damage {
  public:
   // All must outlive it.
-  Damage(const Program& program, ValueArena& values, const Scheduler& scheduler);
+  Damage(const Program& program, ValueArena& values, Controls scheduler);
 
   [[nodiscard]] Diagnostic error_at(const Node& node, Fault fault, std::string message) const;
   // As ErrorLog::add().
@@ -85,7 +85,7 @@ class Damage {
 
   const Program& program_;
   ValueArena& values_;
-  const Scheduler& scheduler_;
+  Controls scheduler_;
 
   ErrorLog errors_;
   ErrorLog warnings_;

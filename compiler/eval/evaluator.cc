@@ -117,11 +117,10 @@ void start_files(Machine& machine) {
 }  // namespace
 }  // namespace eval
 
-Evaluator::Evaluator(const Program& program, FreezeOrder& order, Campaign& campaign)
+Evaluator::Evaluator(const Program& program, Scheduler& scheduler, const SchedulerStats& stats,
+                     Campaign& campaign)
     : monitor_(campaign.monitor),
-      machine_(std::make_unique<eval::Machine>(
-          program, order, campaign, monitor_ == nullptr ? nullptr : static_cast<Observer*>(this))) {
-}
+      machine_(std::make_unique<eval::Machine>(program, scheduler, stats, campaign)) {}
 
 Evaluator::~Evaluator() = default;
 
@@ -145,7 +144,7 @@ void Evaluator::run(WaiterId waiter) try {
     machine.scheduler.end_pause();
     return;
   }
-  eval::prefetch_upcoming(machine.scheduler, machine.steps);
+  eval::prefetch_upcoming(machine.controls, machine.steps);
   eval::Step& step = machine.steps[waiter];
   machine.damage.enter(step.node->site, step.frame->self);
   machine.tick();
@@ -168,20 +167,7 @@ void Evaluator::on_idle() {
   }
 }
 
-void Evaluator::on_freeze(const FreezeEvent& event) {
-  const Site read = event.read.value_or(Site{});
-  const Body* body = program().body_around(read);
-  monitor_->on_freeze(event, *program().schema.relations[static_cast<uint32_t>(event.relation)],
-                      program().span(read), body == nullptr ? std::string_view() : body->name);
-}
-
-void Evaluator::on_candidate(VariableId list, const std::optional<FreezeKey>& key) {
-  monitor_->on_candidate(list, key);
-}
-
 const Program& Evaluator::program() const { return machine_->program; }
-
-const Scheduler& Evaluator::scheduler() const { return machine_->scheduler; }
 
 const Damage& Evaluator::damage() const { return machine_->damage; }
 
@@ -189,7 +175,7 @@ const std::optional<PythonRequired>& Evaluator::declined() const {
   return machine_->calls.declined();
 }
 
-bool Evaluator::is_void() const { return machine_->scheduler.has_late_write(); }
+bool Evaluator::is_void() const { return machine_->controls.has_late_write(); }
 
 ValueArena& Evaluator::values() { return machine_->values; }
 

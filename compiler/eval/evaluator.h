@@ -22,16 +22,16 @@ struct Machine;
 }
 
 // One attempt at running a program. docs/evaluation.md tells how it works.
-class Evaluator final : public Attempt, Host, Observer {
+class Evaluator final : public Attempt, Host {
  public:
   // All must outlive it.
-  Evaluator(const Program& program, FreezeOrder& order, Campaign& campaign);
+  Evaluator(const Program& program, Scheduler& scheduler, const SchedulerStats& stats,
+            Campaign& campaign);
   ~Evaluator() override;
 
   void run();
 
   [[nodiscard]] const Program& program() const;
-  [[nodiscard]] const Scheduler& scheduler() const;
   [[nodiscard]] const Damage& damage() const;
   // Set if no provider took a call, which ended the attempt.
   [[nodiscard]] const std::optional<PythonRequired>& declined() const;
@@ -58,8 +58,6 @@ class Evaluator final : public Attempt, Host, Observer {
  private:
   void run(WaiterId waiter) override;
   void on_idle() override;
-  void on_freeze(const FreezeEvent& event) override;
-  void on_candidate(VariableId list, const std::optional<FreezeKey>& key) override;
 
   Monitor* const monitor_;
   const std::unique_ptr<eval::Machine> machine_;

@@ -38,7 +38,7 @@ void Foresight::forget(WaiterId id) {
 
 // Most steps run long before the next freeze, so this goes to the back until it is the last.
 bool Foresight::run_foresee(WaiterId id) {
-  if (machine_.scheduler.queued() != 0) {
+  if (machine_.controls.queued() != 0) {
     machine_.scheduler.schedule(id);
     return false;
   }

@@ -2,13 +2,15 @@
 
 namespace floe::eval {
 
-Machine::Machine(const Program& program, FreezeOrder& order, Campaign& campaign, Observer* observer)
+Machine::Machine(const Program& program, Scheduler& scheduler, const SchedulerStats& stats,
+                 Campaign& campaign)
     : program(program),
-      stats(order.stats()),
+      stats(stats),
       campaign(campaign),
       values(program.constants.limits()),
-      scheduler(order, observer),
-      damage(program, values, scheduler),
+      scheduler(scheduler),
+      controls(scheduler),
+      damage(program, values, controls),
       frames(values.arena(), program.global_count),
       steps(scheduler, frames, values.arena()),
       literals(program.schema, values, campaign.copies_literals),
@@ -17,8 +19,8 @@ Machine::Machine(const Program& program, FreezeOrder& order, Campaign& campaign,
       streams(*this),
       store(program.schema, campaign.is_read, values, scheduler, constraints, streams),
       promises(*this),
-      foresight(*this, /*is_on=*/scheduler.is_restart()),
-      construction(*this, /*is_eager=*/scheduler.is_restart()),
+      foresight(*this, /*is_on=*/controls.is_restart()),
+      construction(*this, /*is_eager=*/controls.is_restart()),
       lookups(*this),
       calls(*this),
       secrets(program) {}
@@ -35,7 +37,7 @@ void Machine::checkpoint() {
 }
 
 size_t Machine::memory_bytes() const {
-  return values.arena().bytes() + scheduler.memory_bytes() + store.memory_bytes() +
+  return values.arena().bytes() + controls.memory_bytes() + store.memory_bytes() +
          promises.memory_bytes() + foresight.memory_bytes() + lookups.memory_bytes() +
          operators.memory_bytes() + campaign.output.size();
 }

@@ -24,6 +24,7 @@
 #include "compiler/plan/program.h"
 #include "model/instance_store.h"
 #include "model/value_arena.h"
+#include "scheduler/controls.h"
 #include "scheduler/scheduler.h"
 
 namespace floe::eval {
@@ -31,7 +32,8 @@ namespace floe::eval {
 // The parts of one attempt. They call one another as the language's constructs nest. Those with no
 // state are functions: see expressions.h, paths.h, choices.h, comprehensions.h and statements.h.
 struct Machine {
-  Machine(const Program& program, FreezeOrder& order, Campaign& campaign, Observer* observer);
+  Machine(const Program& program, Scheduler& scheduler, const SchedulerStats& stats,
+          Campaign& campaign);
 
   // Counts one piece of work against the limits.
   void tick() {
@@ -55,7 +57,8 @@ struct Machine {
   const SchedulerStats& stats;
   Campaign& campaign;
   ValueArena values;
-  Scheduler scheduler;
+  Scheduler& scheduler;
+  Controls controls;
   Damage damage;
   Frames frames;
   Steps steps;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string_view>
 
 #include "compiler/source/span.h"
@@ -30,7 +29,7 @@ class Monitor {
   virtual void leave(Activity activity) = 0;
   virtual void on_instance(const Instance& instance) = 0;
   // `read` is what needed the list complete, and `implementation` is where that stands. Both are
-  // empty for a list that only a precedence rule made a candidate.
+  // empty for a list that no read needed complete.
   virtual void on_freeze(const FreezeEvent& event, const Attribute& relation, Span read,
                          std::string_view implementation) = 0;
   // One that was accepted, by a statement that runs for `self`. The value may be a list of members.
@@ -39,8 +38,6 @@ class Monitor {
   // The condition of an `implement` has started the implementation.
   virtual void on_selected(const Instance& /*instance*/, const Body& /*implementation*/,
                            const Body& /*selection*/) {}
-  // As Observer::on_candidate().
-  virtual void on_candidate(VariableId /*list*/, const std::optional<FreezeKey>& /*key*/) {}
 };
 
 // How far a compile is.

@@ -77,7 +77,7 @@ void test_list(Machine& machine, const Node& test, Frame& frame, Location list, 
     machine.steps.start(answer);
   }
   if (is_open) {
-    machine.scheduler.demand(members.variable, test.site, machine.steps.next_seniority());
+    machine.controls.demand(members.variable, test.site, machine.steps.next_seniority());
   }
 }
 
@@ -275,7 +275,7 @@ void run_answer(Machine& machine, Step& step) {
 
 void answer_early(Machine& machine, Step& step) {
   step.frame->result_of(*step.node) = Value::boolean(true);
-  machine.scheduler.unblock(std::exchange(step.consumer, kNobody));
+  machine.controls.unblock(std::exchange(step.consumer, kNobody));
 }
 
 }  // namespace floe::eval

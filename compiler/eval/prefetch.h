@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "compiler/eval/steps.h"
-#include "scheduler/scheduler.h"
+#include "scheduler/controls.h"
 
 namespace floe::eval {
 
@@ -19,8 +19,7 @@ namespace floe::eval {
 
 // The queue goes through a model breadth first, so in a large one each step would miss the cache on
 // itself, its frame and its instance, one after another. This fetches them while it nears its turn.
-[[gnu::always_inline]] inline void prefetch_upcoming(const Scheduler& scheduler,
-                                                     const Steps& steps) {
+[[gnu::always_inline]] inline void prefetch_upcoming(Controls scheduler, const Steps& steps) {
   constexpr size_t kStride = 6;
   constexpr size_t kShortestQueue = 256;  // What a shorter one needs is likely in the cache.
   if (scheduler.queued() < kShortestQueue) {

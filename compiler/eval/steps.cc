@@ -14,9 +14,9 @@ void Steps::wait(WaiterId id, Value& slot, Site site, uint32_t position, Reading
     const VariableId list = slot.as_members().variable;
     const Seniority place = seniority((*this)[id].age, position);
     if (reading == Reading::kGradual) {
-      scheduler_.wait_for_end(id, list, site, place);
+      Controls(scheduler_).wait_for_end(id, list, site, place);
     } else {
-      scheduler_.wait_for(id, list, site, place);
+      Controls(scheduler_).wait_for(id, list, site, place);
     }
   }
 }

@@ -10,6 +10,7 @@
 #include "compiler/eval/step.h"
 #include "model/arena.h"
 #include "model/value.h"
+#include "scheduler/controls.h"
 #include "scheduler/scheduler.h"
 
 namespace floe::eval {
@@ -46,7 +47,7 @@ class Steps {
   // Begins a step that may need something. It cannot run before start().
   [[gnu::always_inline]] Draft open(const Step& step) {
     const WaiterId id = allocate(step);
-    scheduler_.block(id);
+    Controls(scheduler_).block(id);
     return {id, static_cast<uint32_t>(reads_.size()), 0, step.is_tentative};
   }
   // The same for one that `consumer` needs.
@@ -66,7 +67,7 @@ class Steps {
     if (reads_.size() != draft.first_read) {
       begin_reads(draft);
     }
-    scheduler_.unblock(draft.id);
+    Controls(scheduler_).unblock(draft.id);
   }
   // Has a started step wait for the slot as its need number `position`, unless it is complete.
   void wait(WaiterId id, Value& slot, Site site, uint32_t position,
@@ -78,7 +79,7 @@ class Steps {
     Step& step = (*this)[id];
     assert(step.kind != Step::Kind::kFree);
     if (step.consumer != kNobody) {
-      scheduler_.unblock(step.consumer);
+      Controls(scheduler_).unblock(step.consumer);
     }
     frames_.release(*step.frame);
     step.kind = Step::Kind::kFree;
@@ -109,7 +110,7 @@ class Steps {
     (*this)[id] = step;
     step.frame->retain();
     if (step.consumer != kNobody) {
-      scheduler_.block(step.consumer);
+      Controls(scheduler_).block(step.consumer);
     }
     ++live_;
     return id;

@@ -21,8 +21,8 @@ class Teller {
     const ConflictStep& first = failure.steps.front();
     Diagnostic error = Diagnostic::error(
         Fault::kFreezeOrder, span(first.read),
-        fmt::format("found no freeze order: `{}` gains a member only after it is read as complete",
-                    list_name(first.frozen, first.read)));
+        fmt::format("{}: `{}` gains a member only after it is read as complete",
+                    verdict(failure, stats), list_name(first.frozen, first.read)));
     error.with_label(freeze_label(first.members));
     const size_t size = failure.steps.size();
     for (size_t i = 0; i < size; ++i) {
@@ -48,12 +48,14 @@ class Teller {
         "such as an attribute, or read the list gradually with `for`");
   }
 
-  Diagnostic tell_giving_up(const OrderFailure& failure, const SchedulerStats& stats) {
-    const uint64_t restarts = stats.restarts + stats.search_attempts;
-    return tell_late_write(failure, fmt::format("gave up after {} restart{}", restarts,
-                                                restarts == 1 ? "" : "s"))
-        .with_help(fmt::format("an order may still exist: {}add a `relation_precedence_policy`",
-                               failure.reached_max_restarts ? "raise `--max-restarts`, or " : ""));
+  Diagnostic tell_without_cycle(const OrderFailure& failure, const SchedulerStats& stats) {
+    Diagnostic error = tell_late_write(failure, verdict(failure, stats));
+    if (failure.reason == RunResult::kGaveUp) {
+      error.with_help(
+          fmt::format("an order may still exist: {}add a `relation_precedence_policy`",
+                      failure.reached_max_restarts ? "raise `--max-restarts`, or " : ""));
+    }
+    return error;
   }
 
   Diagnostic tell_refusal(const OrderFailure& failure, std::span<const Note> lasting_effects) {
@@ -82,6 +84,14 @@ class Teller {
   }
 
  private:
+  static std::string verdict(const OrderFailure& failure, const SchedulerStats& stats) {
+    if (failure.reason == RunResult::kNoOrder) {
+      return "no order exists";
+    }
+    const uint64_t restarts = stats.restarts + stats.search_attempts;
+    return fmt::format("gave up after {} restart{}", restarts, restarts == 1 ? "" : "s");
+  }
+
   [[nodiscard]] Diagnostic tell_late_write(const OrderFailure& failure,
                                            std::string_view outcome) const {
     const ConflictStep& step = failure.steps.back();
@@ -152,7 +162,7 @@ std::string describe_restart(const LateWrite& cause, const Program& program,
 
 void note_choice(Diagnostic& error, const FreezeOrder& order, const Evaluator& attempt,
                  const SourceMap& sources) {
-  if (const std::optional<ConflictStep> choice = order.find_choice(attempt.scheduler())) {
+  if (const std::optional<ConflictStep> choice = order.find_choice()) {
     Teller(attempt.program(), sources).tell_choice(error, *choice);
   }
 }
@@ -165,10 +175,10 @@ Diagnostic order_failure_error(const OrderFailure& failure, const SchedulerStats
   Diagnostic error;
   if (!lasting_effects.empty()) {
     error = teller.tell_refusal(failure, lasting_effects);
-  } else if (failure.reason == OrderFailure::Reason::kCycle) {
+  } else if (failure.is_cycle) {
     error = teller.tell_cycle(failure, stats);
   } else {
-    error = teller.tell_giving_up(failure, stats);
+    error = teller.tell_without_cycle(failure, stats);
   }
   if (const LateMember late = last_attempt.late_member(failure.late_relation);
       late.instance != nullptr) {

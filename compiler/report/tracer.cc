@@ -28,13 +28,10 @@ double microseconds(Clock::duration time) {
 
 std::string_view reason(const FreezeEvent& event, Span read) {
   if (event.tier == Tier::kWatched) {
-    return "an earlier attempt showed that the end of this list leads to a write";
+    return "no read needs it complete, but gradual readers wait for its end or for that of another";
   }
   if (!read.is_located()) {
     return "a precedence rule puts this relation before another";
-  }
-  if (event.held) {
-    return "a read needs it complete, and every candidate waits for another freeze";
   }
   return event.tier == Tier::kWaitCycle
              ? "breaks a wait cycle: a read needs it complete, though a statement may still write "

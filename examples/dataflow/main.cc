@@ -13,7 +13,7 @@ int main() {
     const List<std::string> hosts(flow);
 
     rules.then([&flow](std::span<const std::string> all) {  // Needs the list complete.
-      flow.finally([all] {
+      flow.on_success([all] {
         for (const std::string& rule : all) std::cout << rule << '\n';
       });
     });
@@ -26,5 +26,5 @@ int main() {
   });
   std::cout << "freezes: " << outcome.stats.freezes << ", restarts: " << outcome.stats.restarts
             << '\n';
-  return outcome.ok() ? 0 : 1;
+  return outcome.succeeded() ? 0 : 1;
 }

@@ -24,6 +24,15 @@ struct Attempt {
     uint32_t final_members;  // With the late ones.
     std::optional<Site> read;
     Tier tier;
+    bool revealed_members;  // As in the journal.
+  };
+  // A list that had a reader, and so could have been frozen in place of some of the freezes.
+  struct Read {
+    Node node;
+    uint32_t lower;
+    uint32_t first_size;  // Before the writes that have an edge.
+    uint32_t first_freeze;
+    uint32_t end_freeze;
   };
   // From the list that the scheduler froze last to one that was then written or made a candidate.
   struct Edge {
@@ -42,7 +51,7 @@ struct Attempt {
 
   Attempt() = default;
   // Adds the identities that it meets to `nodes`.
-  Attempt(const Journal& journal, const Lists& lists, absl::flat_hash_map<Identity, Node>& nodes);
+  Attempt(const Journal& journal, absl::flat_hash_map<Identity, Node>& nodes);
 
   // Null if the scheduler did not freeze it.
   [[nodiscard]] const Freeze* freeze_of(Node node) const {
@@ -58,7 +67,10 @@ struct Attempt {
   std::vector<Edge> edges;               // In order of time.
   std::vector<Arc> promises;             // To a list whose promise ended after that freeze.
   std::vector<uint32_t> freeze_by_node;  // For every node known so far.
-  uint64_t work = 0;                     // Waiter runs, members and lists.
+  std::vector<Read> reads;               // Only in a restart.
+  bool is_restart = false;
+  bool is_repeatable = true;  // As in the journal, and no two of its lists share an identity.
+  uint64_t work = 0;          // Waiter runs, members and lists.
 };
 
 }  // namespace floe::scheduling

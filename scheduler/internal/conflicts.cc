@@ -18,12 +18,8 @@ std::optional<OrderFailure> find_cycle(Node nodes, const std::vector<Arc>& arcs,
     for (const uint32_t arc : graph.shortest_path(to, from)) cycle.push_back(steps[arc]);
     cycle.push_back(steps[late]);
     const ConflictStep first = cycle.front();
-    return OrderFailure{OrderFailure::Reason::kCycle,
-                        std::move(cycle),
-                        first.frozen,
-                        first.read,
-                        first.members,
-                        first.frozen_list};
+    return OrderFailure{RunResult::kGaveUp, /*is_cycle=*/true, std::move(cycle), first.frozen,
+                        first.read,         first.members,     first.frozen_list};
   }
   return std::nullopt;
 }
@@ -58,12 +54,8 @@ OrderFailure Conflicts::explain(const Attempt& attempt) const {
 
   const Attempt::Edge& late = attempt.first_late_edge();
   const Attempt::Freeze& victim = *attempt.freeze_of(late.arc.to);
-  return {OrderFailure::Reason::kGaveUp,
-          {attempt.describe(late)},
-          victim.relation,
-          victim.read,
-          victim.members,
-          victim.identity};
+  return {RunResult::kGaveUp, /*is_cycle=*/false, {attempt.describe(late)}, victim.relation,
+          victim.read,        victim.members,     victim.identity};
 }
 
 std::vector<bool> Conflicts::written_late(Node nodes) const {

@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "scheduler/internal/freeze_key.h"
 #include "scheduler/internal/list.h"
 #include "scheduler/internal/store.h"
-#include "scheduler/observer.h"
 #include "scheduler/stats.h"
 
 namespace floe::scheduling {

@@ -2,14 +2,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "scheduler/ids.h"
 #include "scheduler/internal/digraph.h"
+#include "scheduler/internal/freeze_key.h"
 #include "scheduler/internal/guidance.h"
 #include "scheduler/internal/list.h"
+#include "scheduler/internal/refuse.h"
 #include "scheduler/internal/store.h"
-#include "scheduler/observer.h"
 
 namespace floe::scheduling {
 
@@ -17,7 +19,8 @@ namespace floe::scheduling {
 // A count can fall before its own list exists.
 class Holds {
  public:
-  explicit Holds(const Guidance& guidance) : guidance_(guidance), nodes_(guidance.holds.size()) {
+  explicit Holds(const Guidance& guidance)
+      : guidance_(guidance), revision_(guidance.revision), nodes_(guidance.holds.size()) {
     for (Node node = 0; node < nodes_.size(); ++node) {
       for (const auto& successor : guidance.holds.successors(node)) {
         ++nodes_[successor.node].holders;
@@ -25,23 +28,25 @@ class Holds {
     }
   }
 
-  // Marks each new list with what is known of it. Of lists that share an identity, the first
-  // counts.
+  // Marks each new list with what is known of it.
   void adopt(ListId id, List& list) {
-    const auto found = guidance_.nodes.find(list.identity);
-    node_of_.add(found == guidance_.nodes.end() ? Node{} : found->second);
-    if (found == guidance_.nodes.end()) return;
-    Counter& counter = nodes_[found->second];
-    if (counter.list != ListId::kNone) return;
-    counter.list = id;
+    std::optional<Node> node = find(list.identity);
+    if (node && nodes_[*node].list != ListId::kNone) {
+      node = find(namesake_identity(list.identity, ++nodes_[*node].namesakes));
+    }
+    node_of_.add(node.value_or(Node{}));
+    if (!node) return;
+    nodes_[*node].list = id;
     list.guided = true;
-    list.held = counter.holders > 0;
-    list.holds_another = !guidance_.holds.successors(found->second).empty();
+    list.held = nodes_[*node].holders > 0;
+    list.holds_another = !guidance_.holds.successors(*node).empty();
+    list.is_searched = guidance_.advice[*node].is_searched;
   }
 
   // The guided list `holder` is complete. Calls let_go(ListId) for each that nothing holds now.
   template <typename LetGo>
   void release(ListId holder, LetGo let_go) {
+    if (guidance_.revision != revision_) refuse("a call on an attempt that was thrown away");
     for (const auto& successor : guidance_.holds.successors(node_of_[holder])) {
       Counter& counter = nodes_[successor.node];
       if (--counter.holders == 0 && counter.list != ListId::kNone) let_go(counter.list);
@@ -53,9 +58,13 @@ class Holds {
     uint8_t blame = kUntried;
     if (list.guided) {
       const Guidance::Advice& advice = guidance_.advice[node_of_[id]];
-      if (const bool is_below_floor = list.members < advice.floor; is_below_floor || list.held) {
-        key = {.held = true, .blame = is_below_floor ? kBelowFloor : kPressing};
-        key.arrival = advice.place;
+      if (list.members < advice.floor) {
+        key = {.held = true, .blame = kBelowFloor, .arrival = advice.place};
+        return;
+      }
+      if (list.is_searched || list.held) {
+        const uint8_t reason = list.is_searched ? kSearched : kPressing;
+        key = {.held = true, .blame = reason, .arrival = advice.place};
         return;
       }
       key.arrival = advice.place;
@@ -87,15 +96,25 @@ class Holds {
   static constexpr uint8_t kIdle = 2;
   static constexpr uint8_t kRuled = 3;
   static constexpr uint8_t kPromised = 4;  // Added to one of those.
+  static constexpr uint8_t kSearched = UINT8_MAX - 1;
   static constexpr uint8_t kBelowFloor = UINT8_MAX;
   static constexpr int kPlaceBits = 60;
 
   struct Counter {
     uint32_t holders = 0;
     ListId list = ListId::kNone;
+    uint32_t namesakes = 0;  // The later lists with its identity.
   };
 
+  // Learning from this very attempt adds nodes, which have no advice.
+  [[nodiscard]] std::optional<Node> find(Identity identity) const {
+    const auto found = guidance_.nodes.find(identity);
+    if (found == guidance_.nodes.end() || found->second >= nodes_.size()) return std::nullopt;
+    return found->second;
+  }
+
   const Guidance& guidance_;
+  uint32_t revision_;
   std::vector<Counter> nodes_;
   Store<ListId, Node> node_of_;  // Meaningful for the guided lists.
 };

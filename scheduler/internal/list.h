@@ -29,7 +29,7 @@ struct List {
     kClosed,  // By the host or the upper bound: a further member is refused.
   };
 
-  [[nodiscard]] bool is_needed() const { return blocked || demanded || insisted; }
+  [[nodiscard]] bool is_needed() const { return blocked || demanded; }
   [[nodiscard]] bool is_wanted() const { return is_needed() || precedes_another; }
   [[nodiscard]] bool is_promised() const { return promises > 0 || foreseen > 0; }
   [[nodiscard]] std::optional<Site> first_read() const {
@@ -44,7 +44,7 @@ struct List {
         return oldest_reader == kNoReader ? std::nullopt : std::optional(Tier::kWaitCycle);
       }
       if (members >= lower) return Tier::kSettled;
-    } else if (watched && holds_another) {
+    } else if ((watched && holds_another) || (was_read && is_searched)) {
       return Tier::kWatched;
     }
     return std::nullopt;
@@ -64,14 +64,15 @@ struct List {
   Site read{};                 // Meaningful if is_needed().
   std::optional<Tier> tier{};  // Of its entry in the heap. Between events, equal to due_tier().
   State state : 2 = State::kOpen;
+  bool was_read : 1 = false;
   bool blocked : 1 = false;   // A waiter needs it complete.
-  bool demanded : 1 = false;  // A waiter needs it complete unless a member comes first.
-  bool insisted : 1 = false;  // A waiter needs it complete, until the host says otherwise.
+  bool demanded : 1 = false;  // The host needs it complete, until it says otherwise.
   bool watched : 1 = false;   // It has had a gradual reader.
   bool precedes_another : 1 = false;
   bool held : 1 = false;
   bool guided : 1 = false;                 // Holds knows it.
   bool holds_another : 1 = false;          // So it must not stay open to the end.
+  bool is_searched : 1 = false;            // The search may have it frozen at any time.
   Standing standing : 2 = Standing::kOut;  // These four are the Line's.
   bool was_wanted : 1 = false;
   bool is_recalled : 1 = false;

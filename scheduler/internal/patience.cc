@@ -35,21 +35,23 @@ std::optional<Node> find_cornered(const Attempt& attempt, const Evidence& eviden
 
 }  // namespace
 
-bool Patience::bears(const Attempt& attempt, const Evidence& evidence, const Regions& regions,
-                     std::span<const uint32_t> floors) {
+void Patience::add(const Attempt& attempt) {
   ++attempts_;
   ++attempts_since_best_;
   work_since_best_ += attempt.work;
-  const std::vector<bool> is_late = attempt.written_late();
-  const auto late_lists = static_cast<uint32_t>(std::ranges::count(is_late, true));
+  const auto late_lists = static_cast<uint32_t>(std::ranges::count(attempt.written_late(), true));
   if (late_lists < fewest_late_lists_) {
     best_ = attempt;
     fewest_late_lists_ = late_lists;
     attempts_since_best_ = 0;
     work_since_best_ = 0;
   }
+}
 
-  if (!cornered_ || !is_late[*cornered_]) cornered_ = find_cornered(attempt, evidence, floors);
+bool Patience::bears(const Attempt& last, const Evidence& evidence, const Regions& regions,
+                     std::span<const uint32_t> floors) {
+  if (!cornered_ || !last.written_late()[*cornered_])
+    cornered_ = find_cornered(last, evidence, floors);
   if (cornered_ && attempts_ >= kAttemptsWhenCornered) return false;
 
   const uint32_t allowed =
@@ -57,6 +59,10 @@ bool Patience::bears(const Attempt& attempt, const Evidence& evidence, const Reg
           ? kLeastAttempts
           : std::min(kAttemptsPerList * regions.most_troubled_lists(), kMostAttempts);
   return regions.has_news() || attempts_since_best_ < allowed;
+}
+
+bool Patience::bears_search() const {
+  return work_since_best_ < kMostWork || attempts_since_best_ < kLeastAttempts;
 }
 
 }  // namespace floe::scheduling

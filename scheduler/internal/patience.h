@@ -10,12 +10,16 @@
 
 namespace floe::scheduling {
 
-// Decides when to stop looking for an order. Nothing proves that there is none.
+// Decides when to stop looking for an order. That proves nothing.
 class Patience {
  public:
-  // Notes a failed attempt, which ran under `floors`. False if another is not worth its cost.
-  bool bears(const Attempt& attempt, const Evidence& evidence, const Regions& regions,
+  // Notes a failed attempt.
+  void add(const Attempt& attempt);
+  // Whether learning or guessing is worth another attempt. The last one ran under `floors`.
+  bool bears(const Attempt& last, const Evidence& evidence, const Regions& regions,
              std::span<const uint32_t> floors);
+  // The same for a systematic search, which ends by itself unless its attempts are costly.
+  [[nodiscard]] bool bears_search() const;
 
   // The first that wrote the fewest lists late. Its conflicts are the likeliest to be real.
   [[nodiscard]] const Attempt& best() const { return best_; }

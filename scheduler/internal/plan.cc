@@ -89,6 +89,7 @@ void plan(const Evidence& evidence, const Attempt& last, const Regions& regions,
   if (!regions.has_news()) dice.shuffle(preferred);
   const std::vector<uint32_t> places = arrange(preferred, wishes.arcs, wishes.trusts);
   std::erase_if(wishes.arcs, [&](const Arc& arc) { return places[arc.from] > places[arc.to]; });
+  ++guidance.revision;
   guidance.holds = Digraph(lists, wishes.arcs);
 
   guidance.advice.assign(lists, {});

@@ -31,6 +31,14 @@ Regions::Regions(const Evidence& evidence, const Attempt& last)
   }
 }
 
+std::vector<Node> Regions::troubled_lists() const {
+  std::vector<Node> lists;
+  for (Node list = 0; list < region_by_list_.size(); ++list) {
+    if (is_troubled(list)) lists.push_back(list);
+  }
+  return lists;
+}
+
 uint32_t Regions::most_troubled_lists() const {
   uint32_t most = 0;
   for (const Region& region : regions_) {

@@ -31,6 +31,7 @@ class Regions {
 
   // Whether the attempt showed anything new in a troubled region.
   [[nodiscard]] bool has_news() const { return has_news_; }
+  [[nodiscard]] std::vector<Node> troubled_lists() const;  // Ascending.
   [[nodiscard]] uint32_t most_troubled_lists() const;
 
  private:

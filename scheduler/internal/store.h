@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "scheduler/internal/refuse.h"
+
 namespace floe::scheduling {
 
 // An append-only array under typed 32-bit ids. It grows by chunks, so items never move, and it
@@ -24,6 +26,10 @@ class Store {
   const T& operator[](Id id) const {
     return chunks_[index(id) / kChunkSize][index(id) % kChunkSize];
   }
+  // For an id that comes from the host.
+  T& at(Id id) { return (*this)[checked(id)]; }
+  [[nodiscard]] const T& at(Id id) const { return (*this)[checked(id)]; }
+  T& back() { return chunks_.back().back(); }
 
   [[nodiscard]] uint32_t size() const { return size_; }
   [[nodiscard]] size_t memory_bytes() const { return chunks_.size() * kChunkSize * sizeof(T); }
@@ -33,6 +39,10 @@ class Store {
   static constexpr uint32_t kMaxSize = UINT32_MAX - kChunkSize;  // Leaves UINT32_MAX for "none".
 
   static uint32_t index(Id id) { return static_cast<uint32_t>(id); }
+  [[nodiscard]] Id checked(Id id) const {
+    if (index(id) >= size_) refuse("an id that this attempt has not given out");
+    return id;
+  }
 
   void add_chunk() {
     if (size_ >= kMaxSize) throw std::length_error("the scheduler ran out of 32-bit ids");

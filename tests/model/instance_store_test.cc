@@ -7,6 +7,8 @@
 #include <optional>
 #include <vector>
 
+#include "scheduler/controls.h"
+
 namespace floe {
 namespace {
 
@@ -93,13 +95,13 @@ TEST_F(InstanceStoreTest, AnUnreadListIsTrackedOnDemand) {
 }
 
 TEST_F(InstanceStoreTest, AnUnreadRelationWithOneMemberCostsOnlyItsSlot) {
-  const size_t scheduler_bytes = scheduler.memory_bytes();
+  const size_t scheduler_bytes = Controls(scheduler).memory_bytes();
   Instance& node = make_node();
   ASSERT_FALSE(adopt(node, node));
   EXPECT_EQ(node.members(children.slot).size(), 1);
   EXPECT_EQ(values.arena().bytes(),
             sizeof(Instance) + (2 * (sizeof(Value) + sizeof(Site))) + kPoisonedGap);
-  EXPECT_EQ(scheduler.memory_bytes(), scheduler_bytes);
+  EXPECT_EQ(Controls(scheduler).memory_bytes(), scheduler_bytes);
 }
 
 // Diamond extends Left, Right. Both extend Top, and only Right declares Top's attribute again.

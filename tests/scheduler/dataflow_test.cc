@@ -28,7 +28,7 @@ TEST(Dataflow, ACellKeepsItsFirstValueAndAnEmptyOneStalls) {
     Cell<int>(flow).then([](int) { FAIL(); }, Site{7});
   });
   EXPECT_EQ(seen, 1);
-  EXPECT_FALSE(outcome.ok());
+  EXPECT_FALSE(outcome.succeeded());
   EXPECT_EQ(outcome.stalled, std::vector{Site{7}});
 }
 
@@ -42,7 +42,7 @@ TEST(Dataflow, AListCanFeedItselfGradually) {
     });
     list.add(1);
   });
-  EXPECT_TRUE(outcome.ok());
+  EXPECT_TRUE(outcome.succeeded());
   EXPECT_EQ(size, 100);
 }
 
@@ -70,7 +70,7 @@ TEST(Dataflow, EffectsComeOnlyFromAnAttemptWithoutALateWrite) {
     });
     List<int>(flow).then([=](std::span<const int>) { target.add(1); });
   };
-  EXPECT_FALSE(run(program, {.max_restarts = 0}).ok());
+  EXPECT_FALSE(run(program, {.max_restarts = 0}).succeeded());
   EXPECT_TRUE(sizes.empty());
   EXPECT_EQ(run(program).stats.restarts, 1);
   EXPECT_EQ(sizes, std::vector<size_t>{1});
@@ -122,8 +122,7 @@ TEST(Dataflow, AShortListOrAStallIsNoSuccess) {
 
   const Outcome outcome = with(1, false);
   EXPECT_EQ(effects, "finally");
-  EXPECT_TRUE(outcome.ok());
-  EXPECT_FALSE(outcome.succeeded());
+  EXPECT_EQ(outcome.result, RunResult::kShortList);
   ASSERT_EQ(outcome.short_lists.size(), 1);
   EXPECT_EQ(outcome.short_lists[0].list, 5);
   EXPECT_EQ(outcome.short_lists[0].members, 1);

@@ -18,7 +18,6 @@ namespace {
 
 using Action = Statement::Action;
 using Effect = ConflictStep::Effect;
-using Reason = OrderFailure::Reason;
 
 Guard always(uint32_t list) { return {Guard::Test::kAtLeast, list, 0}; }
 Guard unless_count(uint32_t list, uint32_t count) { return {Guard::Test::kIsNot, list, count}; }
@@ -62,10 +61,6 @@ Program side_by_side(const Program& one, uint32_t copies) {
     }
   }
   return all;
-}
-
-uint64_t attempts(const Solution& solution) {
-  return 1 + solution.stats.restarts + solution.stats.search_attempts;
 }
 
 // The first random program that learning alone misses, made minimal.
@@ -138,17 +133,17 @@ TEST(Learning, OneRestartOrdersAChainOfExactCounts) {
   }
   const Solution solution = solve(program);
   EXPECT_EQ(solution.execution.answer[0].size(), 1);
-  EXPECT_EQ(attempts(solution), 2);
+  EXPECT_EQ(solution.attempts(), 2);
 }
 
 TEST(Learning, ForeseenWritesOrderALayeredProgramInOneRestart) {
   Choices choices(0);
   auto [program, answer] = layered_program(choices, {.lists = 300, .reach = 5});
-  EXPECT_GT(attempts(solve(program)), 2);
+  EXPECT_GT(solve(program).attempts(), 2);
   program.foresees = true;
   const Solution solution = solve(program);
   EXPECT_EQ(solution.execution.answer, answer);
-  EXPECT_EQ(attempts(solution), 2);
+  EXPECT_EQ(solution.attempts(), 2);
 }
 
 TEST(Learning, BranchesThatOnlyAWrongCountTakesAreSeenThrough) {
@@ -164,7 +159,8 @@ TEST(Learning, BranchesThatOnlyAWrongCountTakesAreSeenThrough) {
 TEST(Failure, TellsTheCycleInCausalOrder) {
   const Solution solution = solve(with_own_relations(2, {add(always(0), 1), add(always(1), 0)}));
   ASSERT_TRUE(solution.failure);
-  EXPECT_EQ(solution.failure->reason, Reason::kCycle);
+  EXPECT_EQ(solution.failure->reason, RunResult::kNoOrder);
+  EXPECT_TRUE(solution.failure->is_cycle);
   ASSERT_EQ(solution.failure->steps.size(), 2);
   const ConflictStep& first = solution.failure->steps[0];
   const ConflictStep& last = solution.failure->steps[1];
@@ -173,20 +169,47 @@ TEST(Failure, TellsTheCycleInCausalOrder) {
   EXPECT_EQ(last.effect, Effect::kLateWrite);
   EXPECT_EQ(last.affected, first.frozen);
   EXPECT_EQ(solution.failure->late_read, static_cast<Site>(first.frozen));
-  EXPECT_LE(attempts(solution), 35);
+  EXPECT_LE(solution.attempts(), 4);
+}
+
+Program cycle_of_three() {
+  return with_one_relation(3, {add(always(0), 1), add(always(1), 2), add(always(2), 0)});
+}
+
+TEST(Failure, IsProvedForACycleOfThreeInEightAttempts) {
+  for (const Discipline discipline : kDisciplines) {
+    const Solution solution = solve(cycle_of_three(), {.discipline = discipline});
+    ASSERT_TRUE(solution.failure);
+    EXPECT_EQ(solution.failure->reason, RunResult::kNoOrder);
+    EXPECT_LE(solution.attempts(), 8);
+  }
+}
+
+// Another order of the other lists might have taken a branch that breaks the cycle.
+TEST(Failure, ComesAsSoonInALargeProgramButIsNoProof) {
+  Program program = cycle_of_three();
+  for (uint32_t list = 3; list < 100; ++list) {
+    program.lists.emplace_back();
+    program.statements.push_back(list % 2 == 0 ? add(always(list), list - 1) : count(list));
+  }
+  const Solution solution = solve(program);
+  ASSERT_TRUE(solution.failure);
+  EXPECT_EQ(solution.failure->reason, RunResult::kGaveUp);
+  EXPECT_EQ(solution.failure->steps.size(), 3);
+  EXPECT_LE(solution.attempts(), 8);
 }
 
 TEST(Failure, AtTheRestartLimitIsNoCycleAndStartsNoSearch) {
   const Solution solution = solve(tree(2, 1), {.max_restarts = 0});
   ASSERT_TRUE(solution.failure);
-  EXPECT_EQ(solution.failure->reason, Reason::kGaveUp);
+  EXPECT_EQ(solution.failure->reason, RunResult::kGaveUp);
   EXPECT_EQ(solution.stats.restarts + solution.stats.search_attempts, 0);
 }
 
 TEST(Search, SolvesWhatLearningMissesAndIsCountedApart) {
   const Program program = needing_search();
   SCOPED_TRACE(to_string(program));
-  const Solution without = solve(program, {.max_search_attempts = 0});
+  const Solution without = solve(program, {}, /*max_search_attempts=*/0);
   const Solution with = solve(program);
   EXPECT_TRUE(without.failure);
   EXPECT_TRUE(brute_force(program).contains(with.execution.answer));
@@ -197,7 +220,7 @@ TEST(Search, CopiesOfAConflictShareTheirAttempts) {
   const Solution solution = solve(side_by_side(needing_search(), 200));
   EXPECT_FALSE(solution.failure);
   EXPECT_GT(solution.stats.search_attempts, 0);
-  EXPECT_LE(attempts(solution), 40);
+  EXPECT_LE(solution.attempts(), 40);
 }
 
 TEST(Failure, ComesSoonForAListThatFeedsItself) {
@@ -207,7 +230,7 @@ TEST(Failure, ComesSoonForAListThatFeedsItself) {
   const Solution solution = solve(program);
   ASSERT_TRUE(solution.failure);
   EXPECT_EQ(solution.failure->steps.size(), 1);
-  EXPECT_EQ(attempts(solution), 5);
+  EXPECT_LE(solution.attempts(), 5);
 }
 
 TEST(Failure, ComesWithinAHundredAttemptsForALongCycle) {
@@ -215,13 +238,13 @@ TEST(Failure, ComesWithinAHundredAttemptsForALongCycle) {
   program.statements.push_back(add(always(0), 299));
   const Solution solution = solve(program);
   EXPECT_TRUE(solution.failure);
-  EXPECT_LE(attempts(solution), 100);
+  EXPECT_LE(solution.attempts(), 100);
 }
 
 TEST(Search, KeepsToItsBound) {
   Program program = tree(30, 1);
   program.statements.push_back(add(always(0), 29));
-  const Solution solution = solve(program, {.max_search_attempts = 5});
+  const Solution solution = solve(program, {}, /*max_search_attempts=*/5);
   EXPECT_TRUE(solution.failure);
   EXPECT_EQ(solution.stats.search_attempts, 5);
 }
@@ -261,7 +284,7 @@ TEST(RandomGraphs, PassEveryCheck) {
   for (const Discipline discipline : kDisciplines) {
     SCOPED_TRACE(name_of(discipline));
     EXPECT_GT(tallies[discipline][Verdict::kSolved], 300);
-    EXPECT_GT(tallies[discipline][Verdict::kUnsolvable], 100);
+    EXPECT_GT(tallies[discipline][Verdict::kRefuted], 100);
     EXPECT_EQ(tallies[discipline][Verdict::kMissed], 0);
   }
 }

@@ -18,13 +18,13 @@ FreezeOrderOptions line(const std::vector<PrecedenceRule>& rules = {}) {
 }
 
 void read(Script& s, VariableId list, uint64_t seniority = 0) {
-  s.scheduler.wait_for(s.waiter(), list, {}, Seniority{seniority});
+  s.controls.wait_for(s.waiter(), list, {}, Seniority{seniority});
 }
 
 // A list with a gradual reader, which logs its end.
 VariableId watched(Script& s, char letter, const ListSpec& spec = {}) {
   const VariableId list = s.scheduler.add_list(spec);
-  s.scheduler.wait_for_end(s.logger(letter), list, {}, {});
+  s.controls.wait_for_end(s.logger(letter), list, {}, {});
   return list;
 }
 
@@ -93,7 +93,7 @@ TEST(Line, AWaitCycleGoesByRankAndThenByTheOldestReadOfAnyKind) {
   read(s, young, 5);
   read(s, old, 9);
   EXPECT_EQ(s.scheduler.find_wait_cycle(), young);
-  s.scheduler.wait_for_end(s.waiter(), old, {}, Seniority{3});
+  s.controls.wait_for_end(s.waiter(), old, {}, Seniority{3});
   s.run();
   EXPECT_EQ(s.frozen, (std::vector{old, young, ranked}));
 }
@@ -104,12 +104,27 @@ TEST(Line, ASweepFreezesAllThatStandAsideAtOnceAndTheLastFirst) {
   watched(s, 's', {.lower = 1});  // It never joins.
   watched(s, 'a');
   watched(s, 'b');
-  s.scheduler.wait_for_end(
+  s.controls.wait_for_end(
       s.waiter([&] { EXPECT_EQ(s.scheduler.add_member(unread, {}), Write::kLate); }),
       s.scheduler.add_list({}), {}, {});
-  EXPECT_EQ(s.run(), RunResult::kFinished);
+  EXPECT_EQ(s.run(), RunResult::kVoid);
   EXPECT_EQ(s.log, "bas");
   EXPECT_EQ(s.order.stats().late_writes, 1);
+}
+
+TEST(Line, EveryKindOfFreezeIsCountedAndShown) {
+  Script s(line());
+  s.scheduler.reserve_arrivals(1);
+  const VariableId from_heap = s.awaited();
+  const VariableId also_swept = watched(s, 'o');
+  const VariableId never_in_line = watched(s, 'n', {.lower = 1});
+  VariableId reserved{};
+  const VariableId swept = s.scheduler.add_list({});
+  s.controls.wait_for_end(s.waiter([&] { reserved = s.scheduler.add_reserved_list({}, 0); }), swept,
+                          {}, {});
+  s.run();
+  EXPECT_EQ(s.frozen, (std::vector{from_heap, swept, also_swept, reserved, never_in_line}));
+  EXPECT_EQ(s.order.stats().freezes, 5);
 }
 
 TEST(Line, UnderRulesASweepFollowsTheTimeOfSteppingAside) {
@@ -126,13 +141,13 @@ TEST(Line, AListThatWasOutAtOneSweepIsTakenByTheNext) {
   Script s(line());
   const VariableId out = watched(s, 'o');
   s.scheduler.promise(out);
-  s.scheduler.demand(out, {}, {});
-  s.awaited({}, [&] { s.scheduler.end_demands(out); });
-  s.scheduler.wait_for_end(s.waiter([&] {
+  s.controls.demand(out, {}, {});
+  s.awaited({}, [&] { s.controls.end_demands(out); });
+  s.controls.wait_for_end(s.waiter([&] {
     watched(s, 'a');
     s.scheduler.keep_promise(out);
   }),
-                           s.scheduler.add_list({}), {}, {});
+                          s.scheduler.add_list({}), {}, {});
   s.run();
   EXPECT_EQ(s.log, "oa");
 }
@@ -169,33 +184,8 @@ TEST(Line, AppliesNeitherUnderAShuffleNorAfterARestart) {
   Scheduler again(s.order);
   const VariableId later = again.add_list({.arrival = 2, .identity = 1});
   const VariableId sooner = again.add_list({.arrival = 1, .identity = 2});
-  for (const VariableId list : {later, sooner}) again.demand(list, {}, {});
+  for (const VariableId list : {later, sooner}) Controls(again).demand(list, {}, {});
   EXPECT_EQ(again.find_wait_cycle(), sooner);
-}
-
-TEST(Line, ALastWaiterGoesBeforeThoseAside) {
-  Script s(line());
-  const VariableId aside = s.scheduler.add_list({});
-  s.awaited({}, [&] {
-    s.log += 's';
-    s.scheduler.wait_for(s.logger('a'), aside, {});
-  });
-  s.scheduler.schedule_last(s.logger('l'));
-  s.run();
-  EXPECT_EQ(s.log, "sla");
-}
-
-TEST(Line, FreezeIfNextMovesIt) {
-  Script s(line());
-  const VariableId passed = s.scheduler.add_list({});
-  const VariableId next = s.scheduler.add_list({});
-  const VariableId awaited = s.awaited();
-  s.scheduler.schedule(s.waiter([&] {
-    EXPECT_TRUE(s.scheduler.freeze_if_next(next, {}));
-    EXPECT_FALSE(s.scheduler.freeze_if_next(passed, {}));
-  }));
-  s.run();
-  EXPECT_EQ(s.frozen, (std::vector{next, awaited}));
 }
 
 TEST(ReservedList, HasStoodInLineUnlessItHasALowerBound) {
@@ -214,10 +204,10 @@ TEST(ReservedList, IsCompleteIfItIsFullOrWasSwept) {
   Script s(line());
   s.scheduler.reserve_arrivals(2);
   EXPECT_TRUE(s.scheduler.is_complete(s.scheduler.add_reserved_list({.upper = 1}, 1)));
-  s.scheduler.wait_for_end(s.waiter([&] {
+  s.controls.wait_for_end(s.waiter([&] {
     s.scheduler.add_member(s.scheduler.add_reserved_list({.arrival = 1}, 0), {});
   }),
-                           s.scheduler.add_list({}), {}, {});
+                          s.scheduler.add_list({}), {}, {});
   s.run();
   EXPECT_EQ(s.order.stats().late_writes, 1);
 }

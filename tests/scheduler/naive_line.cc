@@ -55,13 +55,6 @@ std::optional<VariableId> NaiveLine::take_next(const StatusOf& status_of) {
   return take_from_front(status_of);
 }
 
-bool NaiveLine::has_next_in_rank_zero(const StatusOf& status_of) const {
-  return std::ranges::any_of(ranks_.front(), [&](const Place& place) {
-    const Status status = place.list ? status_of(*place.list) : Status{};
-    return status.is_wanted && !status.is_promised;
-  });
-}
-
 std::vector<VariableId> NaiveLine::sweep() {
   std::vector<VariableId> lists;
   for (; !aside_.empty(); aside_.pop_back()) {

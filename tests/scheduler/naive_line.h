@@ -11,8 +11,8 @@
 
 namespace floe {
 
-// Discipline::kLine as docs/scheduler.md tells it: lists really stand in queues, and move one by
-// one. It shares no code with scheduling::Line, which only keeps marks.
+// Discipline::kLine as docs/scheduler-internals.md tells it: lists really stand in queues, and move
+// one by one. It shares no code with scheduling::Line, which only keeps marks.
 class NaiveLine {
  public:
   struct Status {
@@ -34,8 +34,6 @@ class NaiveLine {
 
   // Moves the line until it is the turn of a list that can be frozen, and takes that list.
   std::optional<VariableId> take_next(const StatusOf& status_of);
-  // Whether that list stands in rank 0 now.
-  [[nodiscard]] bool has_next_in_rank_zero(const StatusOf& status_of) const;
   // Takes all that stand aside, the last to step aside first.
   std::vector<VariableId> sweep();
 

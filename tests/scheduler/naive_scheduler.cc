@@ -9,23 +9,12 @@ namespace floe {
 NaiveScheduler::NaiveScheduler(const FreezeOrder& order, Observer* observer,
                                const FreezeOrderOptions& options,
                                const scheduling::Guidance* guidance)
-    : precedence_(order.precedence()),
-      observer_(observer),
-      guidance_(guidance),
-      may_go_last_(guidance == nullptr && options.max_restarts > 0) {
+    : precedence_(order.precedence()), observer_(observer), guidance_(guidance) {
   if (guidance == nullptr && options.discipline == Discipline::kLine) line_.emplace(precedence_);
 }
 
 void NaiveScheduler::schedule(WaiterId waiter) {
   if (std::ranges::count(runnable_, waiter) == 0) runnable_.push_back(waiter);
-}
-
-void NaiveScheduler::schedule_last(WaiterId waiter) {
-  if (may_go_last_) {
-    last_.push_back(waiter);
-  } else {
-    schedule(waiter);
-  }
 }
 
 void NaiveScheduler::unblock(WaiterId waiter) {
@@ -56,7 +45,7 @@ VariableId NaiveScheduler::add_reserved_list(const ListSpec& spec, uint32_t memb
   if (members == spec.upper) {
     complete(list, State::kClosed);
   } else if (line_ && spec.lower == 0 && !line_->claim(spec.arrival, list, rank(list))) {
-    complete(list, State::kFrozen);
+    freeze(list, Tier::kWatched);
   }
   join_if_ready(list);
   return list;
@@ -65,9 +54,13 @@ VariableId NaiveScheduler::add_reserved_list(const ListSpec& spec, uint32_t memb
 Write NaiveScheduler::add_member(VariableId list, Site /*site*/, Identity /*member*/) {
   Variable& variable = at(list);
   const uint32_t upper = variable.list.value_or(ListSpec{}).upper;
-  if (variable.state == State::kClosed || variable.members == upper) return Write::kRefused;
+  if (variable.state == State::kClosed || variable.members == upper) {
+    has_lost_value_ = true;
+    return Write::kRefused;
+  }
   ++variable.members;
   wake(list, /*blocking=*/false);
+  is_void_ |= variable.state == State::kFrozen;
   if (variable.state == State::kFrozen) return Write::kLate;
   if (variable.members == upper) complete(list, State::kClosed);
   join_if_ready(list);
@@ -100,33 +93,15 @@ void NaiveScheduler::demand(VariableId list, Site site, Seniority seniority) {
   note_read(list, seniority);
 }
 
-void NaiveScheduler::wait_for_member(WaiterId waiter, VariableId list, Demand demand, Site site) {
-  if (at(list).state == State::kClosed) return;
-  if (!is_needed(list)) at(list).first_demand = site;
-  waits_.push_back(
-      {waiter, list, demand == Demand::kYes ? Need::kMemberOrEnd : Need::kMember, site});
-  note_read(list, static_cast<Seniority>(waiter));
+void NaiveScheduler::wait_for_member(WaiterId waiter, VariableId list, Site site) {
+  add_wait({waiter, list, Need::kMember, site}, static_cast<Seniority>(waiter));
   watch(list);
-}
-
-// Blocks on the list in a copy, to see what would come next.
-bool NaiveScheduler::freeze_if_next(VariableId list, Site site) {
-  NaiveScheduler trial = *this;
-  trial.wait_for(running_, list, site);
-  if (!trial.runnable_.empty() || trial.is_turn_of_last() || trial.find_wait_cycle() != list) {
-    return false;
-  }
-  wait_for(running_, list, site);
-  announce_freeze();
-  waits_.pop_back();
-  complete(list, State::kFrozen);
-  return true;
 }
 
 std::vector<Candidate> NaiveScheduler::candidates() const {
   std::vector<bool> awaited(variables_.size());
   for (const Wait& wait : waits_) {
-    if (wait.need == Need::kAll || wait.need == Need::kMemberOrEnd) {
+    if (wait.need == Need::kAll) {
       awaited[static_cast<size_t>(wait.variable)] = true;
     }
   }
@@ -140,7 +115,10 @@ std::vector<Candidate> NaiveScheduler::candidates() const {
     if (awaited[index] || variable.has_demand || precedence_.precedes_another(list.relation)) {
       if (tier == Tier::kSettled && variable.members < list.lower) continue;
     } else {
-      if (!variable.watched || !node || guidance_->holds.successors(*node).empty()) continue;
+      if (!node) continue;
+      const bool holds_another = variable.watched && !guidance_->holds.successors(*node).empty();
+      const bool is_searched = variable.oldest_read && guidance_->advice[*node].is_searched;
+      if (!holds_another && !is_searched) continue;
       tier = Tier::kWatched;
     }
     found.push_back({key(variable, tier), static_cast<VariableId>(index)});
@@ -158,22 +136,15 @@ std::optional<VariableId> NaiveScheduler::find_wait_cycle() const {
 RunResult NaiveScheduler::run(Host& host) {
   for (;;) {
     drain(host);
-    if (is_turn_of_last()) {
-      schedule(last_.front());
-      last_.pop_front();
-    } else if (const std::optional<VariableId> list = announce_freeze()) {
-      complete(*list, State::kFrozen);
-    } else if (sweep()) {
-      continue;
-    } else if (!watched_.empty() || !postponed_.empty()) {
+    if (freeze_candidate() || sweep()) continue;
+    if (!watched_.empty() || !postponed_.empty()) {
       close_watched_lists(host);
     } else {
       host.on_idle();
       if (runnable_.empty()) break;
     }
   }
-  close_unread_lists();
-  return std::ranges::any_of(waits_, &Wait::blocks) ? RunResult::kStalled : RunResult::kFinished;
+  return finish();
 }
 
 std::optional<Site> NaiveScheduler::first_wait(VariableId variable, Need need) const {
@@ -188,8 +159,7 @@ bool NaiveScheduler::is_waiting(WaiterId waiter) const {
 }
 
 bool NaiveScheduler::is_needed(VariableId list) const {
-  return at(list).has_demand || first_wait(list, Need::kAll) ||
-         first_wait(list, Need::kMemberOrEnd);
+  return at(list).has_demand || first_wait(list, Need::kAll);
 }
 
 uint32_t NaiveScheduler::rank(VariableId list) const {
@@ -220,14 +190,6 @@ std::optional<VariableId> NaiveScheduler::take_next(NaiveLine& line) const {
   return list ? list : oldest_wait_cycle();
 }
 
-bool NaiveScheduler::is_turn_of_last() const {
-  if (last_.empty()) return false;
-  if (line_) return !line_->has_next_in_rank_zero(status_of());
-  return std::ranges::none_of(candidates(), [](const Candidate& candidate) {
-    return candidate.key.tier == Tier::kSettled && candidate.key.rank == 0;
-  });
-}
-
 std::optional<scheduling::Node> NaiveScheduler::node_of(const ListSpec& list) const {
   if (guidance_ == nullptr || !guidance_->nodes.contains(list.identity)) return std::nullopt;
   return guidance_->nodes.at(list.identity);
@@ -249,14 +211,15 @@ bool NaiveScheduler::is_held(const Variable& list) const {
   return false;
 }
 
-FreezeKey NaiveScheduler::key(const Variable& list, Tier tier) const {
+scheduling::FreezeKey NaiveScheduler::key(const Variable& list, Tier tier) const {
   const uint32_t rank = precedence_.rank(list.list->relation);
   if (guidance_ == nullptr) return {false, 0, tier, rank, list.list->arrival};
   uint64_t arrival = list.list->arrival;
   uint64_t blame = 1;
   if (const std::optional<scheduling::Node> node = node_of(*list.list)) {
-    const auto& [place, floor, is_pressing, tried] = guidance_->advice[*node];
+    const auto& [place, floor, is_pressing, is_searched, tried] = guidance_->advice[*node];
     if (list.members < floor) return {.held = true, .blame = UINT8_MAX, .arrival = place};
+    if (is_searched) return {.held = true, .blame = UINT8_MAX - 1, .arrival = place};
     if (is_held(list)) return {.held = true, .arrival = place};
     if (std::ranges::count(tried, list.members) != 0) blame = is_pressing ? 0 : 2;
     arrival = place;
@@ -292,25 +255,22 @@ void NaiveScheduler::join_if_ready(VariableId list) {
   }
 }
 
-// Chooses the list to freeze, which moves the line, and tells the observer.
-std::optional<VariableId> NaiveScheduler::announce_freeze() {
-  std::optional<Candidate> next;
-  if (!line_) {
-    if (const std::vector<Candidate> sorted = candidates(); !sorted.empty()) next = sorted.front();
-  } else if (const std::optional<VariableId> list = take_next(*line_)) {
-    next = {{}, *list};
-  }
-  if (!next) return std::nullopt;
-  const VariableId list = next->list;
+bool NaiveScheduler::freeze_candidate() {
+  const std::optional<VariableId> list = line_ ? take_next(*line_) : find_wait_cycle();
+  if (!list) return false;
+  const auto [is_wanted, is_promised] = status_of()(*list);
+  const Tier tier = is_promised ? Tier::kWaitCycle : Tier::kSettled;
+  freeze(*list, is_wanted ? tier : Tier::kWatched);
+  return true;
+}
+
+void NaiveScheduler::freeze(VariableId list, Tier tier) {
   if (observer_ != nullptr) {
-    const bool is_wanted = status_of()(list).is_wanted;
-    const Tier tier = at(list).promises > 0 ? Tier::kWaitCycle : Tier::kSettled;
     std::optional<Site> read = first_wait(list, Need::kAll);
     if (!read && is_needed(list)) read = at(list).first_demand;
-    observer_->on_freeze({list, at(list).list->relation, is_wanted ? tier : Tier::kWatched,
-                          at(list).members, read, is_held(at(list))});
+    observer_->on_freeze({list, at(list).list->relation, tier, at(list).members, read});
   }
-  return list;
+  complete(list, State::kFrozen);
 }
 
 void NaiveScheduler::wake(VariableId variable, bool blocking) {
@@ -338,7 +298,7 @@ bool NaiveScheduler::sweep() {
   };
   if (!line_ || std::ranges::none_of(variables_, is_open_and_watched)) return false;
   const std::vector<VariableId> lists = line_->sweep();
-  for (const VariableId list : lists) complete(list, State::kFrozen);
+  for (const VariableId list : lists) freeze(list, Tier::kWatched);
   return !lists.empty();
 }
 
@@ -350,19 +310,24 @@ void NaiveScheduler::close_watched_lists(Host& host) {
     if (may_postpone && is_held(at(id))) {
       postponed_.push_back(id);
     } else {
-      complete(id, State::kFrozen);
+      freeze(id, Tier::kWatched);
       drain(host);
     }
   }
 }
 
-void NaiveScheduler::close_unread_lists() {
+RunResult NaiveScheduler::finish() {
   for (size_t index = 0; index < variables_.size(); ++index) {
     const auto list = static_cast<VariableId>(index);
     if (at(list).list && !is_complete(list) && !first_wait(list, Need::kAll)) {
       at(list).state = State::kClosed;
     }
   }
+  if (is_void_) return RunResult::kVoid;
+  if (has_lost_value_) return RunResult::kLostValue;
+  if (std::ranges::any_of(waits_, &Wait::blocks)) return RunResult::kStalled;
+  const auto is_short = [](const Variable& at) { return at.list && at.members < at.list->lower; };
+  return std::ranges::any_of(variables_, is_short) ? RunResult::kShortList : RunResult::kFinished;
 }
 
 void NaiveScheduler::drain(Host& host) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "scheduler/internal/freeze_key.h"
 #include "scheduler/internal/guidance.h"
 #include "scheduler/scheduler.h"
 #include "tests/scheduler/naive_line.h"
@@ -12,7 +13,7 @@
 namespace floe {
 
 struct Candidate {
-  FreezeKey key;
+  scheduling::FreezeKey key;
   VariableId list;
 
   auto operator<=>(const Candidate&) const = default;
@@ -30,7 +31,6 @@ class NaiveScheduler {
 
   WaiterId add_waiter() { return static_cast<WaiterId>(waiters_++); }
   void schedule(WaiterId waiter);
-  void schedule_last(WaiterId waiter);
   void block(WaiterId waiter) { waits_.push_back({waiter, kNoVariable, Need::kHost, {}}); }
   void unblock(WaiterId waiter);
   VariableId add_variable();
@@ -52,8 +52,10 @@ class NaiveScheduler {
   void wait_for_end(WaiterId waiter, VariableId list, Site site, Seniority seniority);
   void demand(VariableId list, Site site, Seniority seniority);
   void end_demands(VariableId list) { at(list).has_demand = false; }
-  void wait_for_member(WaiterId waiter, VariableId list, Demand demand, Site site);
-  bool freeze_if_next(VariableId list, Site site);
+  void wait_for_member(WaiterId waiter, VariableId list, Site site);
+  void wait_for_late_member(WaiterId waiter, VariableId list) {
+    waits_.push_back({waiter, list, Need::kMember, {}});
+  }
   // It never pauses. So the host ends the waiter, which runs again in its turn.
   static bool pause() { return false; }
   static bool is_paused() { return false; }
@@ -69,7 +71,7 @@ class NaiveScheduler {
 
  private:
   enum class State : uint8_t { kOpen, kFrozen, kClosed };
-  enum class Need : uint8_t { kHost, kMember, kMemberOrEnd, kEnd, kAll };
+  enum class Need : uint8_t { kHost, kMember, kEnd, kAll };
   struct Variable {
     std::optional<ListSpec> list{};
     State state = State::kOpen;
@@ -103,33 +105,33 @@ class NaiveScheduler {
   [[nodiscard]] NaiveLine::StatusOf status_of() const;
   [[nodiscard]] std::optional<VariableId> oldest_wait_cycle() const;
   [[nodiscard]] std::optional<VariableId> take_next(NaiveLine& line) const;
-  [[nodiscard]] bool is_turn_of_last() const;
   [[nodiscard]] std::optional<scheduling::Node> node_of(const ListSpec& list) const;
   [[nodiscard]] bool is_held(const Variable& list) const;
-  [[nodiscard]] FreezeKey key(const Variable& list, Tier tier) const;
+  [[nodiscard]] scheduling::FreezeKey key(const Variable& list, Tier tier) const;
   void add_wait(const Wait& wait, Seniority seniority);
   void note_read(VariableId list, Seniority seniority);
   void watch(VariableId list);
   void join_if_ready(VariableId list);
-  std::optional<VariableId> announce_freeze();
+  bool freeze_candidate();
+  void freeze(VariableId list, Tier tier);
   void wake(VariableId variable, bool blocking);
   void complete(VariableId variable, State state);
   bool sweep();
   void close_watched_lists(Host& host);
-  void close_unread_lists();
+  RunResult finish();
   void drain(Host& host);
 
   const Precedence& precedence_;
   Observer* observer_;
   const scheduling::Guidance* guidance_;
-  bool may_go_last_;
   std::optional<NaiveLine> line_;
+  bool is_void_ = false;
+  bool has_lost_value_ = false;
   uint32_t waiters_ = 0;
   WaiterId running_{};
   std::vector<Variable> variables_;
   std::vector<Wait> waits_;
   std::deque<WaiterId> runnable_;
-  std::deque<WaiterId> last_;
   std::vector<VariableId> watched_;
   std::vector<VariableId> postponed_;
 };

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <utility>
 #include <variant>
@@ -33,7 +34,6 @@ TEST(Waiters, WaitForAllTheirVariables) {
   s.scheduler.wait_for(reader, x, Site{1});
   s.scheduler.wait_for(reader, y, Site{2});
   s.scheduler.set(x);
-  s.scheduler.set(x);
   EXPECT_EQ(s.run(), RunResult::kStalled);
   EXPECT_EQ(s.scheduler.stall(), (std::vector<StalledRead>{{reader, y, Site{2}}}));
   s.scheduler.set(y);
@@ -54,20 +54,39 @@ TEST(Waiters, StopEndsTheAttempt) {
 TEST(Waiters, RunAtTheirLastUnblockAndDoNotStallOnIt) {
   Script s;
   const WaiterId waiter = s.logger('a');
-  s.scheduler.block(waiter);
-  s.scheduler.block(waiter);
-  s.scheduler.unblock(waiter);
+  s.controls.block(waiter);
+  s.controls.block(waiter);
+  s.controls.unblock(waiter);
   EXPECT_EQ(s.run(), RunResult::kFinished);
   EXPECT_EQ(s.log, "");
-  s.scheduler.unblock(waiter);
+  s.controls.unblock(waiter);
   s.run();
+  EXPECT_EQ(s.log, "a");
+}
+
+TEST(Waiters, CountAnyNumberOfReadsAndBlocks) {
+  constexpr int kWaits = 70'000;
+  Script s;
+  const WaiterId waiter = s.logger('a');
+  std::vector<VariableId> variables;
+  for (int count = 0; count < kWaits; ++count) {
+    s.controls.block(waiter);
+    s.scheduler.wait_for(waiter, variables.emplace_back(s.scheduler.add_variable()), {});
+  }
+  for (int count = 0; count < kWaits; ++count) s.controls.unblock(waiter);
+  EXPECT_THROW(s.controls.unblock(waiter), std::logic_error);
+  for (const VariableId variable : variables) {
+    ASSERT_EQ(s.controls.queued(), 0);
+    s.scheduler.set(variable);
+  }
+  EXPECT_EQ(s.run(), RunResult::kFinished);
   EXPECT_EQ(s.log, "a");
 }
 
 TEST(Idle, ComesAfterAllFreezesAndEndsTheAttemptUnlessItQueuesAWaiter) {
   Script s;
   s.awaited({}, [&] { s.log += 'r'; });
-  s.scheduler.wait_for_end(s.logger('e'), s.scheduler.add_list({}), {}, {});
+  s.controls.wait_for_end(s.logger('e'), s.scheduler.add_list({}), {}, {});
   s.idle = [&] {
     s.log += 'i';
     if (s.log.size() == 3) s.scheduler.schedule(s.logger('w'));
@@ -133,7 +152,7 @@ TEST(Lists, UpperBoundCompletesWithoutAFreeze) {
   EXPECT_EQ(s.scheduler.add_member(list, {}), Write::kTimely);
   EXPECT_TRUE(s.scheduler.is_complete(list));
   EXPECT_EQ(s.scheduler.add_member(list, {}), Write::kRefused);
-  EXPECT_EQ(s.run(), RunResult::kFinished);
+  EXPECT_EQ(s.run(), RunResult::kLostValue);
   EXPECT_TRUE(s.frozen.empty());
 }
 
@@ -165,42 +184,29 @@ TEST(Lists, UnreadOnesAreClosedAtTheEndWhateverTheirPromises) {
   EXPECT_EQ(s.order.stats().heap_operations, 0);
 }
 
-TEST(Lists, OnlyAGradualReadWithDemandMakesACandidateAndAMemberEndsThat) {
+TEST(Lists, AGradualReadMakesNoCandidate) {
   Script s;
   const VariableId list = s.scheduler.add_list({});
-  s.scheduler.wait_for_member(s.logger('a'), list, Demand::kNo, {});
+  s.scheduler.wait_for_member(s.logger('a'), list, {});
   EXPECT_EQ(s.scheduler.find_wait_cycle(), std::nullopt);
-  s.scheduler.wait_for_member(s.logger('b'), list, Demand::kYes, {});
-  EXPECT_EQ(s.scheduler.find_wait_cycle(), list);
-  s.scheduler.add_member(list, {});
-  EXPECT_EQ(s.scheduler.find_wait_cycle(), std::nullopt);
-  s.run();
-  EXPECT_EQ(s.log, "ab");
+  EXPECT_EQ(s.run(), RunResult::kFinished);
+  EXPECT_EQ(s.log, "a");
 }
 
 TEST(Lists, AWaitForTheEndMakesNoCandidateButADemandDoes) {
   Script s;
   const VariableId list = s.scheduler.add_list({});
-  s.scheduler.wait_for_end(s.logger('e'), list, {}, {});
+  s.controls.wait_for_end(s.logger('e'), list, {}, {});
   EXPECT_EQ(s.scheduler.find_wait_cycle(), std::nullopt);
-  s.scheduler.demand(list, {}, {});
+  s.controls.demand(list, {}, {});
   s.scheduler.add_member(list, {});
   EXPECT_EQ(s.scheduler.find_wait_cycle(), list);
-  s.scheduler.end_demands(list);
+  s.controls.end_demands(list);
   EXPECT_EQ(s.scheduler.find_wait_cycle(), std::nullopt);
-  EXPECT_FALSE(s.scheduler.has_frozen());
+  EXPECT_FALSE(s.controls.has_frozen());
   EXPECT_EQ(s.run(), RunResult::kFinished);
-  EXPECT_TRUE(s.scheduler.has_frozen());
+  EXPECT_TRUE(s.controls.has_frozen());
   EXPECT_EQ(s.log, "e");
-}
-
-TEST(Lists, AReadersDemandOutlastsThatOfTheHost) {
-  Script s;
-  const VariableId list = s.scheduler.add_list({});
-  s.scheduler.demand(list, {}, {});
-  s.scheduler.wait_for_member(s.waiter(), list, Demand::kYes, {});
-  s.scheduler.end_demands(list);
-  EXPECT_EQ(s.scheduler.find_wait_cycle(), list);
 }
 
 TEST(FreezeOrderOfKeys, IsTierThenRankThenArrival) {
@@ -269,40 +275,12 @@ TEST(FindWaitCycle, ADeepHeapIsFreedWithoutRecursion) {
   EXPECT_EQ(s.scheduler.find_wait_cycle(), last);
 }
 
-TEST(FreezeIfNext, FreezesOnlyWhatWouldGoNextAnyway) {
-  Script s;
-  const VariableId sooner = s.scheduler.add_list({.arrival = 1});
-  const VariableId awaited = s.awaited({.arrival = 2});
-  const VariableId later = s.scheduler.add_list({.arrival = 3});
-  const VariableId too_short = s.scheduler.add_list({.lower = 1});
-  s.scheduler.schedule(s.waiter([&] { EXPECT_FALSE(s.scheduler.freeze_if_next(sooner, {})); }));
-  s.scheduler.schedule(s.waiter([&] {
-    EXPECT_FALSE(s.scheduler.freeze_if_next(too_short, {}));
-    EXPECT_FALSE(s.scheduler.freeze_if_next(later, {}));
-    EXPECT_TRUE(s.scheduler.freeze_if_next(sooner, {}));
-    EXPECT_TRUE(s.scheduler.is_complete(sooner));
-  }));
-  EXPECT_EQ(s.run(), RunResult::kFinished);
-  EXPECT_EQ(s.frozen, (std::vector{sooner, awaited}));
-}
-
-TEST(ScheduleLast, GoesBetweenSettledListsAndWaitCyclesIfAWrongGuessCanBeUndone) {
-  for (const auto& [max_restarts, log] : {std::pair{1U, "slw"}, {0, "lsw"}}) {
-    Script s({.max_restarts = max_restarts});
-    s.scheduler.promise(s.awaited({}, [&] { s.log += 'w'; }));
-    s.awaited({}, [&] { s.log += 's'; });
-    s.scheduler.schedule_last(s.logger('l'));
-    EXPECT_EQ(s.run(), RunResult::kFinished);
-    EXPECT_EQ(s.log, log);
-  }
-}
-
 TEST(Memory, AListWithAReaderCostsUnder200Bytes) {
   constexpr size_t kLists = 1 << 14;
   Script s;
   for (size_t count = 0; count < kLists; ++count) s.awaited();
-  EXPECT_GT(s.scheduler.memory_bytes(), 50 * kLists);
-  EXPECT_LT(s.scheduler.memory_bytes(), 200 * kLists);
+  EXPECT_GT(s.controls.memory_bytes(), 50 * kLists);
+  EXPECT_LT(s.controls.memory_bytes(), 200 * kLists);
 }
 
 TEST(PrecedenceRules, BecomeRanks) {

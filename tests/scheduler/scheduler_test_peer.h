@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <vector>
 
 #include "scheduler/internal/freeze_heap.h"
@@ -23,6 +24,9 @@ class SchedulerTestPeer {
   }
 
   static bool has_line(const Scheduler& scheduler) { return scheduler.line_ != nullptr; }
+  static void limit_search(FreezeOrder& order, uint32_t attempts) {
+    order.max_search_attempts_ = attempts;
+  }
   static const FreezeOrderOptions& options(const FreezeOrder& order) { return order.options_; }
   static const scheduling::Guidance* guidance(const FreezeOrder& order) { return order.guidance(); }
 };

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "scheduler/controls.h"
 #include "scheduler/scheduler.h"
 
 namespace floe {
@@ -41,6 +42,7 @@ class Script final : public Host, public Observer {
 
   FreezeOrder order;
   Scheduler scheduler{order, this};
+  Controls controls{scheduler};
   std::string log;
   std::vector<VariableId> frozen;
   std::function<void()> idle = [] {};

@@ -8,6 +8,7 @@
 #include "tests/scheduler/graphs/brute_force.h"
 #include "tests/scheduler/graphs/oracle.h"
 #include "tests/scheduler/graphs/shrink.h"
+#include "tests/scheduler/scheduler_test_peer.h"
 
 namespace floe::graphs {
 namespace {
@@ -35,9 +36,8 @@ Fault check_ranks(const Program& program) {
 }
 
 Fault check_attempts(const Program& program, Discipline discipline) {
-  FreezeOrder order({.precedence = precedence_of(program),
-                     .max_search_attempts = kAttemptsWithOracle,
-                     .discipline = discipline});
+  FreezeOrder order({.precedence = precedence_of(program), .discipline = discipline});
+  SchedulerTestPeer::limit_search(order, kAttemptsWithOracle);
   for (uint32_t attempt = 1;; ++attempt) {
     if (attempt <= kAttemptsWithOracle || order.stats().search_attempts > 0) {
       if (const Fault fault = compare_with_oracle(program, order)) {
@@ -58,8 +58,7 @@ Fault check_story(const Program& program, const OrderFailure& failure) {
   }
   for (size_t index = 0; index < steps.size(); ++index) {
     const ConflictStep& step = steps[index];
-    if (failure.reason == OrderFailure::Reason::kCycle &&
-        step.affected != steps[(index + 1) % steps.size()].frozen) {
+    if (failure.is_cycle && step.affected != steps[(index + 1) % steps.size()].frozen) {
       return "a cycle's steps do not join up";
     }
     if (step.effect == ConflictStep::Effect::kMadeCandidate) continue;
@@ -80,7 +79,12 @@ Fault check_suggestion(const Program& program, const PolicySuggestion& suggestio
 
 Fault check_solution(const Program& program, const Solution& solution,
                      const std::optional<std::set<Answer>>& answers) {
-  if (solution.failure) return check_story(program, *solution.failure);
+  if (solution.failure) {
+    if (solution.failure->reason == RunResult::kNoOrder && answers && !answers->empty()) {
+      return "no order is said to exist, but brute force has one";
+    }
+    return check_story(program, *solution.failure);
+  }
   if (Fault fault = replay(program, solution.execution)) return fault;
   if (answers && solution.execution.is_clean() && !answers->contains(solution.execution.answer)) {
     return "no freeze order gives the accepted answer";
@@ -95,6 +99,7 @@ bool waits_for_idle(const Program& program) {
 }
 
 Verdict judge(const Solution& solution, const std::set<Answer>& answers) {
+  if (solution.failure && solution.failure->reason == RunResult::kNoOrder) return Verdict::kRefuted;
   if (answers.empty()) return Verdict::kUnsolvable;
   if (solution.failure) return Verdict::kMissed;
   if (!solution.execution.is_clean()) return Verdict::kOtherError;
@@ -103,18 +108,18 @@ Verdict judge(const Solution& solution, const std::set<Answer>& answers) {
 
 }  // namespace
 
-Solution solve(const Program& program, FreezeOrderOptions options) {
+Solution solve(const Program& program, FreezeOrderOptions options,
+               std::optional<uint32_t> max_search_attempts) {
   options.precedence = precedence_of(program);
   FreezeOrder order(std::move(options));
-  for (;;) {
-    Scheduler scheduler(order);
-    Execution execution = Interpreter(program, scheduler).execute();
-    if (order.retry(scheduler)) continue;
-    return {std::move(execution), order.failure(), order.suggest_policy(), order.stats()};
-  }
+  if (max_search_attempts) SchedulerTestPeer::limit_search(order, *max_search_attempts);
+  Execution execution;
+  static_cast<void>(floe::solve(
+      order, [&](Scheduler& scheduler) { execution = Interpreter(program, scheduler).execute(); }));
+  return {std::move(execution), order.failure(), order.suggest_policy(), order.stats()};
 }
 
-Report check(const Program& program) {
+Report check(const Program& program, bool asks_oracle) {
   if (Fault fault = check_ranks(program)) return {fault};
 
   std::optional<std::set<Answer>> answers;
@@ -122,14 +127,15 @@ Report check(const Program& program) {
   Report report;
   for (const Discipline discipline : kDisciplines) {
     const std::string prefix = absl::StrCat(name_of(discipline), ": ");
-    if (Fault fault = check_attempts(program, discipline)) return {prefix + *fault};
+    if (Fault fault = asks_oracle ? check_attempts(program, discipline) : std::nullopt)
+      return {prefix + *fault};
     const Solution solution = solve(program, {.discipline = discipline});
     if (Fault fault = check_solution(program, solution, answers)) return {prefix + *fault};
     report.verdicts[discipline] =
         answers && !waits_for_idle(program) ? judge(solution, *answers) : Verdict::kNotJudged;
+    report.attempts = std::max(report.attempts, solution.attempts());
   }
-  const Solution shuffled =
-      solve(program, {.shuffle_seed = 1, .max_search_attempts = kShuffledSearchAttempts});
+  const Solution shuffled = solve(program, {.shuffle_seed = 1}, kShuffledSearchAttempts);
   if (Fault fault = check_solution(program, shuffled, answers)) return {"shuffled: " + *fault};
   return report;
 }

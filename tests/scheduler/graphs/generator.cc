@@ -73,16 +73,9 @@ Guard layered_guard(Choices& choices, uint32_t list) {
   return {kTests.at(choices.below(kTests.size())), list, choices.below(4)};
 }
 
-// A third of the programs keep to the plainest operations, and another sixth adds only
-// schedule_last and freeze_if_next.
+// Half of the programs keep to the plainest operations.
 void add_random_manners(Choices& choices, Program& program) {
-  const uint32_t kind = choices.below(6);
-  if (kind < 2) return;
-  for (Statement& statement : program.statements) {
-    if (choices.percent(15)) statement.manner.start = Manner::Start::kLast;
-    if (choices.percent(40)) statement.manner.wait = Manner::Wait::kFreezesIfNext;
-  }
-  if (kind == 2) return;
+  if (choices.percent(50)) return;
   const bool uses_idle = choices.percent(8);
   for (Statement& statement : program.statements) {
     Manner& manner = statement.manner;

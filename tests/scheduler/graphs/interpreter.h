@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "scheduler/controls.h"
 #include "scheduler/scheduler.h"
 #include "tests/scheduler/graphs/program.h"
 
@@ -15,6 +16,13 @@ namespace floe::graphs {
 // Lists that join a line take their places from the same numbers as arrivals, so a host has to
 // leave room for them between its reservations.
 inline constexpr uint64_t kReservationGap = uint64_t{1} << 32;
+
+// The stand-ins for Scheduler have the calls of Controls too.
+inline Controls controls_of(Scheduler& scheduler) { return Controls(scheduler); }
+template <typename StandIn>
+StandIn& controls_of(StandIn& scheduler) {
+  return scheduler;
+}
 
 // What one attempt did, as its host saw it.
 struct Execution {
@@ -52,15 +60,10 @@ class Interpreter final : public Host {
     }
     for (const Statement& statement : program_.statements) {
       const WaiterId waiter = scheduler_.add_waiter();
-      switch (statement.manner.start) {
-        case Manner::Start::kAtOnce:
-          scheduler_.schedule(waiter);
-          break;
-        case Manner::Start::kLast:
-          scheduler_.schedule_last(waiter);
-          break;
-        case Manner::Start::kWhenIdle:
-          deferred_.push_back(waiter);
+      if (statement.manner.start == Manner::Start::kAtOnce) {
+        scheduler_.schedule(waiter);
+      } else {
+        deferred_.push_back(waiter);
       }
     }
     execution_.result = scheduler_.run(*this);
@@ -129,7 +132,8 @@ class Interpreter final : public Host {
     const auto index = static_cast<uint32_t>(waiter);
     const Statement& statement = program_.statements[index];
     State& state = states_[index];
-    const bool foresees = program_.foresees && statement.adds_item() && scheduler_.is_restart();
+    const bool foresees =
+        program_.foresees && statement.adds_item() && controls_of(scheduler_).is_restart();
     if ((statement.promises() || foresees) && !state.announced &&
         scheduler_.is_complete(lists_[statement.target].birth)) {
       state.announced = true;
@@ -156,42 +160,37 @@ class Interpreter final : public Host {
   bool await(VariableId variable) {
     if (scheduler_.is_complete(variable)) return true;
     if (manner().seniority) {
-      scheduler_.wait_for(waiter_, variable, site(), seniority());
+      controls_of(scheduler_).wait_for(waiter_, variable, site(), seniority());
     } else {
       scheduler_.wait_for(waiter_, variable, site());
     }
     return false;
   }
 
-  bool await_members(uint32_t list) {
-    const VariableId variable = variable_of(list);
-    if (manner().wait == Manner::Wait::kFreezesIfNext && !scheduler_.is_complete(variable) &&
-        scheduler_.freeze_if_next(variable, site())) {
-      return true;
-    }
-    return await(variable);
-  }
+  bool await_members(uint32_t list) { return await(variable_of(list)); }
 
   // Waits for the next member, or for the end.
-  void listen(uint32_t list, Demand demand) {
+  void listen(uint32_t list, bool demands) {
     const VariableId variable = variable_of(list);
-    if (!manner().is_fed_by_host) {
-      scheduler_.wait_for_member(waiter_, variable, demand, site());
-      return;
+    const bool is_open = !scheduler_.is_complete(variable);
+    if (manner().is_fed_by_host) {
+      controls_of(scheduler_).block(waiter_);
+      lists_[list].listeners.push_back(waiter_);
+      if (!is_open) return;
+      watchers_.push_back(list);
+      controls_of(scheduler_).wait_for_end(scheduler_.add_waiter(), variable, site(), seniority());
+    } else if (is_open) {
+      scheduler_.wait_for_member(waiter_, variable, site());
+    } else {
+      controls_of(scheduler_).wait_for_late_member(waiter_, variable);
     }
-    scheduler_.block(waiter_);
-    lists_[list].listeners.push_back(waiter_);
-    if (scheduler_.is_complete(variable)) return;
-    watchers_.push_back(list);
-    scheduler_.wait_for_end(scheduler_.add_waiter(), variable, site(), seniority());
-    if (demand == Demand::kYes) scheduler_.demand(variable, site(), seniority());
+    if (demands) controls_of(scheduler_).demand(variable, site(), seniority());
   }
 
   void notify(uint32_t list) {
-    if (lists_[list].listeners.empty()) return;
-    scheduler_.end_demands(variable_of(list));
+    if (lists_[list].variable) controls_of(scheduler_).end_demands(*lists_[list].variable);
     for (const WaiterId waiter : std::exchange(lists_[list].listeners, {})) {
-      scheduler_.unblock(waiter);
+      controls_of(scheduler_).unblock(waiter);
     }
   }
 
@@ -210,7 +209,7 @@ class Interpreter final : public Host {
 
     if (guard.demands() && !lists_[guard.list].members.empty()) return guard.holds(1);
     if (!scheduler_.is_complete(variable_of(guard.list))) {
-      listen(guard.list, Demand{guard.demands()});
+      listen(guard.list, guard.demands());
       return std::nullopt;
     }
     size_t count = 0;
@@ -246,7 +245,7 @@ class Interpreter final : public Host {
     while (state.copied < source.members.size()) {
       add(statement.target, source.members[state.copied++]);
     }
-    listen(statement.source, Demand::kNo);
+    listen(statement.source, /*demands=*/false);
     return scheduler_.is_complete(variable_of(statement.source)) &&
            !std::exchange(state.copied_all, true);
   }

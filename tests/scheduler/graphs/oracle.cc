@@ -1,7 +1,11 @@
 #include "tests/scheduler/graphs/oracle.h"
 
 #include <algorithm>
+#include <functional>
+#include <set>
+#include <stdexcept>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -53,9 +57,8 @@ class Recorder final : public Observer, public Host {
 
   WaiterId add_waiter() { return inner_.add_waiter(); }
   void schedule(WaiterId waiter) { inner_.schedule(waiter); }
-  void schedule_last(WaiterId waiter) { inner_.schedule_last(waiter); }
-  void block(WaiterId waiter) { inner_.block(waiter); }
-  void unblock(WaiterId waiter) { inner_.unblock(waiter); }
+  void block(WaiterId waiter) { controls_of(inner_).block(waiter); }
+  void unblock(WaiterId waiter) { controls_of(inner_).unblock(waiter); }
   VariableId add_variable() { return inner_.add_variable(); }
   void set(VariableId variable) { inner_.set(variable); }
   [[nodiscard]] bool is_complete(VariableId id) const { return inner_.is_complete(id); }
@@ -78,7 +81,7 @@ class Recorder final : public Observer, public Host {
     inner_.end_foreseen(list);
     note("end_foreseen", list);
   }
-  [[nodiscard]] bool is_restart() const { return inner_.is_restart(); }
+  [[nodiscard]] bool is_restart() { return controls_of(inner_).is_restart(); }
   void close(VariableId list) {
     inner_.close(list);
     note("close", list);
@@ -91,29 +94,45 @@ class Recorder final : public Observer, public Host {
     inner_.keep_promise(list);
     note("keep_promise", list);
   }
-  template <typename... Optional>
-  void wait_for(WaiterId waiter, VariableId variable, Site site, Optional... seniority) {
-    inner_.wait_for(waiter, variable, site, seniority...);
+  void wait_for(WaiterId waiter, VariableId variable, Site site) {
+    inner_.wait_for(waiter, variable, site);
+    note("wait_for", variable);
+  }
+  void wait_for(WaiterId waiter, VariableId variable, Site site, Seniority seniority) {
+    controls_of(inner_).wait_for(waiter, variable, site, seniority);
     note("wait_for", variable);
   }
   void wait_for_end(WaiterId waiter, VariableId list, Site site, Seniority seniority) {
-    inner_.wait_for_end(waiter, list, site, seniority);
-    note("wait_for_end", list);
+    controls_of(inner_).wait_for_end(waiter, list, site, seniority);
+    read_.insert(note("wait_for_end", list));
   }
   void demand(VariableId list, Site site, Seniority seniority) {
-    inner_.demand(list, site, seniority);
+    controls_of(inner_).demand(list, site, seniority);
     note("demand", list);
   }
   void end_demands(VariableId list) {
-    inner_.end_demands(list);
+    controls_of(inner_).end_demands(list);
     note("end_demands", list);
   }
-  void wait_for_member(WaiterId waiter, VariableId list, Demand demand, Site site) {
-    inner_.wait_for_member(waiter, list, demand, site);
-    note("wait_for_member", list);
+  void wait_for_member(WaiterId waiter, VariableId list, Site site) {
+    inner_.wait_for_member(waiter, list, site);
+    read_.insert(note("wait_for_member", list));
   }
-  bool freeze_if_next(VariableId list, Site site) {
-    return note("freeze_if_next", inner_.freeze_if_next(list, site));
+  void wait_for_late_member(WaiterId waiter, VariableId list) {
+    controls_of(inner_).wait_for_late_member(waiter, list);
+  }
+  // The oracle is spared the call, so any trace that it leaves shows as a difference.
+  void expect_refusal(uint32_t number, const std::function<void(Scheduler&)>& call) {
+    if constexpr (std::is_same_v<SchedulerType, Scheduler>) {
+      try {
+        call(inner_);
+        note("accepted wrong call", number);
+      } catch (const std::logic_error&) {
+        note("refused wrong call", number);
+      }
+    } else {
+      note("refused wrong call", number);
+    }
   }
   // The end of a pause counts as a run, which is what it is for the oracle.
   bool pause() {
@@ -135,6 +154,11 @@ class Recorder final : public Observer, public Host {
   }
   void on_idle() override { host_->on_idle(); }
   void on_freeze(const FreezeEvent& event) override {
+    // The order in which a sweep takes the lists that nothing reads has no effect.
+    if (event.tier == Tier::kWatched && !read_.contains(event.list)) {
+      unread_freezes_.insert(event.list);
+      return;
+    }
     events_.push_back({"freeze", static_cast<uint32_t>(event.list)});
     events_.push_back({"freeze's tier", static_cast<uint32_t>(event.tier)});
     events_.push_back({"freeze's members", event.members});
@@ -143,6 +167,9 @@ class Recorder final : public Observer, public Host {
 
   template <typename Subject>
   Subject note(std::string_view name, Subject subject) {
+    for (const VariableId list : std::exchange(unread_freezes_, {})) {
+      events_.push_back({"freeze of an unread list", static_cast<uint32_t>(list)});
+    }
     std::vector<bool> complete(lists_.size());
     for (size_t index = 0; index < lists_.size(); ++index) {
       complete[index] = inner_.is_complete(lists_[index]);
@@ -156,6 +183,8 @@ class Recorder final : public Observer, public Host {
   Host* host_ = nullptr;
   WaiterId running_{};
   std::vector<VariableId> lists_;
+  std::set<VariableId> read_;  // Gradually.
+  std::set<VariableId> unread_freezes_;
   std::vector<Event> events_;
 };
 
@@ -189,7 +218,7 @@ std::optional<std::string> compare(FreezeOrder& order, Execute execute) {
 Precedence random_precedence(Choices& choices) {
   std::vector<PrecedenceRule> rules;
   for (uint32_t count = choices.below(3); count > 0; --count) {
-    const uint32_t then = 1 + choices.below(RandomHost<Scheduler>::kRelations - 1);
+    const uint32_t then = 1 + choices.below(kRandomRelations - 1);
     rules.push_back({RelationId{choices.below(then)}, RelationId{then}});
   }
   return std::get<Precedence>(Precedence::from_rules(rules));

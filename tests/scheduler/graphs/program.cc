@@ -16,8 +16,8 @@ std::string to_string(const Guard& guard) {
 }
 
 std::string to_string(const Manner& manner) {
-  constexpr std::array kStarts = {"", ", last", ", when idle"};
-  constexpr std::array kWaits = {"", ", pausing", ", freezing if next"};
+  constexpr std::array kStarts = {"", ", when idle"};
+  constexpr std::array kWaits = {"", ", pausing"};
   return absl::StrCat(kStarts.at(static_cast<size_t>(manner.start)),
                       kWaits.at(static_cast<size_t>(manner.wait)),
                       manner.is_fed_by_host ? ", fed by the host" : "",

@@ -34,14 +34,14 @@ struct Guard {
 
 // Which of the scheduler's operations run a statement. That changes the order, not the meaning.
 struct Manner {
-  enum class Start : uint8_t { kAtOnce, kLast, kWhenIdle };
-  enum class Wait : uint8_t { kEndsItsRun, kPauses, kFreezesIfNext };
+  enum class Start : uint8_t { kAtOnce, kWhenIdle };
+  enum class Wait : uint8_t { kEndsItsRun, kPauses };
 
   bool operator==(const Manner&) const = default;
 
   Start start = Start::kAtOnce;
   Wait wait = Wait::kEndsItsRun;
-  bool is_fed_by_host = false;  // Its gradual reads use block, wait_for_end and demand.
+  bool is_fed_by_host = false;  // Its gradual reads use block and wait_for_end.
   std::optional<uint32_t> seniority{};
 };
 

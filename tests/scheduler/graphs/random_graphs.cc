@@ -19,13 +19,15 @@ namespace floe::graphs {
 namespace {
 
 constexpr const char* kUsage = R"(usage: random_graphs check FIRST_SEED COUNT MAX_LISTS
+       random_graphs solve FIRST_SEED COUNT MAX_LISTS
        random_graphs show SEED MAX_LISTS
        random_graphs calls FIRST_SEED COUNT
        random_graphs layered FIRST_SEED COUNT LISTS REACH BACKWARD_PERCENT [MAX_RESTARTS]
        random_graphs model SEED LISTS REACH BACKWARD_PERCENT
 
-check    runs every check on each graph. It fails on a fault, or if either discipline solves fewer
-         than 99.9% of those that brute force can solve.
+check    runs every check on each graph. It fails on a fault, or if a graph that brute force can
+         solve is missed.
+solve    is the same without the slow comparison with the oracle.
 show     prints one of those graphs.
 calls    compares the scheduler with the oracle on random calls that form no program.
 layered  counts the restarts on graphs that are valid by construction. With MAX_RESTARTS, it fails
@@ -35,29 +37,32 @@ model    prints one of those as an Inmanta model. An odd seed gives each list it
 
 void print(const std::string& text) { std::fputs(text.c_str(), stdout); }
 
-// False if too few are solved.
+// False if one is missed, or too many end in an error.
 bool print_tally(Discipline discipline, std::map<Verdict, uint64_t>& tally) {
   const uint64_t solved = tally[Verdict::kSolved] + tally[Verdict::kSolvedBySearch];
   const uint64_t solvable = solved + tally[Verdict::kMissed] + tally[Verdict::kOtherError];
   print(absl::StrCat(name_of(discipline), ": ", tally[Verdict::kNotJudged], " not judged, ",
-                     tally[Verdict::kUnsolvable], " unsolvable, ", solvable, " solvable; ", solved,
+                     tally[Verdict::kUnsolvable] + tally[Verdict::kRefuted], " unsolvable (",
+                     tally[Verdict::kRefuted], " proved), ", solvable, " solvable; ", solved,
                      " solved (", tally[Verdict::kSolvedBySearch], " by search), ",
                      tally[Verdict::kMissed], " missed, ", tally[Verdict::kOtherError],
                      " ended in an error under another valid order\n"));
-  return solved * 1000 >= solvable * 999;
+  return tally[Verdict::kMissed] == 0 && solved * 1000 >= solvable * 999;
 }
 
-int check_graphs(uint32_t first, uint32_t count, uint32_t max_lists) {
+int check_graphs(uint32_t first, uint32_t count, uint32_t max_lists, bool asks_oracle) {
+  std::vector<uint64_t> refusals;  // Their attempts.
   std::map<Discipline, std::map<Verdict, uint64_t>> tallies;
   std::string unsolved;
   for (uint64_t seed = first; seed < uint64_t{first} + count; ++seed) {
     Choices choices(seed);
     const Program program = random_program(choices, max_lists);
-    const Report report = check(program);
+    const Report report = check(program, asks_oracle);
     if (report.fault) {
       print(absl::StrCat("seed ", seed, ": ", describe_fault(program)));
       return 1;
     }
+    if (report.verdicts.begin()->second == Verdict::kRefuted) refusals.push_back(report.attempts);
     for (const auto& [discipline, verdict] : report.verdicts) {
       ++tallies[discipline][verdict];
       if (verdict != Verdict::kMissed && verdict != Verdict::kOtherError) continue;
@@ -66,6 +71,12 @@ int check_graphs(uint32_t first, uint32_t count, uint32_t max_lists) {
     }
   }
   print(absl::StrCat(unsolved, count, " graphs pass\n"));
+  if (!refusals.empty()) {
+    std::ranges::sort(refusals);
+    print(absl::StrCat("attempts for a proof: median ", refusals[refusals.size() / 2],
+                       ", 99% within ", refusals[refusals.size() * 99 / 100], ", most ",
+                       refusals.back(), "\n"));
+  }
   bool solves_enough = true;
   for (auto& [discipline, tally] : tallies) solves_enough &= print_tally(discipline, tally);
   return solves_enough ? 0 : 1;
@@ -113,7 +124,9 @@ uint64_t count_restarts(Discipline discipline, uint32_t first, uint32_t count, u
 }
 
 int run(std::string_view command, const std::vector<uint32_t>& n) {
-  if (command == "check" && n.size() == 3 && n[2] > 0) return check_graphs(n[0], n[1], n[2]);
+  if ((command == "check" || command == "solve") && n.size() == 3 && n[2] > 0) {
+    return check_graphs(n[0], n[1], n[2], /*asks_oracle=*/command == "check");
+  }
   if (command == "show" && n.size() == 2 && n[1] > 0) {
     Choices choices(n[0]);
     print(to_string(random_program(choices, n[1])));

@@ -1,23 +1,26 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <functional>
 #include <utility>
 #include <vector>
 
+#include "scheduler/controls.h"
 #include "scheduler/scheduler.h"
 #include "tests/scheduler/graphs/generator.h"
 #include "tests/scheduler/graphs/interpreter.h"
 
 namespace floe::graphs {
 
+inline constexpr uint32_t kRandomRelations = 4;
+
 // Makes any call that the scheduler allows, to no purpose. That reaches states which programs
 // seldom do: promises that come and go, demands that end without a member, lists that appear
-// between freezes.
+// between freezes. It makes wrong calls too, each of which must be refused and change nothing.
 template <typename SchedulerType>
 class RandomHost final : public Host {
  public:
-  static constexpr uint32_t kRelations = 4;
-
   RandomHost(Choices choices, const Precedence& precedence, SchedulerType& scheduler)
       : choices_(choices), precedence_(precedence), scheduler_(scheduler) {}
 
@@ -75,44 +78,90 @@ class RandomHost final : public Host {
     } else if (draw < 61) {
       scheduler_.close(variable);
     } else if (draw < 66) {
-      if (!scheduler_.is_complete(variable)) scheduler_.demand(variable, site(), seniority());
+      if (!scheduler_.is_complete(variable))
+        controls_of(scheduler_).demand(variable, site(), seniority());
     } else if (draw < 73) {
-      scheduler_.end_demands(variable);
-    } else if (draw < 78) {
-      scheduler_.freeze_if_next(variable, site());
+      controls_of(scheduler_).end_demands(variable);
     } else if (draw < 80) {
-      scheduler_.schedule_last(scheduler_.add_waiter());
+      misuse(list);
     } else if (draw < 82) {
       if (blocked_.empty()) return;
-      scheduler_.unblock(blocked_.back());
+      controls_of(scheduler_).unblock(blocked_.back());
       blocked_.pop_back();
     } else {
       wait(scheduler_.add_waiter());
     }
   }
 
+  void misuse(const List& any) {
+    const VariableId list = any.variable;
+    const VariableId variable = scheduler_.add_variable();
+    const VariableId closed = scheduler_.add_list({.upper = 0});
+    const auto no_variable = static_cast<VariableId>(static_cast<uint32_t>(closed) + 1);
+    const WaiterId reader = scheduler_.add_waiter();
+    const WaiterId idle = scheduler_.add_waiter();
+    const auto no_waiter = static_cast<WaiterId>(static_cast<uint32_t>(idle) + 1);
+    scheduler_.wait_for(reader, variable, site());
+
+    const auto calls = std::to_array<std::function<void(Scheduler&)>>({
+        [&](Scheduler& s) { s.set(list); },
+        [&](Scheduler& s) { s.set(no_variable); },
+        [&](Scheduler& s) { s.add_member(variable, site()); },
+        [&](Scheduler& s) { s.close(variable); },
+        [&](Scheduler& s) { s.promise(variable); },
+        [&](Scheduler& s) { s.keep_promise(any.promises == 0 ? list : closed); },
+        [&](Scheduler& s) { s.foresee(no_variable); },
+        [&](Scheduler& s) { s.end_foreseen(list); },
+        [&](Scheduler& s) { s.schedule(reader); },
+        [&](Scheduler& s) { s.schedule(no_waiter); },
+        [&](Scheduler& s) { s.wait_for(no_waiter, list, site()); },
+        [&](Scheduler& s) { s.wait_for(idle, no_variable, site()); },
+        [&](Scheduler& s) { s.wait_for_member(idle, variable, site()); },
+        [&](Scheduler& s) { s.wait_for_member(idle, closed, site()); },
+        [&](Scheduler& s) { s.wait_for_member(no_waiter, list, site()); },
+        [&](Scheduler& s) { s.add_reserved_list({.upper = 1}, 2); },
+        [&](Scheduler& s) { s.is_paused() ? static_cast<void>(s.pause()) : s.end_pause(); },
+        [&](Scheduler& s) { s.run(*this); },
+        [&](Scheduler& s) { Controls(s).unblock(reader); },
+        [&](Scheduler& s) { Controls(s).unblock(idle); },
+        [&](Scheduler& s) { Controls(s).block(no_waiter); },
+        [&](Scheduler& s) { Controls(s).wait_for_end(idle, variable, site(), {}); },
+        [&](Scheduler& s) { Controls(s).wait_for_late_member(idle, variable); },
+        [&](Scheduler& s) { Controls(s).demand(closed, site(), {}); },
+        [&](Scheduler& s) { Controls(s).end_demands(variable); },
+    });
+    const uint32_t draw = choices_.below(calls.size());
+    scheduler_.expect_refusal(draw, calls[draw]);
+    scheduler_.schedule(idle);
+    scheduler_.set(variable);
+  }
+
   void wait(WaiterId waiter) {
     if (choices_.percent(25)) {
       const VariableId list = any_list().variable;
-      scheduler_.wait_for_member(waiter, list, Demand{choices_.percent(40)}, site());
+      if (scheduler_.is_complete(list)) {
+        controls_of(scheduler_).wait_for_late_member(waiter, list);
+      } else {
+        scheduler_.wait_for_member(waiter, list, site());
+      }
       return;
     }
     do {
       const VariableId list = any_list().variable;
       const uint32_t draw = choices_.below(100);
       if (draw < 55) {
-        scheduler_.wait_for(waiter, list, site(), seniority());
+        controls_of(scheduler_).wait_for(waiter, list, site(), seniority());
       } else if (draw < 92) {
-        scheduler_.wait_for_end(waiter, list, site(), seniority());
+        controls_of(scheduler_).wait_for_end(waiter, list, site(), seniority());
       } else {
-        scheduler_.block(waiter);
+        controls_of(scheduler_).block(waiter);
         blocked_.push_back(waiter);
       }
     } while (choices_.percent(20));
   }
 
   void add_list() {
-    ListSpec spec = {.relation = RelationId{choices_.below(kRelations)},
+    ListSpec spec = {.relation = RelationId{choices_.below(kRandomRelations)},
                      .lower = choices_.percent(15) ? 1U : 0U,
                      .upper = choices_.percent(15) ? 2U : kUnbounded,
                      .arrival = choices_.below(8)};

@@ -1,3 +1,0 @@
-name: campus
-description: A campus network, with typedefs, inheritance and indexes.
-modulepath: []

@@ -1,3 +1,0 @@
-name: org-chart
-description: A tree that grows from its leaves, which needs a learned freeze order.
-modulepath: []

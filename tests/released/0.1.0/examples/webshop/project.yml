@@ -1,3 +1,0 @@
-name: webshop
-description: Web servers behind a load balancer.
-modulepath: []
