@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Usage: examples_test.sh DATAFLOW MINILANG CLUSTER_PROGRAM
+# Usage: examples_test.sh DATAFLOW MINILANG CLUSTER_PROGRAM DATALOG NETWORK_PROGRAM
 set -euo pipefail
-dataflow=$1 minilang=$2 cluster=$3
+dataflow=$1 minilang=$2 cluster=$3 datalog=$4 network=$5
 
 # expect STATUS OUTPUT COMMAND...
 expect() {
@@ -52,3 +52,26 @@ line 2: this rule is part of a cycle' "$minilang" <<<$'freeze x before y\nfreeze
   expect 1 'line 1: this block has no `end`' "$minilang" <<<'if a is b'
   expect 1 'line 1: this is not a statement' "$minilang" <<<'end'
 }
+
+facts='alarms(1).
+cut_off(backup).
+host(backup).
+host(db).
+host(web).
+link(gateway, web).
+link(web, db).
+reach(db).
+reach(gateway).
+reach(web).'
+expect 0 "$facts" "$datalog" <"$network"
+
+expect 0 'p.
+line 1: this went first by choice, and another order may give other facts' \
+  "$datalog" <<<$'p :- not q.\nq :- not p.'
+
+expect 1 'no order exists
+line 1: this needs a relation complete
+line 1: then this adds a fact, too late' "$datalog" <<<'p :- not p.'
+
+# shellcheck disable=SC2016
+expect 1 'line 1: no earlier goal gives `X` a value' "$datalog" <<<'p :- not q(X).'

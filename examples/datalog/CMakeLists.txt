@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.16)
+set(CMAKE_BUILD_TYPE Release CACHE STRING "Optimised, unless another type is given")
+project(datalog CXX)
+add_subdirectory(../../scheduler floe)
+add_executable(datalog main.cc syntax.cc)
+target_link_libraries(datalog PRIVATE floe::scheduler)
