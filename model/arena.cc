@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <cstring>
 #include <string>
 
 #include "model/limits.h"
@@ -13,6 +14,9 @@ namespace {
 constexpr size_t kFirstChunk = size_t{256} << 10;
 constexpr size_t kLargestChunk = size_t{16} << 20;
 constexpr size_t kHugePage = size_t{2} << 20;
+// A piece of this size starts no new run, which bounds what is left unused of the old one.
+constexpr size_t kLargePiece = 512;
+constexpr size_t kLongestRun = size_t{64} << 10;
 
 }  // namespace
 
@@ -29,6 +33,48 @@ void Arena::require_room(uint64_t count, uint64_t item_bytes) const {
     throw LimitExceeded("the model needs more than " + std::to_string(limit_mib_) + " MiB",
                         "--max-memory");
   }
+}
+
+void Arena::recycle(void* piece, size_t bytes) {
+  if (bytes >= kLargePiece) {
+    recycled_.emplace_back(static_cast<std::byte*>(piece), bytes & ~(kAlignment - 1));
+    bytes_ -= recycled_.back().size();
+    poison(piece, bytes);
+  }
+}
+
+void* Arena::allocate_elsewhere(size_t bytes, size_t taken) {
+  if (taken >= kLargePiece) {
+    std::byte* const piece = take(taken);
+    unpoison(piece, bytes);
+    return piece;
+  }
+  const size_t run =
+      recycled_.empty() ? kLongestRun : std::min(recycled_.back().size(), kLongestRun);
+  next_ = take(run);
+  end_ = next_ + run;
+  return allocate(bytes);
+}
+
+// Recycled memory goes first, since a new page costs a fault and the system's own zeroing.
+std::byte* Arena::take(size_t bytes) {
+  const bool is_recycled = !recycled_.empty() && recycled_.back().size() >= bytes;
+  if (!is_recycled && untouched_.size() < bytes) {
+    grow(bytes);
+  }
+  std::span<std::byte>& source = is_recycled ? recycled_.back() : untouched_;
+  std::byte* const piece = source.data();
+  source = source.subspan(bytes);
+  bytes_ += bytes;
+  if (is_recycled) {
+    unpoison(piece, bytes);
+    std::memset(piece, 0, bytes);
+    poison(piece, bytes);
+    if (source.size() < kLargePiece) {
+      recycled_.pop_back();
+    }
+  }
+  return piece;
 }
 
 // Chunks are mapped directly: the pages come zeroed, and go back to the system when the attempt
@@ -48,10 +94,7 @@ void Arena::grow(size_t bytes) {
     madvise(chunk, size, MADV_HUGEPAGE);  // Page faults are the largest single cost otherwise.
   }
   poison(chunk, size);
-  next_ = static_cast<std::byte*>(chunk);
-  end_ = next_ + size;
-  bytes_ += size;
-  chunks_.emplace_back(next_, size);
+  untouched_ = chunks_.emplace_back(static_cast<std::byte*>(chunk), size);
 }
 
 }  // namespace floe

@@ -13,8 +13,8 @@
 
 namespace floe {
 
-// Hands out zeroed memory that is all freed at once. It runs no destructors. Under ASan, all that
-// it has not handed out is poisoned, and so is a gap behind each piece.
+// Hands out zeroed memory that is all freed at once, or else recycled. It runs no destructors.
+// Under ASan, all that it has not handed out is poisoned, and so is a gap behind each piece.
 class Arena {
  public:
   Arena() = default;
@@ -27,11 +27,14 @@ class Arena {
   void* allocate(size_t bytes) {
     const size_t taken = (bytes + kPoisonedGap + kAlignment - 1) & ~(kAlignment - 1);
     if (taken > static_cast<size_t>(end_ - next_)) [[unlikely]] {
-      grow(taken);
+      return allocate_elsewhere(bytes, taken);
     }
     unpoison(next_, bytes);
     return std::exchange(next_, next_ + taken);
   }
+
+  // Takes back what allocate() gave, to hand it out again. A small piece is not worth keeping.
+  void recycle(void* piece, size_t bytes);
 
   // Makes a T with `extra_bytes` of room behind it.
   template <typename T>
@@ -54,16 +57,21 @@ class Arena {
   // building something large outside the arena.
   void require_room(uint64_t count, uint64_t item_bytes = 1) const;
 
+  // Those that are handed out.
   [[nodiscard]] size_t bytes() const { return bytes_ - static_cast<size_t>(end_ - next_); }
 
  private:
   static constexpr size_t kAlignment = 8;
 
+  void* allocate_elsewhere(size_t bytes, size_t taken);
+  std::byte* take(size_t bytes);
   void grow(size_t bytes);
 
-  std::byte* next_ = nullptr;
+  std::byte* next_ = nullptr;  // Small pieces are cut from the run between these two.
   std::byte* end_ = nullptr;
-  size_t bytes_ = 0;
+  std::span<std::byte> untouched_;  // The rest of the last chunk.
+  std::vector<std::span<std::byte>> recycled_;
+  size_t bytes_ = 0;  // What take() has given, less what was recycled.
   uint64_t limit_mib_ = UINT32_MAX;
   std::vector<std::span<std::byte>> chunks_;
 };

@@ -48,7 +48,7 @@ IndexTable::Entry& IndexTable::entry_at(uint32_t number, size_t key_size) {
 
 void IndexTable::grow(Arena& arena) {
   const size_t capacity = std::max<size_t>(16, 2 * buckets_.size());
-  const std::span<const Bucket> old = buckets_;
+  const std::span<Bucket> old = buckets_;
   buckets_ = {static_cast<Bucket*>(arena.allocate(capacity * sizeof(Bucket))), capacity};
   shift_ = std::countl_zero(static_cast<uint32_t>(capacity - 1));
   for (const Bucket& bucket : old) {
@@ -60,6 +60,7 @@ void IndexTable::grow(Arena& arena) {
       buckets_[at] = bucket;
     }
   }
+  arena.recycle(old.data(), old.size_bytes());
 }
 
 }  // namespace floe

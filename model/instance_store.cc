@@ -16,12 +16,12 @@ using Tag = Value::Tag;
 constexpr uint32_t kLongestScannedList = 32;
 constexpr uint64_t kMostStepsToCheckAgain = 8;
 
-// The array holds 1, 4, 8, 16 and so on. std::has_single_bit would cost a library call here.
-bool is_at_capacity(uint32_t size) { return size == 1 || (size >= 4 && (size & (size - 1)) == 0); }
+// The array holds 1, 2, 4, 8 and so on. std::has_single_bit would cost a library call here.
+bool is_at_capacity(uint32_t size) { return size != 0 && (size & (size - 1)) == 0; }
 
 void append(Members& members, Value member, Arena& arena) {
   if (is_at_capacity(members.size)) {
-    const size_t capacity = std::max<size_t>(4, size_t{2} * members.size);
+    const size_t capacity = size_t{2} * members.size;
     auto* larger = static_cast<Value*>(arena.allocate(capacity * sizeof(Value)));
     std::ranges::copy(members.view(), larger);
     members.items = larger;

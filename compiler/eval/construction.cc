@@ -366,45 +366,4 @@ bool Construction::add_mark(Instance& instance, uint32_t mark) {
   return is_new;
 }
 
-void Construction::run_stranded() {
-  if (is_eager_) {
-    return;
-  }
-  for (const WaiterId id : machine_.steps.live()) {
-    // What has run so far may have ended a lookup.
-    if (const Step& step = machine_.steps[id]; step.kind != Step::Kind::kFree) {
-      machine_.tick();
-      for (const Node* input : inputs_of(step)) {
-        run_stranded(*input, *step.frame);
-      }
-    }
-  }
-}
-
-bool Construction::run_stranded(const Node& expression, Frame& frame) {
-  const Node& node = resolve(expression, frame);
-  if (node.op < Op::kList) {
-    return !peek(machine_, node, frame).is(Tag::kPending);
-  }
-  const bool may_have_run = has_own_steps(node.op) || node.op == Op::kConstruct;
-  if (may_have_run && !frame.result_of(node).is_unset()) {
-    return true;
-  }
-  if (has_own_steps(node.op)) {
-    return false;
-  }
-  bool has_value = true;
-  for (const Node* operand : node.operands.first(node.strict)) {
-    has_value = run_stranded(*operand, frame) && has_value;
-  }
-  if (has_value && node.op == Op::kConstruct) {
-    try {
-      frame.result_of(node) = construct(node.as<ConstructNode>(), frame);
-    } catch (const MissingValue&) {
-      return false;
-    }
-  }
-  return has_value;
-}
-
 }  // namespace floe::eval

@@ -23,15 +23,14 @@ struct Machine;
 //
 // As in inmanta-core, a constructor runs with the expression around it, so it waits for all of
 // that. It need only wait for its keys, and some valid models depend on that. So it runs by itself
-// where no order is left to match: after a restart, and when nothing else can run.
+// where no order is left to match: after a restart, and when nothing else can run
+// (see stranded.h).
 class Construction {
  public:
   Construction(Machine& machine, bool is_eager) : machine_(machine), is_eager_(is_eager) {}
 
   // Whether each constructor has a step of its own.
   [[nodiscard]] bool is_eager() const { return is_eager_; }
-  // Runs those that have their keys, in steps that still wait.
-  void run_stranded();
 
   // Evaluates the node's keys, and starts the steps of its other arguments and its implementations.
   Value construct(const ConstructNode& node, Frame& frame);
@@ -74,8 +73,6 @@ class Construction {
   void mark_implemented(Instance& instance);
   // False if the instance had it already.
   bool add_mark(Instance& instance, uint32_t mark);
-  // Whether the expression has a value now, once the constructors in it that can run have.
-  bool run_stranded(const Node& expression, Frame& frame);
 
   Machine& machine_;
   const bool is_eager_;

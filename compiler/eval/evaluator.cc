@@ -61,6 +61,9 @@ bool run_step(Machine& machine, WaiterId id, Step& step) {
     case kRecheck:
       machine.foresight.run_recheck(step);
       break;
+    case kRevisit:
+      machine.steps.note_change(static_cast<WaiterId>(step.index));
+      break;
     case kCall:
       return machine.calls.run(id);
     case kLookup:
@@ -163,7 +166,7 @@ void Evaluator::run(WaiterId waiter) try {
 // To do nothing ends a pause, after which the scheduler is idle again.
 void Evaluator::on_idle() {
   if (!machine_->calls.is_paused_alone()) {
-    machine_->construction.run_stranded();
+    machine_->stranded.run();
   }
 }
 

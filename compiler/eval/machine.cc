@@ -21,6 +21,7 @@ Machine::Machine(const Program& program, Scheduler& scheduler, const SchedulerSt
       promises(*this),
       foresight(*this, /*is_on=*/controls.is_restart()),
       construction(*this, /*is_eager=*/controls.is_restart()),
+      stranded(*this),
       lookups(*this),
       calls(*this),
       secrets(program) {}

@@ -20,6 +20,7 @@
 #include "compiler/eval/promises.h"
 #include "compiler/eval/secret_values.h"
 #include "compiler/eval/steps.h"
+#include "compiler/eval/stranded.h"
 #include "compiler/eval/streams.h"
 #include "compiler/plan/program.h"
 #include "model/instance_store.h"
@@ -70,6 +71,7 @@ struct Machine {
   Promises promises;
   Foresight foresight;
   Construction construction;
+  StrandedConstructors stranded;
   Lookups lookups;
   Calls calls;
   SecretValues secrets;

@@ -275,7 +275,7 @@ void run_answer(Machine& machine, Step& step) {
 
 void answer_early(Machine& machine, Step& step) {
   step.frame->result_of(*step.node) = Value::boolean(true);
-  machine.controls.unblock(std::exchange(step.consumer, kNobody));
+  machine.steps.end_need(std::exchange(step.consumer, kNobody));
 }
 
 }  // namespace floe::eval

@@ -40,6 +40,7 @@ struct Step {
     kPromise,  // Seeks the list that a target names, for `promises`.
     kForesee,  // Looks ahead from the steps that still wait.
     kRecheck,  // Has step `index` looked at again, once `result` is set.
+    kRevisit,  // The same for the stranded constructors of step `index`, once a key is set.
 
     kCall,    // `retry`, from the first time that the plugin missed a value.
     kLookup,  // It stays on, blocked, until an instance has the key.
@@ -54,6 +55,8 @@ struct Step {
     kElement,   // Of a comprehension, into `result`.
     kGather,    // Ends the comprehension of `receiver`.
     kDelivery,  // A `delivery` that would have gone too deep on the stack.
+
+    kLast = kDelivery,
   };
 
   Kind kind = Kind::kFree;

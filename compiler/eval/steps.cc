@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "model/slot.h"
 
@@ -21,25 +22,18 @@ void Steps::wait(WaiterId id, Value& slot, Site site, uint32_t position, Reading
   }
 }
 
-std::vector<WaiterId> Steps::live() const {
-  std::vector<WaiterId> ids;
-  for (uint32_t index = 0; ids.size() < live_; ++index) {
-    if (const auto id = static_cast<WaiterId>(index); (*this)[id].kind != Step::Kind::kFree) {
-      ids.push_back(id);
-    }
+std::vector<WaiterId> Steps::take_changed() {
+  if (!std::exchange(notes_changes_, true)) {
+    return live();
   }
-  std::ranges::stable_sort(ids, {}, [&](WaiterId id) { return (*this)[id].age; });
-  return ids;
+  std::erase_if(changed_, [&](WaiterId id) { return (*this)[id].kind == Step::Kind::kFree; });
+  return oldest_first(std::exchange(changed_, {}));
 }
 
-WaiterId Steps::grow() {
-  if (size_ % kChunkSize == 0) {
-    chunks_.push_back(static_cast<Step*>(arena_.allocate(kChunkSize * sizeof(Step))));
-  }
-  const WaiterId id = scheduler_.add_waiter();
-  assert(static_cast<uint32_t>(id) == size_);
-  ++size_;
-  return id;
+std::vector<WaiterId> Steps::oldest_first(std::vector<WaiterId> ids) const {
+  std::ranges::sort(ids, {}, [&](WaiterId id) { return std::pair((*this)[id].age, id); });
+  ids.erase(std::ranges::unique(ids).begin(), ids.end());
+  return ids;
 }
 
 void Steps::begin_reads(const Draft& draft) {

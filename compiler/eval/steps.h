@@ -1,13 +1,11 @@
 #pragma once
 
-#include <cassert>
-#include <cstddef>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 #include "compiler/eval/frame.h"
 #include "compiler/eval/step.h"
+#include "compiler/eval/step_pool.h"
 #include "model/arena.h"
 #include "model/value.h"
 #include "scheduler/controls.h"
@@ -30,13 +28,9 @@ struct Draft {
 class Steps {
  public:
   Steps(Scheduler& scheduler, Frames& frames, Arena& arena)
-      : scheduler_(scheduler), frames_(frames), arena_(arena) {}
+      : scheduler_(scheduler), frames_(frames), pool_(scheduler, arena) {}
 
-  [[nodiscard]] Step& operator[](WaiterId id) const {
-    const auto index = static_cast<uint32_t>(id);
-    assert(index < size_);
-    return chunks_[index / kChunkSize][index % kChunkSize];
-  }
+  [[nodiscard]] Step& operator[](WaiterId id) const { return pool_[id]; }
 
   // Queues a step that needs nothing.
   [[gnu::always_inline]] WaiterId add(const Step& step) {
@@ -77,22 +71,31 @@ class Steps {
 
   void end(WaiterId id) {
     Step& step = (*this)[id];
-    assert(step.kind != Step::Kind::kFree);
     if (step.consumer != kNobody) {
-      Controls(scheduler_).unblock(step.consumer);
+      end_need(step.consumer);
     }
     frames_.release(*step.frame);
-    step.kind = Step::Kind::kFree;
-    step.consumer = std::exchange(free_, id);
-    --live_;
+    pool_.remove(id);
+  }
+  // The consumer has what one of its steps was to give it.
+  void end_need(WaiterId consumer) {
+    Controls(scheduler_).unblock(consumer);
+    note_change(consumer);
   }
 
   // Those that have not ended, the oldest first.
-  [[nodiscard]] std::vector<WaiterId> live() const;
+  [[nodiscard]] std::vector<WaiterId> live() const { return oldest_first(pool_.live()); }
+  // The first call gives live(). A later one gives only those that were made since the last, or
+  // whose need has ended, or that note_change() has named.
+  std::vector<WaiterId> take_changed();
+  [[nodiscard]] bool has_changed() const { return !changed_.empty(); }
+  void note_change(WaiterId id) {
+    if (notes_changes_) [[unlikely]] {
+      changed_.push_back(id);
+    }
+  }
 
  private:
-  static constexpr uint32_t kChunkSize = 256;
-
   struct Read {
     Value* slot;
     Site site;
@@ -106,26 +109,23 @@ class Steps {
 
   // Inlined, so that the step is built in place.
   [[gnu::always_inline]] WaiterId allocate(const Step& step) {
-    const WaiterId id = free_ == kNobody ? grow() : std::exchange(free_, (*this)[free_].consumer);
-    (*this)[id] = step;
+    const WaiterId id = pool_.add(step);
     step.frame->retain();
     if (step.consumer != kNobody) {
       Controls(scheduler_).block(step.consumer);
     }
-    ++live_;
+    note_change(id);
     return id;
   }
-  WaiterId grow();
+  [[nodiscard]] std::vector<WaiterId> oldest_first(std::vector<WaiterId> ids) const;
   [[gnu::noinline]] void begin_reads(const Draft& draft);
 
   Scheduler& scheduler_;
   Frames& frames_;
-  Arena& arena_;
-  std::vector<Step*> chunks_;  // A step never moves.
-  uint32_t size_ = 0;
-  uint32_t live_ = 0;
+  StepPool pool_;
   uint32_t age_ = 0;
-  WaiterId free_ = kNobody;  // Linked through `consumer`.
+  bool notes_changes_ = false;
+  std::vector<WaiterId> changed_;
   std::vector<Read> reads_;
 };
 

@@ -1,5 +1,6 @@
 // Compiles each benchmark workload at two sizes, and bounds the growth of the work by counters.
 
+#include <absl/strings/substitute.h>
 #include <gtest/gtest.h>
 
 #include <cstdint>
@@ -61,6 +62,32 @@ TEST(Workloads, TenTimesTheSizeIsAboutTenTimesTheWork) {
     EXPECT_LE(large.model_bytes, 20 * small.model_bytes);  // Storage grows by doubling.
     EXPECT_LE(large.scheduler.restarts, workload.restarts);
     EXPECT_EQ(large.scheduler.search_attempts, 0);
+  }
+}
+
+// Each constructor runs only once nothing else can, and gets its key from the one before. A scan of
+// all the waiting steps each time would take over 500,000 steps.
+TEST(Workloads, AChainOfStrandedConstructorsTakesLinearWork) {
+  constexpr int kLinks = 1000;
+  for (const std::string two : {"std::count(list$1)", "size$1", "holder$1.key + 2 - $1"}) {
+    std::string text =
+        "entity K:\nint key\nend\nindex K(key)\nimplement K using std::none\n"
+        "list0 = [0, 0]\nsize0 = 2\nholder0 = K(key=0)\n";
+    const std::string link = "list$0 = [K(key=" + two +
+                             " + $0 - 2), K[key=$0]]\n"
+                             "size$0 = std::count(list$0)\nholder$0 = std::at(list$0, 0)\n";
+    for (int number = 1; number <= kLinks; ++number) {
+      text += absl::Substitute(link, number, number - 1);
+    }
+    const auto std_host = make_std_host({});
+    CompilationOptions options;
+    options.project.sources["__config__"] = text;
+    options.hosts = {std_host.get()};
+    options.limits.steps = 100 * uint64_t{kLinks};
+    Compilation compilation;
+    compilation.run(options);
+    EXPECT_NE(compilation.model(), nullptr) << two;
+    EXPECT_GT(compilation.stats().instances, kLinks) << two;
   }
 }
 

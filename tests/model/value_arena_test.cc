@@ -2,7 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,6 +12,21 @@ namespace floe {
 namespace {
 
 using Tag = Value::Tag;
+
+TEST(Arena, RecycledMemoryIsHandedOutAgainZeroed) {
+  constexpr size_t kBytes = 4096;
+  for (const size_t wanted : {size_t{24}, size_t{1024}}) {
+    Arena arena(16);
+    const std::span old(static_cast<char*>(arena.allocate(kBytes)), kBytes);
+    std::ranges::fill(old, 'x');
+    const size_t bytes_in_use = arena.bytes();
+    arena.recycle(old.data(), kBytes);
+    EXPECT_EQ(arena.bytes(), bytes_in_use - kBytes);
+    const std::span fresh(static_cast<char*>(arena.allocate(wanted)), wanted);
+    EXPECT_EQ(fresh.data(), old.data());
+    EXPECT_EQ(std::ranges::count(fresh, 0), wanted);
+  }
+}
 
 TEST(ValueArena, AnIntegerIsInlineExactlyWhenItFits) {
   ValueArena values({});
