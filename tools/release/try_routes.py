@@ -6,6 +6,7 @@ Usage: try_routes.py ARCHIVE_FOLDER [ROUTE...]
 ARCHIVE_FOLDER is what build.sh wrote. FetchContent and the Bazel routes use the last commit.
 """
 
+import json
 import os
 import re
 import shutil
@@ -126,6 +127,20 @@ def cmake_source(title: str) -> Callable[[Trial], None]:
     return route
 
 
+def tutorial(trial: Trial) -> None:
+    """Builds the Datalog with no build type, which must still give an optimised scheduler."""
+    example = CHECKOUT / "examples/datalog"
+    flags = ["-DCMAKE_BUILD_TYPE=", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
+    trial.run("cmake", "-S", example, "-B", "build", *flags)
+    for entry in json.loads((trial.folder / "build/compile_commands.json").read_text()):
+        if Path(entry["file"]).is_relative_to(CHECKOUT / "scheduler"):
+            expect(" -O2 ", entry["command"])
+        for folder in re.findall(r" -I(\S+)", entry["command"]):
+            expect("['scheduler']", str(os.listdir(folder)))
+    trial.run("cmake", "--build", "build")
+    expect("alarms(1).", trial.run("bash", "-c", 'build/datalog <"$0"', example / "network.dl"))
+
+
 def pkg_config(trial: Trial) -> None:
     steps = ["Install the release archive", "Build with pkg-config"]
     trial.copy_example("embed")
@@ -190,6 +205,7 @@ ROUTES: dict[str, Callable[[Trial], None]] = {
     "cmake": cmake,
     "add_subdirectory": cmake_source("CMakeLists.txt, beside a checkout"),
     "FetchContent": cmake_source("CMakeLists.txt, with FetchContent"),
+    "tutorial": tutorial,
     "pkg-config": pkg_config,
     "git": workspace("WORKSPACE, from a clone", builds_compiler=False),
     "archive": workspace("WORKSPACE, from the source archive", builds_compiler=True),
