@@ -136,7 +136,7 @@ def tutorial(trial: Trial) -> None:
         if Path(entry["file"]).is_relative_to(CHECKOUT / "scheduler"):
             expect(" -O2 ", entry["command"])
         for folder in re.findall(r" -I(\S+)", entry["command"]):
-            expect("['scheduler']", str(os.listdir(folder)))
+            expect("['scheduler']", str([path.name for path in Path(folder).iterdir()]))
     trial.run("cmake", "--build", "build")
     expect("alarms(1).", trial.run("bash", "-c", 'build/datalog <"$0"', example / "network.dl"))
 
