@@ -10,6 +10,7 @@
 
 #include "compiler/check/call_rules.h"
 #include "compiler/check/comparison_rules.h"
+#include "compiler/check/file_rules.h"
 #include "compiler/check/fixes.h"
 #include "compiler/check/ignore_comments.h"
 #include "compiler/check/index_rules.h"
@@ -17,6 +18,7 @@
 #include "compiler/check/instance_rules.h"
 #include "compiler/check/name_rules.h"
 #include "compiler/check/operator_rules.h"
+#include "compiler/check/python_rules.h"
 #include "compiler/check/statement_rules.h"
 #include "compiler/check/text_rules.h"
 #include "compiler/check/value_rules.h"
@@ -92,6 +94,7 @@ void check_node(Inspection& in, const TypedNode& node) {
     case Op::kCast:
       return check_cast(in, node);
     case Op::kCall:
+      check_named_file(in, node);
       return check_call(in, node);
     case Op::kBlock:
       return check_effects(in, node);
@@ -103,13 +106,13 @@ void check_node(Inspection& in, const TypedNode& node) {
 }  // namespace
 
 Checker::Checker(const FrontEnd& front_end)
-    : types_(front_end.program, front_end.linkage, front_end.signatures) {
+    : types_(front_end.program, front_end.linkage, front_end.code.signatures()) {
   take(front_end);
 }
 
 void Checker::note_edit(std::span<const Namespace* const> edited, const FrontEnd& front_end) {
   take(front_end);
-  types_.note_edit(edited, front_end.linkage, front_end.signatures);
+  types_.note_edit(edited, front_end.linkage, front_end.code.signatures());
   for (const Namespace* space : edited) facts_.note_edit(*space);
   setters_.note_edit();
   literals_.note_edit();
@@ -117,6 +120,7 @@ void Checker::note_edit(std::span<const Namespace* const> edited, const FrontEnd
 
 void Checker::take(const FrontEnd& front_end) {
   project_ = &front_end.project;
+  code_ = &front_end.code;
   diagnostics_.clear();
   for (const Diagnostic& diagnostic : front_end.diagnostics) diagnostics_.push_back(&diagnostic);
   std::ranges::stable_sort(diagnostics_, {}, offset_of);
@@ -144,9 +148,10 @@ std::span<const Diagnostic* const> Checker::diagnostics_in(const SourceFile& fil
 
 std::vector<Finding> Checker::run_rules(const Namespace& space, bool is_own) {
   Findings findings;
-  Inspection in{*project_, types_.program(), types_,      facts_,        setters_,
-                literals_, findings,         has_errors_, lacks_modules_};
+  Inspection in{*project_, *code_,    types_.program(), types_,      facts_,
+                setters_,  literals_, findings,         has_errors_, lacks_modules_};
   check_defaults(in, space);
+  if (is_own) check_resource_classes(in, space);
   // Only a file's own statements can fail every compile.
   if (!is_own && space.unit.syntax().statements.empty()) return std::move(findings).take();
   const TypedFile nodes = types_.file(space);
@@ -200,7 +205,11 @@ std::vector<Finding> Checker::check(const Namespace& space) {
 
 std::vector<Finding> Checker::check_manifests() const {
   Findings findings;
-  if (!has_errors_) return {};
+  for (const Module& module : project_->modules) {
+    if (module.has_python && is_own_module(module, *project_)) code_->python_of(module);
+  }
+  check_python_syntax(*code_, findings);
+  if (!has_errors_) return std::move(findings).take();
   absl::flat_hash_set<const Diagnostic*> in_models;
   for (const Unit& unit : project_->units) {
     for (const Diagnostic* found : diagnostics_in(*unit.file->source)) in_models.insert(found);

@@ -11,6 +11,7 @@
 #include "compiler/check/literal_checker.h"
 #include "compiler/check/project_facts.h"
 #include "compiler/check/setters.h"
+#include "compiler/module_code/module_code.h"
 #include "compiler/project/project.h"
 #include "compiler/types/types.h"
 
@@ -21,7 +22,7 @@ struct FrontEnd {
   const Project& project;
   const Program& program;
   const Linkage& linkage;
-  const Signatures& signatures;
+  ModuleCode& code;
   std::span<const Diagnostic> diagnostics;
 };
 
@@ -41,7 +42,7 @@ class Checker {
   // In the order of the text, with those of the front end. Only an own file gets warnings, and only
   // those that no comment turns off.
   std::vector<Finding> check(const Namespace& space);
-  // The errors that are in no model file, such as those in project.yml.
+  // The errors that are in no model file, such as those in project.yml or in a module's Python.
   [[nodiscard]] std::vector<Finding> check_manifests() const;
   // All the above, in the order of the files' paths.
   std::vector<Finding> check_all();
@@ -68,6 +69,7 @@ class Checker {
   LiteralChecker literals_{types_};
 
   const Project* project_ = nullptr;
+  ModuleCode* code_ = nullptr;
   std::vector<const Diagnostic*> diagnostics_;  // By offset.
   bool has_errors_ = false;
   bool lacks_modules_ = false;

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <string_view>
 #include <utility>
 
 #include "compiler/check/finding.h"
 #include "compiler/check/literal_checker.h"
 #include "compiler/check/project_facts.h"
 #include "compiler/check/setters.h"
+#include "compiler/module_code/module_code.h"
 #include "compiler/project/project.h"
 #include "compiler/types/types.h"
 
@@ -15,6 +17,7 @@ namespace floe {
 // What a rule works with. A rule is a function of this and a typed node or a file.
 struct Inspection {
   const Project& project;
+  ModuleCode& code;
   const Program& program;
   Types& types;
   ProjectFacts& facts;
@@ -29,6 +32,14 @@ struct Inspection {
   [[nodiscard]] Span span(const TypedNode& node) const { return types.span(node); }
   // Whether modules are checked without a project, whose files may add to them.
   [[nodiscard]] bool is_library() const { return !project.checked_modules.empty(); }
+  // Whether a compile may have a module of this name, or with "" a project, that is not loaded.
+  [[nodiscard]] bool may_gain_module(std::string_view name) const {
+    return (is_library() || lacks_modules) && name != "." && project.module_of(name) == nullptr;
+  }
+  // Whether a path such as `net/motd.j2` may lie in one of those.
+  [[nodiscard]] bool may_gain_file(std::string_view path) const {
+    return may_gain_module(path.substr(0, path.find('/')));
+  }
 
   // Reports what fails a compile if `node` runs, and none of the doubts comes true. That is an
   // error if it fails every compile, and else a warning.

@@ -150,7 +150,7 @@ class Checks {
     const Compilation& compilation = last_->run.compilation();
     Checker& checker = last_->checker.emplace(
         FrontEnd{*compilation.project(), compilation.program(), compilation.linkage(),
-                 last_->run.module_code()->signatures(), compilation.diagnostics().all()});
+                 *last_->run.module_code(), compilation.diagnostics().all()});
     std::vector<Finding> findings = checker.check_all();
     apply_flags(options_, findings);
     settle(findings, compilation.sources());

@@ -65,6 +65,7 @@ void Run::plan(CodeReader& reader) {
   CompilationOptions request = locate_python();
   request.runs_python = true;
   request.stops_after_plan = true;
+  request.project.on_module = [&](const Module& module) { reader.prepare_for(module); };
   hosts_.push_back(make_std_host({}));
   auto stand_ins = std::make_unique<StandInHost>(reader, compilation_);
   stand_ins_ = stand_ins.get();

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "compiler/module_code/answers.h"
-#include "compiler/project/file_reader.h"
 
 namespace floe {
 namespace {
@@ -39,8 +38,9 @@ void CodeReader::prepare_for(const Module& module) {
 
 template <typename File, typename Parse>
 std::shared_ptr<const File> CodeReader::read(Cache<File>& cache, const std::string& key,
-                                             const fs::path& path, Parse parse) {
-  absl::StatusOr<std::string> bytes = read_bytes(path);
+                                             const Files& files, const fs::path& path,
+                                             Parse parse) {
+  absl::StatusOr<std::string> bytes = files.read(path);
   if (!bytes.ok()) {
     cache.erase(key);
     return nullptr;
@@ -55,19 +55,20 @@ std::shared_ptr<const File> CodeReader::read(Cache<File>& cache, const std::stri
   return kept = std::move(file);
 }
 
-std::shared_ptr<const PythonFile> CodeReader::read_python(const fs::path& path,
+std::shared_ptr<const PythonFile> CodeReader::read_python(const Files& files, const fs::path& path,
                                                           std::string_view name) {
   // Another interpreter than the compile's may be too old for the file's syntax.
   const std::string arguments =
       fmt::format("{}{} {}", as_word(name), path.stem() == "__init__" ? ".__init__" : "",
                   parser_.is_of_environment() ? kOldestPython : kNewestPython);
-  return read(python_files_, arguments + path.native(), path, [&](std::string_view bytes) {
+  return read(python_files_, arguments + path.native(), files, path, [&](std::string_view bytes) {
     return parser_.call(kPython, "read_python", bytes, arguments);
   });
 }
 
-std::shared_ptr<const TemplateFile> CodeReader::read_template(const fs::path& path) {
-  return read(templates_, path, path,
+std::shared_ptr<const TemplateFile> CodeReader::read_template(const Files& files,
+                                                              const fs::path& path) {
+  return read(templates_, path, files, path,
               [&](std::string_view bytes) { return parser_.call(kJinja, "read_template", bytes); });
 }
 

@@ -15,6 +15,7 @@
 #include "compiler/module_code/template_file.h"
 #include "compiler/project/project.h"
 #include "compiler/project/python_environment.h"
+#include "compiler/system/files.h"
 
 namespace floe {
 
@@ -31,9 +32,11 @@ class CodeReader {
   void prepare_for(const Module& module);
 
   // These give null if the file cannot be read. `name` is that by which Python imports it.
-  std::shared_ptr<const PythonFile> read_python(const std::filesystem::path& path,
+  std::shared_ptr<const PythonFile> read_python(const Files& files,
+                                                const std::filesystem::path& path,
                                                 std::string_view name);
-  std::shared_ptr<const TemplateFile> read_template(const std::filesystem::path& path);
+  std::shared_ptr<const TemplateFile> read_template(const Files& files,
+                                                    const std::filesystem::path& path);
 
   // Where the file may mean this entity, typedef or attribute. Empty if it cannot be parsed.
   std::optional<std::vector<Mention>> find_mentions(const PythonFile& file, std::string_view name);
@@ -45,7 +48,7 @@ class CodeReader {
   using Cache = absl::flat_hash_map<std::string, std::shared_ptr<const File>>;
 
   template <typename File, typename Parse>
-  std::shared_ptr<const File> read(Cache<File>& cache, const std::string& key,
+  std::shared_ptr<const File> read(Cache<File>& cache, const std::string& key, const Files& files,
                                    const std::filesystem::path& path, Parse parse);
 
   ParserProcess parser_;

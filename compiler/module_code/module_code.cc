@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "compiler/project/file_reader.h"
 #include "compiler/project/python_code.h"
 #include "compiler/std/signatures.h"
 
@@ -22,11 +21,12 @@ constexpr std::string_view kContext = "inmanta.plugins.Context";
 constexpr int kMostAliases = 64;
 
 // As Python chooses: a package comes before a file, and a folder of data is neither.
-std::optional<fs::path> find_python_file(const Module& module, std::string_view space) {
+std::optional<fs::path> find_python_file(const Module& module, std::string_view space,
+                                         const Files& files) {
   const std::string stem = module.python_stem(space);
   for (const char* ending : {"/__init__.py", "/__init__.pyc", ".py", ".pyc"}) {
     const bool is_in_module = space != module.name || ending[0] == '/';
-    if (is_in_module && is_present(stem + ending)) return stem + ending;
+    if (is_in_module && files.is_present(stem + ending)) return stem + ending;
   }
   return std::nullopt;
 }
@@ -67,8 +67,8 @@ bool seems_to_make_plugins(std::string_view text) {
 
 }  // namespace
 
-ModuleCode::ModuleCode(CodeReader& reader, const Project& project)
-    : reader_(reader), project_(project) {
+ModuleCode::ModuleCode(CodeReader& reader, const Project& project, SourceMap& sources)
+    : reader_(reader), project_(project), sources_(sources) {
   for (const Module& module : project.modules) modules_.emplace(module.name, &module);
   if (project.dialect.std != Dialect::Std::kOther) signatures_ = std_signatures();
 }
@@ -82,9 +82,9 @@ const PythonFile* ModuleCode::python_of(std::string_view space) {
   const auto [entry, is_new] = python_.try_emplace(std::string(space));
   const Module* module = is_new ? module_of(space) : nullptr;
   if (module != nullptr && !module->package.empty()) {
-    if (const std::optional<fs::path> path = find_python_file(*module, space)) {
+    if (const std::optional<fs::path> path = find_python_file(*module, space, project_.files)) {
       const std::string name = absl::StrReplaceAll(entry->first, {{"::", "."}});
-      entry->second = reader_.read_python(*path, std::string(kPackage) + name);
+      entry->second = reader_.read_python(project_.files, *path, std::string(kPackage) + name);
     }
   }
   return entry->second.get();
@@ -93,7 +93,7 @@ const PythonFile* ModuleCode::python_of(std::string_view space) {
 std::vector<const PythonFile*> ModuleCode::python_of(const Module& module) {
   std::vector<const PythonFile*> files;
   if (module.package.empty()) return files;
-  for (const fs::path& path : python_files(module.package)) {
+  for (const fs::path& path : python_files(module.package, project_.files)) {
     const PythonFile* file = python_of(namespace_of(module, path));
     if (file != nullptr && file->path == path) files.push_back(file);
   }
@@ -132,10 +132,11 @@ bool ModuleCode::may_make_plugin(std::string_view space, std::string_view name) 
 bool ModuleCode::may_make_unknowns(const Module& module) {
   const auto [entry, is_new] = makes_unknowns_.try_emplace(&module);
   if (is_new) {
-    entry->second = std::ranges::any_of(python_files(module.package), [&](const fs::path& file) {
-      const absl::StatusOr<std::string> text = read_bytes(file);
-      return !text.ok() || seems_to_make_unknowns(*text, module);
-    });
+    entry->second = std::ranges::any_of(
+        python_files(module.package, project_.files), [&](const fs::path& file) {
+          const absl::StatusOr<std::string> text = project_.files.read(file);
+          return !text.ok() || seems_to_make_unknowns(*text, module);
+        });
   }
   return entry->second;
 }
@@ -161,15 +162,34 @@ std::pair<const PythonFile*, const PythonClass*> ModuleCode::find_class(std::str
   return {};
 }
 
-Annotation ModuleCode::resolve(const Annotation& annotation, int& budget) {
+const std::vector<ResourceClass>& ModuleCode::resource_classes(std::string_view space) {
+  const Module* module = module_of(space);
+  if (module != nullptr && module->has_python &&
+      modules_with_resources_read_.insert(module).second) {
+    for (const PythonFile* file : python_of(*module)) {
+      for (ResourceClass& found : find_resource_classes(*this, *file)) {
+        if (module_name(found.entity) != module->name) continue;
+        resources_[found.entity.substr(0, found.entity.rfind("::"))].push_back(std::move(found));
+      }
+    }
+  }
+  return resources_[std::string(space)];
+}
+
+Annotation ModuleCode::resolve(const Annotation& annotation, Aliases& aliases) {
   if (annotation.name.starts_with(kPackage)) {
     const auto [file, last] = split_import(annotation.name);
-    if (file == nullptr || !file->types.contains(last) || --budget < 0) return {};
-    return resolve(file->types.at(last), budget);
+    if (file == nullptr || !file->types.contains(last)) return {};
+    if (++aliases.count > kMostAliases || std::ranges::count(aliases.open, annotation.name) != 0)
+      return {};
+    aliases.open.emplace_back(annotation.name);
+    Annotation meaning = resolve(file->types.at(last), aliases);
+    aliases.open.pop_back();
+    return meaning;
   }
   Annotation whole{annotation.kind, annotation.name};
   for (const Annotation& written : annotation.parts) {
-    Annotation part = resolve(written, budget);
+    Annotation part = resolve(written, aliases);
     if (whole.kind == Kind::kOneOf && part.kind == Kind::kAny) return {};
     if (whole.kind == Kind::kOneOf && part.kind == Kind::kOneOf) {
       whole.parts.insert(whole.parts.end(), part.parts.begin(), part.parts.end());
@@ -182,8 +202,8 @@ Annotation ModuleCode::resolve(const Annotation& annotation, int& budget) {
 
 PluginSignature ModuleCode::resolve(PluginSignature signature) {
   const auto resolve_in_place = [&](Annotation& annotation) {
-    int budget = kMostAliases;
-    annotation = resolve(annotation, budget);
+    Aliases aliases;
+    annotation = resolve(annotation, aliases);
   };
   for (auto& parameter : signature.positional) resolve_in_place(parameter.type);
   for (auto& parameter : signature.keyword_only) resolve_in_place(parameter.type);
@@ -210,8 +230,30 @@ std::optional<fs::path> ModuleCode::locate(std::string_view folder, std::string_
 
 const TemplateFile* ModuleCode::template_at(const fs::path& path) {
   const auto [entry, is_new] = templates_.try_emplace(path.lexically_normal().native());
-  if (is_new) entry->second = reader_.read_template(entry->first);
+  if (is_new) entry->second = reader_.read_template(project_.files, entry->first);
   return entry->second.get();
+}
+
+std::string ModuleCode::display(const fs::path& path) const {
+  const fs::path inside = path.lexically_normal().lexically_relative(project_.root);
+  return inside.empty() || *inside.begin() == ".." ? path.lexically_normal() : inside;
+}
+
+Span ModuleCode::span_of(const CodeFile& file, const CodeName& name) {
+  ShownFile& shown = shown_[&file];
+  if (!shown.source) {
+    if (!sources_.has_room(file.bytes.size())) return {};
+    shown = {sources_.add(display(file.path), file.bytes), {0}};
+    for (uint32_t i = 0; i < shown.source->text.size(); ++i) {
+      if (shown.source->text[i] == '\n') shown.line_starts.push_back(i + 1);
+    }
+  }
+  const size_t line = std::clamp<size_t>(name.line, 1, shown.line_starts.size()) - 1;
+  const auto offset = [&](size_t column) {
+    const size_t inside = std::min(shown.line_starts[line] + column, shown.source->text.size());
+    return static_cast<uint32_t>(shown.source->base + inside);
+  };
+  return {offset(name.column), offset(name.column + name.text.size())};
 }
 
 }  // namespace floe

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 #include <absl/container/node_hash_map.h>
 
 #include <filesystem>
@@ -13,7 +14,9 @@
 #include <vector>
 
 #include "compiler/module_code/code_reader.h"
+#include "compiler/module_code/resource_class.h"
 #include "compiler/project/project.h"
+#include "compiler/source/source_map.h"
 #include "compiler/types/signature.h"
 
 namespace floe {
@@ -22,8 +25,8 @@ namespace floe {
 // and never again, so make a new one for each check. All that it gives lasts as long as it does.
 class ModuleCode {
  public:
-  // Both must outlive it.
-  ModuleCode(CodeReader& reader, const Project& project);
+  // The arguments must outlive it.
+  ModuleCode(CodeReader& reader, const Project& project, SourceMap& sources);
 
   // Those of `std`, and of each namespace that read_plugins() was given.
   [[nodiscard]] const Signatures& signatures() const { return signatures_; }
@@ -40,6 +43,8 @@ class ModuleCode {
   [[nodiscard]] const auto& python_read_so_far() const { return python_; }
   // By its dotted name, such as "inmanta_plugins.net.resources.Port". The class is null if unknown.
   std::pair<const PythonFile*, const PythonClass*> find_class(std::string_view name);
+  // Those for the entities of a namespace, in the Python of its module, which it reads whole.
+  const std::vector<ResourceClass>& resource_classes(std::string_view space);
 
   // Where `std::template` (for "templates") or `std::source` (for "files") would look, if the
   // namespace `caller` gave it this path. Nothing if the path is in no imported module, and an
@@ -50,21 +55,38 @@ class ModuleCode {
   // Null if there is no such file.
   const TemplateFile* template_at(const std::filesystem::path& path);
 
-  [[nodiscard]] const Project& project() const { return project_; }
+  // Relative to the project, if it lies inside it.
+  [[nodiscard]] std::string display(const std::filesystem::path& path) const;
+  // For a diagnostic. It adds the file to the sources.
+  Span span_of(const CodeFile& file, const CodeName& name);
 
  private:
+  // Those that one annotation has led to.
+  struct Aliases {
+    std::vector<std::string_view> open;
+    int count = 0;
+  };
+  struct ShownFile {
+    std::shared_ptr<const SourceFile> source;
+    std::vector<uint32_t> line_starts;
+  };
+
   [[nodiscard]] const Module* module_of(std::string_view space) const;
   bool may_make_unknowns(const Module& module);
   std::pair<const PythonFile*, std::string> split_import(std::string_view name);
-  Annotation resolve(const Annotation& annotation, int& budget);
+  Annotation resolve(const Annotation& annotation, Aliases& aliases);
   PluginSignature resolve(PluginSignature signature);
 
   CodeReader& reader_;
   const Project& project_;
+  SourceMap& sources_;
   absl::flat_hash_map<std::string_view, const Module*> modules_;
   Signatures signatures_;
   std::map<std::string, std::shared_ptr<const PythonFile>, std::less<>> python_;
   absl::node_hash_map<std::string, std::vector<std::string>> plugin_names_;  // By namespace.
+  absl::node_hash_map<std::string, std::vector<ResourceClass>> resources_;   // By namespace.
+  absl::flat_hash_set<const Module*> modules_with_resources_read_;
+  absl::flat_hash_map<const CodeFile*, ShownFile> shown_;
   absl::flat_hash_map<const Module*, bool> makes_plugins_;
   absl::flat_hash_map<const Module*, bool> makes_unknowns_;
   absl::flat_hash_map<std::string, std::shared_ptr<const TemplateFile>> templates_;  // By path.

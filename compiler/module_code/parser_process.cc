@@ -14,7 +14,7 @@
 #include <cstdlib>
 
 #include "compiler/module_code/parser_sources.h"
-#include "compiler/project/file_reader.h"
+#include "compiler/system/files.h"
 
 namespace floe {
 namespace {

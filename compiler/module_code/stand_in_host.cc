@@ -35,7 +35,7 @@ std::vector<std::string_view> namespaces_sought(const Namespace& caller, std::st
 }  // namespace
 
 void StandInHost::load(const Project& project, Plugins& plugins, Diagnostics& /*diagnostics*/) {
-  ModuleCode& code = code_.emplace(reader_, project);
+  ModuleCode& code = code_.emplace(reader_, project, compilation_.sources());
   const Program& program = compilation_.program();
   const auto offer = [&](const std::string& full_name) {
     if (program.find_symbol(full_name) == nullptr) {

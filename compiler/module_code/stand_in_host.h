@@ -14,7 +14,7 @@ namespace floe {
 class StandInHost final : public PluginHost {
  public:
   // `compilation` is the one that gets the host.
-  StandInHost(CodeReader& reader, const Compilation& compilation)
+  StandInHost(CodeReader& reader, Compilation& compilation)
       : reader_(reader), compilation_(compilation) {}
 
   void load(const Project& project, Plugins& plugins, Diagnostics& diagnostics) override;
@@ -24,7 +24,7 @@ class StandInHost final : public PluginHost {
 
  private:
   CodeReader& reader_;
-  const Compilation& compilation_;
+  Compilation& compilation_;
   std::optional<ModuleCode> code_;
 };
 

@@ -14,7 +14,7 @@ namespace floe {
 struct TemplateStep {
   enum class Kind : uint8_t {
     kVariable,   // Reads `name` from the scope of the call.
-    kGlobal,     // The same, but Jinja has a value of that name to fall back on.
+    kGlobal,     // The same, but Jinja or a parent template may have a value of that name.
     kParameter,  // Reads the macro's parameter `name`.
     kAttribute,  // Reads `name` of the operand.
     kItem,       // Takes any item of the operand.

@@ -94,11 +94,10 @@ class Body:
         self._guards: list[int] = []
 
     def finish(self) -> list[dict[str, Any]]:
-        """What the body probes anywhere may be undefined, as may what a parent template sets."""
+        """What the body probes anywhere may be undefined."""
         probed = {self._paths[step] for step in self._probed}
         for step in self._steps:
-            is_use = step["kind"] == "use"
-            if is_use and (self._template.extends or self._paths[step["operand"]] in probed):
+            if step["kind"] == "use" and self._paths[step["operand"]] in probed:
                 step["operand"] = None
         return self._steps
 
@@ -228,8 +227,8 @@ class Body:
                 value = scope[node.name]
                 return value if isinstance(value, int) else None
             case nodes.Name():
-                kind = "global" if node.name in ENVIRONMENT.globals else "variable"
-                return self._add(kind, node.name, node.lineno)
+                has_fallback = self._template.extends or node.name in ENVIRONMENT.globals
+                return self._add("global" if has_fallback else "variable", node.name, node.lineno)
             case nodes.Getattr():
                 return self._add("attribute", node.attr, node.lineno, self._use(node.node, scope))
             case nodes.Getitem():

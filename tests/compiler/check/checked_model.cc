@@ -16,8 +16,8 @@ CheckedModel::CheckedModel(const Texts& texts) : std_host(make_std_host({})) {
 }
 
 FrontEnd CheckedModel::front_end() {
-  return {*compilation.project(), compilation.program(), compilation.linkage(),
-          stand_ins.code()->signatures(), compilation.diagnostics().all()};
+  return {*compilation.project(), compilation.program(), compilation.linkage(), *stand_ins.code(),
+          compilation.diagnostics().all()};
 }
 
 bool compiles(const Texts& texts) {

@@ -117,7 +117,7 @@ implementation defaults for Switch:
 end
 implementation rendered for Switch:
     mtu = 1500
-    std::print(std::template("t.j2"))
+    std::print(std::template("t.j2"))  #! missing-file
 end
 implement Switch using defaults, rendered when false
 """,

@@ -18,15 +18,22 @@ from inmanta import compiler, module
 from inmanta.ast import type as types
 
 
-def spell(declared):
-    """As `spell` in signature.h, with full names."""
+def spell(declared, outer=()):
+    """As `spell` in signature.h, with full names. A type inside itself is any."""
+    if id(declared) in outer:
+        return "any"
+    outer = (*outer, id(declared))
+    if isinstance(declared, types.LiteralDict):
+        return "dict"
     if isinstance(declared, types.NullableType):
-        return spell_choice([declared.element_type, types.Null()])
+        return spell_choice([declared.element_type, types.Null()], outer)
     if isinstance(declared, types.OrReferenceType):
-        return spell_choice([declared.element_type, types.ReferenceType(declared.element_type)])
+        return spell_choice(
+            [declared.element_type, types.ReferenceType(declared.element_type)], outer
+        )
     if isinstance(declared, types.Union):
-        return spell_choice(declared.types)
-    part = spell(declared.element_type) if hasattr(declared, "element_type") else "any"
+        return spell_choice(declared.types, outer)
+    part = spell(declared.element_type, outer) if hasattr(declared, "element_type") else "any"
     if isinstance(declared, types.List):
         return (
             "list"
@@ -41,8 +48,8 @@ def spell(declared):
     return "any" if isinstance(declared, types.Any) else declared.type_string()
 
 
-def spell_choice(choices):
-    parts = [spell(choice) for choice in choices]
+def spell_choice(choices, outer):
+    parts = [spell(choice, outer) for choice in choices]
     return "any" if "any" in parts else " | ".join(parts)
 
 
@@ -125,12 +132,12 @@ def main(printer, *projects):
 
 
 def is_near(native, declared):
-    """The table knows more of a list's items, or leaves out references, or a detail of a type."""
+    """The table knows more of a result, or leaves out references, or a detail of a type."""
     lists = all(text == "list" or text.endswith("[]") for text in (native, declared))
     return (
         lists
         or declared.startswith((f"{native} | reference", f"{native}["))
-        or ((native, declared) == ("std::Entity", "std::Resource"))
+        or ((native, declared) in (("std::Entity", "std::Resource"), ("null", "any")))
     )
 
 

@@ -36,7 +36,7 @@ class ModuleCodeTest : public testing::Test {
     fs::create_directories((package_ / name).parent_path());
     std::ofstream(package_ / name, std::ios::binary) << text;
   }
-  ModuleCode& reread() { return code_.emplace(*reader_, project_); }
+  ModuleCode& reread() { return code_.emplace(*reader_, project_, sources_); }
   void lose_interpreter() { reader_.emplace(PythonEnvironment{"/there/is/no/python", {}}); }
 
   std::string signature_of(const std::string& code, const std::string& name = "f") {
@@ -52,6 +52,7 @@ class ModuleCodeTest : public testing::Test {
 
   const fs::path package_ = fs::path(testing::TempDir()) / "m/plugins";
   Project project_;
+  SourceMap sources_;
   std::optional<CodeReader> reader_{PythonEnvironment{}};
   std::optional<ModuleCode> code_;
 };
@@ -131,7 +132,7 @@ TEST_F(ModuleCodeTest, FollowsAliasesThroughFiles) {
   write("kinds.py", kImports + R"(
 Port = Annotated[Any, ModelType["m::Port"]]
 Ctx = Context
-Loop = list[Loop] | list[Loop]
+Loop = int | list[Loop]
 @dataclasses.dataclass(frozen=True)
 class Point: ...
 class Secret(Reference[str]): ...
@@ -147,7 +148,7 @@ def f(c: Ctx, a: Ports, b: kinds.Point, n: NAME, l: list[NAME]) -> kinds.Secret:
 def g(a: kinds.Loop): ...
 )"),
             "(a: m::Port[], b: m::kinds::Point, n: string, l: list) -> reference[string]");
-  EXPECT_TRUE(code_->signatures().contains("m::g"));
+  EXPECT_EQ(spell(code_->signatures().at("m::g")), "(a: int | list) -> any");
 }
 
 TEST_F(ModuleCodeTest, AModuleMayMakePluginsAtRunTime) {
@@ -187,6 +188,12 @@ TEST_F(ModuleCodeTest, ParsesOnlyWhatIsAskedForOrHasChanged) {
   write("a.py", "x = 2");
   reread().python_of(project_.modules[0]);
   EXPECT_EQ(reader_->parses(), 3);
+}
+
+TEST_F(ModuleCodeTest, ReadsAnUnsavedBuffer) {
+  EXPECT_EQ(signature_of("@plugin\ndef f(): ..."), "() -> any");
+  project_.files.set_buffer(package_ / "__init__.py", kImports + "@plugin\ndef g(): ...");
+  EXPECT_EQ(reread().read_plugins("m"), std::vector<std::string>{"g"});
 }
 
 TEST_F(ModuleCodeTest, GoesOnAfterAFileThatIsTooDeep) {

@@ -15,7 +15,8 @@ int main(int count, char** words) {
     project.modules.push_back({words[i], floe::Module::Layout::kV1, {}, words[i + 1], true});
   }
   floe::CodeReader reader({std::filesystem::path(words[1]) / "bin/python", {}});
-  floe::ModuleCode code(reader, project);
+  floe::SourceMap sources;
+  floe::ModuleCode code(reader, project, sources);
   for (const floe::Module& module : project.modules) code.python_of(module);
   for (const auto& [space, file] : code.python_read_so_far()) code.read_plugins(space);
   for (const auto& [name, signature] : code.signatures()) {
