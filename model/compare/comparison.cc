@@ -20,12 +20,8 @@ using Tag = Value::Tag;
 // Lists the changes that a matching implies.
 class ChangeFinder {
  public:
-  ChangeFinder(const ModelPair& models, const Matching& matching)
-      : models_(models), partners_(matching.partners), labels_(models.node_count()) {
-    for (Node node = 0; node < labels_.size(); ++node) {
-      labels_[node] = std::min(node, partners_[node]);
-    }
-  }
+  ChangeFinder(const ModelPair& models, const Matching& matching, Labels labels)
+      : models_(models), partners_(matching.partners), labels_(labels) {}
 
   std::vector<Change> instances() {
     for (Node node = 0; node < models_.instance_count(); ++node) {
@@ -54,8 +50,8 @@ class ChangeFinder {
   [[nodiscard]] std::optional<FieldChange> compare(std::string_view name,
                                                    std::array<Value, 2> values) const {
     const auto differ = [&](Order order) {
-      return fingerprint(values[kLeft], models_.labels_of(kLeft, labels_), order) !=
-             fingerprint(values[kRight], models_.labels_of(kRight, labels_), order);
+      return models_.hash(values[kLeft], models_.labels_of(kLeft, labels_), order) !=
+             models_.hash(values[kRight], models_.labels_of(kRight, labels_), order);
     };
     if (!differ(models_.criteria().order)) return std::nullopt;
     return FieldChange{.name = name, .values = values, .is_order_alone = !differ(Order::kOfNone)};
@@ -161,7 +157,7 @@ class ChangeFinder {
 
   const ModelPair& models_;
   const std::vector<Node>& partners_;
-  std::vector<uint64_t> labels_;                          // By node. Partners have the same.
+  Labels labels_;
   std::vector<uint32_t> available_;                       // By label. All zero between uses.
   absl::flat_hash_set<std::pair<Node, Node>> refers_to_;  // From one without a partner.
   absl::flat_hash_map<Node, std::vector<Change::Holder>> holders_;
@@ -170,8 +166,13 @@ class ChangeFinder {
 }  // namespace
 
 Comparison::Comparison(const Snapshot& left, const Snapshot& right, Criteria criteria)
-    : models_(left, right, criteria), matching_(match_instances(models_)) {
-  ChangeFinder finder(models_, matching_);
+    : models_(left, right, criteria),
+      matching_(match_instances(models_)),
+      labels_(models_.node_count()) {
+  for (Node node = 0; node < labels_.size(); ++node) {
+    labels_[node] = std::min(node, matching_.partners[node]);
+  }
+  ChangeFinder finder(models_, matching_, labels_);
   changes_ = finder.instances();
   for (const auto& [name, values] : models_.variables()) {
     if (auto change = finder.compare(name, values)) variables_.push_back(*std::move(change));
@@ -184,13 +185,17 @@ Comparison::Comparison(const Snapshot& left, const Snapshot& right, Criteria cri
   matching_.graph = nullptr;
 }
 
+uint64_t Comparison::hash(Side side, Value value) const {
+  return models_.hash(value, models_.labels_of(side, labels_), models_.criteria().order);
+}
+
 size_t Comparison::unchanged() const {
   return models_.model(kRight).instances.size() -
          std::ranges::count(changes_, kRight, &Change::side);
 }
 
 std::vector<Swap> Comparison::find_swaps() const {
-  const ChangeFinder finder(models_, matching_);
+  const ChangeFinder finder(models_, matching_, labels_);
   const auto is_same = [&](Value left, Value right) { return finder.is_same_member(left, right); };
   std::vector<Swap> swaps;
   for (const Instance* owner : models_.model(kLeft).instances) {

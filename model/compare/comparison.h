@@ -72,6 +72,8 @@ class Comparison {
   [[nodiscard]] const std::vector<FieldChange>& variables() const { return variables_; }
   [[nodiscard]] bool is_same() const { return changes_.empty() && variables_.empty(); }
   [[nodiscard]] size_t unchanged() const;
+  // Two values, of whichever sides, count as the same if they have one hash.
+  [[nodiscard]] uint64_t hash(Side side, Value value) const;
 
   // One for each relation of an instance that has its members in another order, whether that counts
   // or not.
@@ -82,6 +84,7 @@ class Comparison {
  private:
   ModelPair models_;
   Matching matching_;
+  std::vector<uint64_t> labels_;  // By node. Partners have the same.
   std::vector<Change> changes_;
   std::vector<FieldChange> variables_;
 };

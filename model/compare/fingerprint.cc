@@ -28,17 +28,18 @@ uint64_t hash_words(std::string_view text) {
   return sum + derive_identity(0, line);
 }
 
-uint64_t hash_list(std::span<const Value> items, Labels labels, Order order) {
+uint64_t hash_list(std::span<const Value> items, Labels labels, Order order,
+                   FingerprintCache& cache) {
   const bool has_places = is_ordered(items, order);
   uint64_t hash = 0;
   for (const Value item : items) {
-    const uint64_t next = fingerprint(item, labels, order);
+    const uint64_t next = fingerprint(item, labels, order, cache);
     hash = has_places ? derive_identity(hash, next) : hash + next;
   }
   return hash;
 }
 
-uint64_t hash_contents(Value value, Labels labels, Order order) {
+uint64_t hash_contents(Value value, Labels labels, Order order, FingerprintCache& cache) {
   switch (value.tag()) {
     case Tag::kUnset:
     case Tag::kNull:
@@ -53,11 +54,12 @@ uint64_t hash_contents(Value value, Labels labels, Order order) {
     case Tag::kInstance:
       return labels.empty() ? 0 : labels[value.as_instance().id];
     case Tag::kList:
-      return hash_list(value.as_list(), labels, order);
+      return hash_list(value.as_list(), labels, order, cache);
     case Tag::kDict: {
       uint64_t sum = 0;
       for (const auto& [key, item] : value.as_dict().entries()) {
-        sum += derive_identity(fingerprint(key.as_string()), fingerprint(item, labels, order));
+        sum +=
+            derive_identity(fingerprint(key.as_string()), fingerprint(item, labels, order, cache));
       }
       return sum;
     }
@@ -75,8 +77,17 @@ uint64_t hash_contents(Value value, Labels labels, Order order) {
 
 uint64_t fingerprint(std::string_view text) { return std::hash<std::string_view>()(text); }
 
-uint64_t fingerprint(Value value, Labels labels, Order order) {
-  return derive_identity(hash_contents(value, labels, order), static_cast<uint64_t>(value.tag()));
+uint64_t fingerprint(Value value, Labels labels, Order order, FingerprintCache& cache) {
+  const auto read = [&] {
+    ++cache.reads;
+    return derive_identity(hash_contents(value, labels, order, cache),
+                           static_cast<uint64_t>(value.tag()));
+  };
+  if (value.weight() < kLightestCached) return read();
+  const std::tuple key(value.bits(), value.is_plain() ? nullptr : labels.data(), order);
+  if (const auto known = cache.hashes.find(key); known != cache.hashes.end()) return known->second;
+  const uint64_t hash = read();
+  return cache.hashes[key] = hash;
 }
 
 bool have_same_words(std::string_view left, std::string_view right) {

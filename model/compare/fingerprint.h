@@ -1,8 +1,11 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <tuple>
 
 #include "model/value.h"
 
@@ -20,8 +23,17 @@ enum class Order : uint8_t {
 // What stands for each instance, by id. If it is empty, all instances are alike.
 using Labels = std::span<const uint64_t>;
 
+// Going through a lighter value again costs less than remembering the result.
+inline constexpr uint64_t kLightestCached = 256;
+
+// With it, a value that many instances share is read once. Labels must not change while it lives.
+struct FingerprintCache {
+  absl::flat_hash_map<std::tuple<uint64_t, const uint64_t*, Order>, uint64_t> hashes;
+  uint64_t reads = 0;  // How many values were read.
+};
+
 uint64_t fingerprint(std::string_view text);
-uint64_t fingerprint(Value value, Labels labels, Order order);
+uint64_t fingerprint(Value value, Labels labels, Order order, FingerprintCache& cache);
 
 // Whether the texts differ at most in the order of their lines, and of the words in a line.
 bool have_same_words(std::string_view left, std::string_view right);

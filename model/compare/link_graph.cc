@@ -103,14 +103,14 @@ void LinkGraph::hash_contents() {
       hash = derive_identity(hash,
                              column.is_relation
                                  ? std::ranges::count_if(column.members(side, instance), is_unknown)
-                                 : fingerprint(column.value(side, instance), {}, order));
+                                 : models_.hash(column.value(side, instance), {}, order));
     }
     contents_[node] = hash;
   }
   for (const auto& [name, values] : models_.variables()) {
     for (const Side side : {kLeft, kRight}) {
       uint64_t& hash = contents_[models_.top(side)];
-      hash = derive_identity(hash, fingerprint(values[side], {}, order));
+      hash = derive_identity(hash, models_.hash(values[side], {}, order));
     }
   }
 }

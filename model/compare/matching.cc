@@ -66,7 +66,7 @@ void for_each_value(const ModelPair& models, Node node, const Visit& visit) {
     if (column.is_relation) continue;
     const Value value = column.value(models.side(node), models.instance(node));
     visit(static_cast<uint32_t>(derive_identity(kind.hash, column.hash)),
-          derive_identity(column.hash, fingerprint(value, {}, models.criteria().order)));
+          derive_identity(column.hash, models.hash(value, {}, models.criteria().order)));
   }
 }
 

@@ -66,6 +66,12 @@ class ModelPair {
     return variables_;
   }
 
+  // The fingerprint of a value of either model.
+  [[nodiscard]] uint64_t hash(Value value, Labels labels, Order order) const {
+    return fingerprint(value, labels, order, cache_);
+  }
+  [[nodiscard]] uint64_t values_read() const { return cache_.reads; }
+
   [[nodiscard]] Node instance_count() const {
     return first(kRight) + model(kRight).instances.size();
   }
@@ -95,6 +101,7 @@ class ModelPair {
   std::deque<Kind> kinds_;
   std::array<std::vector<const Kind*>, 2> kind_by_entity_;
   std::map<std::string, std::array<Value, 2>> variables_;
+  mutable FingerprintCache cache_;
 };
 
 }  // namespace floe

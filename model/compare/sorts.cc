@@ -22,11 +22,11 @@ std::vector<uint64_t> find_sorts(const ModelPair& models) {
       for (const Column* column : kind.key) {
         if (!column->is_relation) {
           sort =
-              derive_identity(sort, fingerprint(column->value(side, instance), {}, Order::kOfAll));
+              derive_identity(sort, models.hash(column->value(side, instance), {}, Order::kOfAll));
           continue;
         }
         for (const Value member : column->members(side, instance)) {
-          sort = derive_identity(sort, fingerprint(member, labels, Order::kOfAll));
+          sort = derive_identity(sort, models.hash(member, labels, Order::kOfAll));
           if (!member.is(Value::Tag::kInstance)) continue;
           const Node needed = models.node(side, member.as_instance());
           if (!is_begun[needed]) stack.push_back(needed);

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <memory>
 #include <numeric>
@@ -208,6 +209,25 @@ TEST(Comparison, WorkGrowsAsTheModelsDo) {
       EXPECT_LE(outcome.candidates, 20 * size);
     }
   }
+}
+
+TEST(Comparison, ReadsASharedValueOnce) {
+  constexpr size_t kInstances = 1000;
+  constexpr size_t kItems = 5000;
+  const std::array models = {build(Items(kInstances)), build(Items(kInstances))};
+  for (const std::unique_ptr<StoredModel>& model : models) {
+    ValueArena& values = model->values();
+    const Value shared = values.list(std::vector(kItems, Value::boolean(model == models[kLeft])));
+    for (Instance* instance : model->snapshot().instances) {
+      instance->slot(1) = values.list(std::array{Value::integer(instance->id), shared});
+    }
+  }
+  const Snapshot before = models[kLeft]->snapshot();
+  const Snapshot after = models[kRight]->snapshot();
+  const Comparison comparison(before, after, {});
+  EXPECT_GE(comparison.changes().size(), kInstances);
+  EXPECT_GE(comparison.models().values_read(), 2 * kItems);
+  EXPECT_LE(comparison.models().values_read(), 4 * kItems + 40 * kInstances);
 }
 
 TEST(Alignment, KeepsWhatIsSharedInItsOrder) {
