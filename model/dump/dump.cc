@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -36,12 +37,39 @@ struct Layout {
   std::vector<Column> relations;
 };
 
+// The large values that the model holds more than once.
+std::vector<Value> find_shared(const Snapshot& model) {
+  constexpr uint64_t kLightestShared = 256;
+  absl::flat_hash_map<uint64_t, size_t> uses;
+  std::vector<Value> shared;
+  std::vector<Value> pending;
+  const auto note = [&](Value value) {
+    const size_t count = value.weight() < kLightestShared ? 0 : ++uses[value.bits()];
+    if (count == 1 || count == 2) (count == 1 ? pending : shared).push_back(value);
+  };
+  for (const Snapshot::Variable& variable : model.namespaces.front().variables)
+    note(variable.value);
+  for (const Instance* instance : model.instances) {
+    for (const Field& field : instance->entity->fields) note(instance->slot(field.slot));
+  }
+  while (!pending.empty()) {
+    const Value value = pending.back();
+    pending.pop_back();
+    if (value.is(Value::Tag::kList)) std::ranges::for_each(value.as_list(), note);
+    if (value.is(Value::Tag::kDict))
+      std::ranges::for_each(value.as_dict().entries(), note, &Dict::Entry::value);
+  }
+  return shared;
+}
+
 class DumpWriter {
  public:
   explicit DumpWriter(const Sink& sink) : json_(sink) {}
 
-  void write(const Snapshot& model) {
-    json_.verbatim("{\"format\":1,\n\"variables\":");
+  void write(const Snapshot& model, Sharing sharing) {
+    json_.verbatim("{\"format\":1,\n");
+    if (sharing == Sharing::kKept) write_shared(model);
+    json_.verbatim("\"variables\":");
     json_.begin_object();
     for (const auto& [name, value] : model.namespaces.front().variables) {
       json_.key(name);
@@ -73,14 +101,36 @@ class DumpWriter {
   }
 
  private:
+  // Each comes after those that it holds, as it is heavier.
+  void write_shared(const Snapshot& model) {
+    std::vector<Value> shared = find_shared(model);
+    std::ranges::stable_sort(shared, {}, &Value::weight);
+    json_.verbatim("\"shared\":");
+    json_.begin_array();
+    for (const Value value : shared) {
+      write(value);
+      shared_numbers_.emplace(value.bits(), shared_numbers_.size());
+    }
+    json_.end_array();
+    json_.verbatim(",\n");
+  }
+
   void write(Value value) {
-    write_value(value, json_, [this](Value marked) {
+    const auto is_shared = [this](Value item) {
+      return !shared_numbers_.empty() && shared_numbers_.contains(item.bits());
+    };
+    const auto write_marker = [&](Value marked) {
+      if (is_shared(marked)) return json_.key("$shared").count(shared_numbers_[marked.bits()]);
       if (marked.is(Value::Tag::kInstance)) {
         return json_.key("$ref").count(marked.as_instance().id);
       }
       objects_.push_back(&marked.as_opaque());
       json_.key("$opaque").string(marked.as_opaque().type_name());
-    });
+    };
+    if (!is_shared(value)) return write_value(value, json_, write_marker, is_shared);
+    json_.begin_object();
+    write_marker(value);
+    json_.end_object();
   }
 
   void write(std::span<const Value> members) {
@@ -138,10 +188,13 @@ class DumpWriter {
   absl::flat_hash_map<const Entity*, Layout> layouts_;
   std::vector<const Entity*> indexed_;
   std::vector<const Opaque*> objects_;
+  absl::flat_hash_map<uint64_t, size_t> shared_numbers_;
 };
 
 }  // namespace
 
-void write_dump(const Snapshot& model, const Sink& sink) { DumpWriter(sink).write(model); }
+void write_dump(const Snapshot& model, const Sink& sink, Sharing sharing) {
+  DumpWriter(sink).write(model, sharing);
+}
 
 }  // namespace floe

@@ -52,6 +52,7 @@ class DumpReader {
     const std::span<const Value> entries = part(document_, "instances", Tag::kList).as_list();
     object_texts_ = optional_list(document_, "objects");
     create_instances(entries);
+    for (const Value value : optional_list(document_, "shared")) shared_.push_back(decode(value));
     for (const auto& [name, value] : part(document_, "variables", Tag::kDict).as_dict().entries()) {
       model_.add_variable(name.as_string(), decode(value));
     }
@@ -145,6 +146,12 @@ class DumpReader {
 
   Value decode_marker(std::string_view name, Value argument) {
     if (name == "$ref") return Value::of(instance(argument));
+    if (name == "$shared") {
+      const auto number =
+          static_cast<uint64_t>(require(argument, Tag::kInteger, name).as_integer());
+      if (number >= shared_.size()) throw Malformed("a shared value is missing");
+      return shared_[number];
+    }
     if (name == "$unknown") return model_.values().unknown();
     const std::string_view text = require(argument, Tag::kString, name).as_string();
     if (name == "$float")
@@ -159,6 +166,7 @@ class DumpReader {
   Value document_;
   StoredModel& model_;
   std::vector<Instance*> instances_;
+  std::vector<Value> shared_;
   absl::flat_hash_map<uint64_t, Instance*> displaced_;  // By id, where that is not their place.
   std::span<const Value> object_texts_;                 // Those that are still to come.
   std::vector<Value> members_;                          // Scratch.

@@ -99,7 +99,12 @@ bool StoredModel::knows_its_objects() const {
 }
 
 void StoredModel::forget_objects() {
-  for (const std::unique_ptr<Object>& object : objects_) object->text = {};
+  rewrite_objects([](std::string_view /*text*/) { return ""; });
+}
+
+void StoredModel::rewrite_objects(
+    const std::function<std::string_view(std::string_view)>& rewrite) {
+  for (const std::unique_ptr<Object>& object : objects_) object->text = rewrite(object->text);
 }
 
 }  // namespace floe

@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -43,6 +44,8 @@ class StoredModel {
   // model must forget the rest.
   [[nodiscard]] bool knows_its_objects() const;
   void forget_objects();
+  // Gives each object another text, which must outlive the model.
+  void rewrite_objects(const std::function<std::string_view(std::string_view)>& rewrite);
 
  private:
   struct Object;

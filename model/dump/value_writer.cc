@@ -10,6 +10,7 @@ namespace floe {
 namespace {
 
 using MarkerWriter = absl::FunctionRef<void(Value)>;
+using MarkerTest = absl::FunctionRef<bool(Value)>;
 
 void write_float(double number, JsonWriter& json) {
   if (std::isfinite(number)) {
@@ -26,7 +27,15 @@ void write_big_integer(Value value, JsonWriter& json) {
   json.digits(digits);
 }
 
-void write_dict(const Dict& dict, JsonWriter& json, MarkerWriter write_marker) {
+void write_item(Value item, JsonWriter& json, MarkerWriter write_marker, MarkerTest is_marked) {
+  if (!is_marked(item)) return write_value(item, json, write_marker, is_marked);
+  json.begin_object();
+  write_marker(item);
+  json.end_object();
+}
+
+void write_dict(const Dict& dict, JsonWriter& json, MarkerWriter write_marker,
+                MarkerTest is_marked) {
   json.begin_object();
   for (const auto& [key, item] : dict.entries()) {
     const std::string_view name = key.as_string();
@@ -35,7 +44,7 @@ void write_dict(const Dict& dict, JsonWriter& json, MarkerWriter write_marker) {
     } else {
       json.key(name);
     }
-    write_value(item, json, write_marker);
+    write_item(item, json, write_marker, is_marked);
   }
   json.end_object();
 }
@@ -43,6 +52,10 @@ void write_dict(const Dict& dict, JsonWriter& json, MarkerWriter write_marker) {
 }  // namespace
 
 void write_value(Value value, JsonWriter& json, MarkerWriter write_marker) {
+  write_value(value, json, write_marker, [](Value /*item*/) { return false; });
+}
+
+void write_value(Value value, JsonWriter& json, MarkerWriter write_marker, MarkerTest is_marked) {
   if (value.is(Value::Tag::kOpaque) && value.as_opaque().number.is_ready()) {
     value = value.as_opaque().number;
   }
@@ -62,11 +75,11 @@ void write_value(Value value, JsonWriter& json, MarkerWriter write_marker) {
     case Value::Tag::kList:
       json.begin_array();
       for (const Value item : value.as_list()) {
-        write_value(item, json, write_marker);
+        write_item(item, json, write_marker, is_marked);
       }
       return json.end_array();
     case Value::Tag::kDict:
-      return write_dict(value.as_dict(), json, write_marker);
+      return write_dict(value.as_dict(), json, write_marker, is_marked);
     default:
       json.begin_object();
       value.is(Value::Tag::kUnknown) ? json.key("$unknown").boolean(true) : write_marker(value);
