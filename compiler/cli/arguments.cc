@@ -228,9 +228,11 @@ void add_compile(CLI::App& app, Options& options) {
 void add_format(CLI::App& app, Options& options, const std::vector<std::string>& names,
                 const std::string& description) {
   const auto store = [&options](const std::string& name) {
-    options.format = name == "text"   ? Format::kText
-                     : name == "json" ? Format::kJson
-                                      : Format::kGithub;
+    const std::map<std::string, Format> formats = {{"text", Format::kText},
+                                                   {"json", Format::kJson},
+                                                   {"github", Format::kGithub},
+                                                   {"markdown", Format::kMarkdown}};
+    options.format = formats.at(name);
   };
   app.add_option_function<std::string>("--format", store, description)
       ->check(CLI::IsMember(names))
@@ -264,38 +266,61 @@ void add_check(CLI::App& app, Options& options) {
   command.callback([&] { options.command = Command::kCheck; });
 }
 
+void add_secrets_flag(CLI::App& app, Options& options) {
+  app.add_flag("--show-secrets", options.shows_secrets, "Do not mask passwords and other secrets");
+}
+
 void add_check_order(CLI::App& app, Options& options) {
   CLI::App& command = *app.add_subcommand(
       "check-order", "Show where a model's result depends on the order of evaluation");
   add_compiling_flags(command, options);
   add_number(command, "--seeds", options.seeds, 1, kAny32,
              "Shuffled compiles to compare with the plain one");
+  add_secrets_flag(command, options);
   command.callback([&] { options.command = Command::kCheckOrder; });
 }
 
 void add_diff(CLI::App& app, Options& options) {
   CLI::App& command = *app.add_subcommand("diff", "Show what a change does to the model");
+  DiffOptions& diff = options.diff;
   command
-      .add_option("OLD", options.sides[0],
-                  "A project folder, a git revision of the current project, a dump, or the file of "
-                  "export -j")
-      ->required()
-      ->type_name("");
-  command.add_option("NEW", options.sides[1], "Any of the same")->required()->type_name("");
-  command.add_flag("--resources", options.compares_resources,
+      .add_option("SIDES", diff.operands,
+                  "[OLD [NEW]] [PROJECT]. A side is a git revision, a project folder, a dump, or "
+                  "the file of export -j. A...B is as in git (default: HEAD and the working tree)")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->option_text("...");
+  command.add_flag("--resources", diff.has_resources,
                    "Compare the resources, not the instances (needs floe-inmanta)");
-  command.add_flag("--variables", options.compares_variables,
-                   "Compare the variables of the main file too");
-  add_format(command, options, {"text", "json"}, "For people (the default), or for programs");
+  command.add_flag("--variables", diff.has_variables, "Compare the variables of the main file too");
+  command
+      .add_option("--only", diff.patterns, "Only changes of this type, or with this in the name")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->allow_extra_args(false)
+      ->option_text("PATTERN");
+  add_format(command, options, {"text", "markdown", "json"},
+             "For people (the default), for a pull request, or for programs");
+  add_secrets_flag(command, options);
   add_project_flags(command, options);
   command.get_option("-v")->description("Show what the compiles print");
-  command.get_option("-X")->description("Show every error, not only the first 20");
+  command.get_option("-X")->description("List each instance that changes, and show every error");
   command.remove_option(command.get_option("--warnings"));
   add_limit_flags(command, options.compilation);
   command.footer(
-      "Plugins run, but nothing is exported.\n"
-      "Exit status: 0 if both sides compile and are the same, 1 if not, 2 for a wrong call.");
-  command.callback([&] { options.command = Command::kDiff; });
+      "Plugins run in a scratch copy, and nothing is exported.\n"
+      "Exit status: 0 if the sides are the same, 1 if they differ, 2 if nothing could be "
+      "compared.");
+  command.callback([&] {
+    if (diff.operands.size() > 3) throw CLI::ValidationError("expected three arguments at most");
+    options.command = Command::kDiff;
+  });
+}
+
+// `floe diff` starts it for a side that needs Python. No help lists it.
+void add_diff_side(CLI::App& app, Options& options) {
+  CLI::App& command = *app.add_subcommand("diff-side")->group("");
+  add_compiling_flags(command, options);
+  command.add_option("--scratch", options.scratch)->required();
+  command.callback([&] { options.command = Command::kDiffSide; });
 }
 
 void add_why(CLI::App& app, Options& options) {
@@ -332,7 +357,8 @@ void add_crosscheck(CLI::App& app, Options& options) {
   add_project_flags(command, options);
   command.get_option("-v")->description("Show what the compilers print and log");
   command.get_option("-X")->description("Show every difference, not only the first 20");
-  command.get_option("--warnings")->description("Has no effect here");
+  command.remove_option(command.get_option("--warnings"));
+  add_secrets_flag(command, options);
   command.footer(
       "Exit status: 0 if both compile the project and agree, 1 if not, 2 for a wrong call.");
   command.callback([&] {
@@ -403,6 +429,7 @@ void describe(CLI::App& app, const std::vector<std::string>& arguments, Options&
   add_compile(app, options);
   add_check(app, options);
   add_diff(app, options);
+  add_diff_side(app, options);
   add_why(app, options);
   add_check_order(app, options);
   add_export(app, arguments, options);

@@ -10,7 +10,8 @@
 
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/run.h"
-#include "compiler/report/differences.h"
+#include "compiler/cli/scratch_project.h"
+#include "compiler/diff/order_differences.h"
 #include "compiler/report/wording.h"
 #include "compiler/system/output_file.h"
 
@@ -20,8 +21,7 @@ namespace {
 // Compares shuffled compiles with the plain one, and keeps the first difference of each kind.
 class OrderCheck {
  public:
-  OrderCheck(const Options& options, const Process& process)
-      : options_(options), process_(process), plain_(options, process) {
+  OrderCheck(const Options& options, const Process& process) : scratch_(options, process) {
     plain_.compile();
     plain_.require_writable_model();
     findings_ = plain_.diagnostics();
@@ -42,11 +42,21 @@ class OrderCheck {
   }
 
  private:
+  // Each compile starts from the same files. Only Python code writes any but the passwords.
+  void compile_again(Run& run) {
+    if (process_.python) scratch_.renew();
+    run.compile();
+  }
+
+  [[nodiscard]] std::vector<Difference> differences_from(const Run& run) const {
+    return find_differences(plain_.compilation(), run.compilation(), options_.shows_secrets);
+  }
+
   void try_seed(uint64_t seed) {
     Options options = options_;
     options.compilation.shuffle_seed = seed;
     Run shuffled(options, process_);
-    shuffled.compile();
+    compile_again(shuffled);
     shuffled.require_writable_model();
     if (plain_.model() != nullptr && shuffled.model() != nullptr) {
       compare_models(shuffled, seed);
@@ -56,8 +66,7 @@ class OrderCheck {
   }
 
   void compare_models(const Run& shuffled, uint64_t seed) {
-    std::vector<Difference> differences =
-        find_differences(plain_.compilation(), shuffled.compilation());
+    std::vector<Difference> differences = differences_from(shuffled);
     std::erase_if(differences, [&](const Difference& found) { return seen_.contains(found.kind); });
     if (differences.empty()) {
       return;
@@ -73,11 +82,11 @@ class OrderCheck {
   // A clock or a random number makes two compiles differ in any order.
   void report_unrepeatable() {
     Run again(options_, process_);
-    again.compile();
+    compile_again(again);
     if (again.model() == nullptr) {
       return;
     }
-    for (const Difference& found : find_differences(plain_.compilation(), again.compilation())) {
+    for (const Difference& found : differences_from(again)) {
       if (seen_.insert(found.kind).second) {
         findings_.push_back(Diagnostic::warning(
             Fault::kFreezeOrder, found.span,
@@ -122,9 +131,10 @@ class OrderCheck {
     return findings_.emplace_back(Diagnostic::error(Fault::kFreezeOrder, span, std::move(message)));
   }
 
-  const Options& options_;
-  const Process& process_;
-  Run plain_;
+  ScratchProject scratch_;
+  const Options& options_ = scratch_.options();
+  const Process& process_ = scratch_.process();
+  Run plain_{options_, process_};
   std::vector<Diagnostic> findings_;
   std::set<std::string> seen_;
   bool depends_on_order_ = false;

@@ -9,9 +9,11 @@
 #include "compiler/cli/compile_command.h"
 #include "compiler/cli/crosscheck_command.h"
 #include "compiler/cli/diff_command.h"
+#include "compiler/cli/diff_side.h"
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/hand_over.h"
 #include "compiler/cli/run.h"
+#include "compiler/cli/scratch_project.h"
 #include "compiler/cli/stack.h"
 #include "compiler/cli/terminal.h"
 #include "compiler/cli/warm.h"
@@ -32,8 +34,12 @@ int run_here(const Options& options, const Process& process) {
       return check_order_command(options, process);
     case Command::kDiff:
       return diff_command(options, process);
-    case Command::kWhy:
-      return why_command(options, process);
+    case Command::kDiffSide:
+      return diff_side_command(options, process);
+    case Command::kWhy: {
+      const ScratchProject scratch(options, process);
+      return why_command(scratch.options(), scratch.process());
+    }
     case Command::kCrosscheck:
       return crosscheck_command(options, process);
     case Command::kExport:
@@ -62,13 +68,8 @@ int run_somewhere(const Options& options, const std::vector<std::string>& argume
   }
 }
 
-int parse_and_run(const std::vector<std::string>& arguments, const Process& process) {
-  std::variant<Options, Reply> parsed = parse_arguments(arguments);
-  if (const auto* reply = std::get_if<Reply>(&parsed)) {
-    (reply->status == kExitSuccess ? print_output : print_message)(reply->text);
-    return reply->status;
-  }
-  auto& options = std::get<Options>(parsed);
+int run_parsed(Options& options, const std::vector<std::string>& arguments,
+               const Process& process) {
   Limits& limits = options.compilation.limits;
   limits.nesting = reserve_stack(limits.nesting);
   // A process that has been handed the command is one of the compiles.
@@ -81,17 +82,36 @@ int parse_and_run(const std::vector<std::string>& arguments, const Process& proc
   });
 }
 
+int parse_and_run(const std::vector<std::string>& arguments, const Process& process) {
+  std::variant<Options, Reply> parsed = parse_arguments(arguments);
+  if (const auto* reply = std::get_if<Reply>(&parsed)) {
+    (reply->status == kExitSuccess ? print_output : print_message)(reply->text);
+    return reply->status;
+  }
+  auto& options = std::get<Options>(parsed);
+  return report_errors([&] { return run_parsed(options, arguments, process); },
+                       options.command == Command::kDiff ? kExitNotCompared : kExitFault);
+}
+
 }  // namespace
 
 std::filesystem::path Process::require_interpreter(const std::string& need) const {
   return python ? python->interpreter : require_wheel(need);
 }
 
+std::filesystem::path Process::import_folder(const std::filesystem::path& folder) const {
+  return scratch == nullptr ? folder : scratch->import_folder(folder);
+}
+
+std::string Process::as_shown(std::string_view text) const {
+  return scratch == nullptr ? std::string(text) : scratch->unmirrored(text);
+}
+
 int run_command_line(const std::vector<std::string>& arguments, const Process& process) {
   return report_errors([&] { return parse_and_run(arguments, process); });
 }
 
-int report_errors(const std::function<int()>& command) {
+int report_errors(const std::function<int()>& command, int status_of_error) {
   try {
     return command();
   } catch (const WrongCall& error) {
@@ -104,7 +124,7 @@ int report_errors(const std::function<int()>& command) {
   } catch (const std::bad_alloc&) {
     print_message("error: memory ran out\nhelp: check `ulimit -v` and `ulimit -d`\n");
   }
-  return kExitFault;
+  return status_of_error;
 }
 
 }  // namespace floe

@@ -2,19 +2,24 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "compiler/cli/child_process.h"
+#include "compiler/check/text_rules.h"
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/hand_over.h"
-#include "compiler/cli/model_file.h"
-#include "compiler/cli/scratch_folder.h"
-#include "compiler/project/file_reader.h"
-#include "compiler/report/disagreements.h"
+#include "compiler/cli/scratch_project.h"
+#include "compiler/diff/disagreements.h"
+#include "compiler/diff/model_file.h"
+#include "compiler/driver/workspace.h"
 #include "compiler/report/wording.h"
+#include "compiler/system/child_process.h"
+#include "compiler/system/files.h"
 #include "compiler/system/output_file.h"
 
 namespace floe {
@@ -42,31 +47,34 @@ std::string indented(std::string_view text) {
 
 // Empty after a failure. Either way it prints the outcome.
 std::optional<Record> record(const std::string& compiler, const fs::path& interpreter,
-                             const Options& options) {
-  const ScratchFolder results;
-  const ProjectRequest& project = options.compilation.project;
-  Child child{
-      .words = python_command(interpreter, "floe_inmanta.record"),
-      .folder = project.path.empty() ? "." : project.path,
-      .variables = {{"FLOE_COMPILER", "0"},    // Or floe might be compared with itself.
-                    {"PYTHONHASHSEED", "0"}},  // The exporter lists references in a set's order.
-  };
-  child.add({compiler, results.path(), "-f", project.main_file});
+                             const ScratchProject& scratch, Secrets& secrets) {
+  const Options& options = scratch.options();
+  const fs::path& results = scratch.copy().folder();
+  Child child = scratch.copy().python_child(python_command(interpreter, "floe_inmanta.record"));
+  child.folder = fs::current_path();
+  child.variables["FLOE_COMPILER"] = "0";  // Or floe might be compared with itself.
+  child.add({compiler, results, "-f", options.compilation.project.main_file});
   if (options.settings.environment) child.add({"-e", *options.settings.environment});
   const ChildResult result = run_child(child);
-  if (options.settings.verbosity > 0) print_message(result.output);
+  for (const auto& [id, password] : scratch.copy().passwords()) secrets.add(password);
+  const auto shown = [&](const std::string& text) {
+    return scratch.process().as_shown(options.shows_secrets ? text : secrets.mask(text));
+  };
+  if (options.settings.verbosity > 0) print_message(shown(result.output));
   if (!result.succeeded()) {
     const std::string error =
-        read_bytes(results.path() / "error.txt")
-            .value_or(fmt::format("{}it ended with status {}", result.output, result.status));
-    print_output(fmt::format("{} failed:\n{}\n", compiler, indented(error)));
+        read_bytes(results / "error.txt")
+            .value_or(fmt::format("{}it ended with status {}\n", result.output, result.status));
+    print_output(fmt::format("{} failed:\n{}", compiler, indented(shown(error))));
     return std::nullopt;
   }
   const Limits& limits = options.compilation.limits;
-  Record found{read_model_file(results.path() / "model.json", limits, ExportDetail::kExact),
-               read_model_file(results.path() / "resources.json", limits, ExportDetail::kExact),
+  Record found{read_model_file(results / "model.json", limits, ExportDetail::kExact),
+               read_model_file(results / "resources.json", limits, ExportDetail::kExact),
                {}};
-  found.summary = read_json_file(results.path() / "summary.json", found.model.model->values());
+  found.summary = read_json_file(results / "summary.json", found.model.model->values());
+  secrets.add_model(found.model.model->snapshot());
+  secrets.add_model(found.resources.model->snapshot());
   print_output(fmt::format("{:13} {} instances, {} resources, compiled in {:.2f} s of CPU\n",
                            compiler + ":", found.model.model->snapshot().instances.size(),
                            found.resources.model->snapshot().instances.size(),
@@ -86,6 +94,29 @@ RelationOrders orders_in(Value summary) {
   return orders;
 }
 
+// A length, a hash or a failure that follows from such a string does not show its cause.
+void point_to_misread_string(const ScratchProject& scratch, const Process& process) {
+  const Options& options = scratch.options();
+  ProjectRequest request = options.compilation.project;
+  request.python_path =
+      process.python ? process.python->python_path : own_python_environment().python_path;
+  Workspace workspace;
+  SourceMap sources;
+  Diagnostics diagnostics;  // The compiles have told of them.
+  const std::shared_ptr<const Project> project =
+      workspace.load(request, options.compilation.limits, sources, diagnostics);
+  if (project == nullptr) return;
+  Findings findings;
+  for (const Unit& unit : project->units) check_text_is_ascii(*unit.file->source, findings);
+  const std::vector<Finding> found = std::move(findings).take();
+  if (found.empty()) return;
+  const Diagnostic& first = found.front().diagnostic;
+  print_output(
+      fmt::format("note: this may be the cause: at {}, {}, and floe as it is written\n"
+                  "help: `floe check` lists such strings\n",
+                  scratch.process().as_shown(sources.location(first.span)), first.message));
+}
+
 }  // namespace
 
 int crosscheck_command(const Options& options, const Process& process) {
@@ -93,22 +124,35 @@ int crosscheck_command(const Options& options, const Process& process) {
   if (const auto root = find_project_root(options.compilation.project); !root.ok()) {
     throw CommandError(std::string(root.status().message()));
   }
-  const std::optional<Record> theirs = record("inmanta-core", interpreter, options);
-  const std::optional<Record> ours = record("floe", interpreter, options);
-  if (!theirs || !ours) return kExitFault;
+  // The plugins run in the children, so an interpreter of this process need not enter the copy.
+  ScratchProject scratch(options, Process());
+  Secrets secrets;
+  const std::optional<Record> theirs = record("inmanta-core", interpreter, scratch, secrets);
+  scratch.renew();
+  const std::optional<Record> ours = record("floe", interpreter, scratch, secrets);
+  if (!theirs || !ours) {
+    if (theirs || ours) point_to_misread_string(scratch, process);
+    return kExitFault;
+  }
 
   const std::array models = {theirs->model.model->snapshot(), ours->model.model->snapshot()};
   const std::array exports = {theirs->resources.model->snapshot(),
                               ours->resources.model->snapshot()};
+  const Comparison of_models(models[kLeft], models[kRight], {.has_variables = true});
+  const Comparison of_exports(exports[kLeft], exports[kRight], {});
+  const Secrets* masked = options.shows_secrets ? nullptr : &secrets;
+  Wording instances(of_models, Subject::kInstances, masked);
+  Wording resources(of_exports, Subject::kResources, masked);
   const Disagreements found =
-      find_disagreements(Comparison(models[kLeft], models[kRight], {.has_variables = true}),
-                         Comparison(exports[kLeft], exports[kRight], {}), orders_in(ours->summary),
+      find_disagreements(instances, resources, orders_in(ours->summary),
                          options.settings.extended_errors ? SIZE_MAX : kMostShown);
   for (const Disagreement& next : found.shown) {
     print_output(fmt::format("{}\n  inmanta-core: {}\n  floe:         {}\n", next.subject,
                              next.sides[kLeft], next.sides[kRight]));
-    for (const std::string& note : next.notes) print_output(fmt::format("  note: {}\n", note));
+    for (const std::string& note : next.notes)
+      print_output(fmt::format("  note: {}\n", scratch.process().as_shown(note)));
   }
+  if (found.count != 0) point_to_misread_string(scratch, process);
   const size_t hidden = found.count - found.shown.size();
   print_output(fmt::format("{}{}\n",
                            found.count == 0 ? "no differences" : counted(found.count, "difference"),

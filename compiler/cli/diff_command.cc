@@ -2,81 +2,71 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
 #include <memory>
+#include <optional>
 #include <tuple>
 
 #include "compiler/cli/diff_side.h"
 #include "compiler/cli/exit_status.h"
-#include "compiler/cli/scratch_folder.h"
+#include "compiler/cli/stack.h"
 #include "compiler/cli/terminal.h"
-#include "compiler/report/changes_json.h"
-#include "compiler/report/changes_text.h"
+#include "compiler/diff/formats.h"
+#include "compiler/diff/sides.h"
 #include "compiler/system/output_file.h"
 
 namespace floe {
 namespace {
 
-using Sides = std::array<std::unique_ptr<DiffSide>, 2>;
-
-Subject choose_subject(const Sides& sides, const Options& options) {
-  const auto holds = [](Subject subject) {
-    return [subject](const auto& side) { return side->file_subject() == subject; };
-  };
-  if (!options.compares_resources && std::ranges::none_of(sides, holds(Subject::kResources))) {
-    return Subject::kInstances;
+void show_messages(const Sides& sides, const Options& options) {
+  for (const Side side : {kLeft, kRight}) {
+    const SideResult& result = sides.result(side);
+    if (!result.model) {
+      print_error(fmt::format("`{}` does not compile", sides.name(side)));
+      print_message("\n");
+    }
+    if (!result.model || options.settings.verbosity > 0) {
+      print_message(options.shows_secrets ? result.messages
+                                          : sides.find_secrets().mask(result.messages));
+    }
   }
-  if (const auto* dump = std::ranges::find_if(sides, holds(Subject::kInstances));
-      dump != sides.end()) {
-    throw WrongCall(
-        fmt::format("`{}` is a dump, which has no resources to compare", (*dump)->name()),
-        "give the project, or the file that `floe export -j` writes");
-  }
-  return Subject::kResources;
 }
 
-// Both in one place, as a model may hold its own path.
-bool compile(const Sides& sides, Subject subject) {
-  const auto files = std::ranges::count_if(
-      sides, [](const auto& side) { return side->file_subject().has_value(); });
-  if (files == 2) return true;
-  const ScratchFolder scratch;
-  bool succeeded = true;
-  for (const auto& side : sides) {
-    if (!side->file_subject()) succeeded &= side->compile(subject, files == 0, scratch.path());
+int show_changes(const Sides& sides, const Options& options) {
+  const Snapshot old_model = sides.model(kLeft);
+  const Snapshot new_model = sides.model(kRight);
+  const Comparison comparison(old_model, new_model, {.has_variables = options.diff.has_variables});
+  std::optional<Secrets> secrets;
+  if (!options.shows_secrets && !comparison.is_same()) secrets = sides.find_secrets();
+  Wording wording(comparison, sides.subject(), secrets ? &*secrets : nullptr, &sides.uploads());
+  const ChangeList list = list_changes(wording, options.diff.patterns);
+  const Grouping grouping =
+      options.settings.extended_errors ? Grouping::kNone : Grouping::kOfEqualChanges;
+  if (options.format == Format::kJson) {
+    write_json(wording, list, print_output);
+  } else if (options.format == Format::kMarkdown) {
+    write_markdown(wording, list, grouping, print_output);
+  } else {
+    write_text(wording, list, grouping, output_colour(), print_output);
   }
-  return succeeded;
+  return list.empty() ? kExitSuccess : kExitChanged;
 }
 
 }  // namespace
 
 int diff_command(const Options& options, const Process& process) {
-  Sides sides = {std::make_unique<DiffSide>(options.sides[kLeft], options, process),
-                 std::make_unique<DiffSide>(options.sides[kRight], options, process)};
-  const Subject subject = choose_subject(sides, options);
-  if (!compile(sides, subject)) return kExitFault;
-  StoredModel* const old_file = sides[kLeft]->stored();
-  StoredModel* const new_file = sides[kRight]->stored();
-  if (old_file != nullptr && new_file != nullptr &&
-      !(old_file->knows_its_objects() && new_file->knows_its_objects())) {
-    old_file->forget_objects();
-    new_file->forget_objects();
-  }
-
-  const Snapshot old_model = sides[kLeft]->snapshot();
-  const Snapshot new_model = sides[kRight]->snapshot();
-  const Comparison comparison(old_model, new_model, {.has_variables = options.compares_variables});
-  if (options.format == Format::kJson) {
-    write_changes_json(comparison, subject, print_output);
-  } else {
-    write_changes(comparison, subject, output_colour(), print_output);
-  }
-  for (auto& side : sides) {
-    // The system frees a model faster than its destructors do.
-    if (process.exits_afterwards) std::ignore = side.release();
-  }
-  return comparison.is_same() ? kExitSuccess : kExitFault;
+  auto sides = std::make_unique<Sides>(find_operands(options.diff.operands),
+                                       options.diff.has_resources, options.compilation.limits);
+  const bool have_compiled = sides->compile(
+      [&](const SideRequest& request) { return compile_side(request, options, process); },
+      main_stack_bytes());
+  show_messages(*sides, options);
+  if (!have_compiled) return kExitNotCompared;
+  sides->make_comparable();
+  sides->remove_copies();
+  const int status = show_changes(*sides, options);
+  // The system frees a model faster than its destructors do.
+  if (process.exits_afterwards) std::ignore = sides.release();
+  return status;
 }
 
 }  // namespace floe

@@ -8,8 +8,8 @@
 #include <filesystem>
 #include <utility>
 
-#include "compiler/cli/child_process.h"
 #include "compiler/cli/exit_status.h"
+#include "compiler/system/child_process.h"
 
 namespace floe {
 namespace {

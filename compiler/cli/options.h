@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -19,6 +18,7 @@ enum class Command : uint8_t {
   kCheck,
   kCheckOrder,
   kDiff,
+  kDiffSide,
   kWhy,
   kExport,
   kCrosscheck,
@@ -27,7 +27,7 @@ enum class Command : uint8_t {
   kStopDaemon
 };
 
-enum class Format : uint8_t { kText, kJson, kGithub };
+enum class Format : uint8_t { kText, kJson, kGithub, kMarkdown };
 
 // What `floe compile` writes. An empty path asks for nothing, and "-" is standard output.
 struct Outputs {
@@ -38,6 +38,13 @@ struct Outputs {
   bool stats = false;
   bool profile = false;
   bool suggest_policy = false;
+};
+
+struct DiffOptions {
+  std::vector<std::string> operands;
+  std::vector<std::string> patterns;  // Of --only.
+  bool has_resources = false;
+  bool has_variables = false;
 };
 
 // A command line, parsed.
@@ -51,9 +58,9 @@ struct Options {
   std::vector<std::string> paths;  // For `check`, as are the next two.
   std::vector<std::string> ignored_warnings;
   bool fixes = false;
-  std::array<std::string, 2> sides;  // For `diff`, as are the next two.
-  bool compares_resources = false;
-  bool compares_variables = false;
+  DiffOptions diff;
+  std::string scratch;  // For `diff-side`: the folder of its scratch copy.
+  bool shows_secrets = false;
   std::string question;                     // For `why`.
   uint32_t idle_seconds = 3600;             // After which a daemon ends.
   uint32_t seeds = 8;                       // For `check-order`.

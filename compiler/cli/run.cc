@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <iterator>
 #include <limits>
 #include <string_view>
 
@@ -76,7 +75,9 @@ void Run::plan(CodeReader& reader) {
 CompilationOptions Run::locate_python() {
   CompilationOptions request = options_.compilation;
   const auto append = [&](const std::vector<fs::path>& folders) {
-    std::ranges::copy(folders, std::back_inserter(request.project.python_path));
+    for (const fs::path& folder : folders) {
+      request.project.python_path.push_back(process_.import_folder(folder));
+    }
   };
   if (process_.python) {
     append(process_.python->python_path);
@@ -106,6 +107,7 @@ void Run::run(CompilationOptions& request) {
 }
 
 // A signal must not lose what the model has printed. Where Python runs, its host sees to that.
+// What is printed in a scratch copy is no result.
 void Run::run_and_show_progress(CompilationOptions& request) {
   const std::optional<PythonRuntime>& python = process_.python;
   std::optional<SignalDelay> delay;
@@ -115,7 +117,7 @@ void Run::run_and_show_progress(CompilationOptions& request) {
       if (python && python->poll) {
         python->poll();
       }
-      if (!python && progress.has_deferred_output && !delay) {
+      if (!python && process_.scratch == nullptr && progress.has_deferred_output && !delay) {
         delay.emplace();
       }
       if (SignalDelay::has_signal()) {
@@ -191,12 +193,12 @@ std::string Run::render(std::span<const Diagnostic> diagnostics) const {
   }
   std::vector<Diagnostic> masked(diagnostics.begin(), diagnostics.end());
   for (Diagnostic& diagnostic : masked) {
-    mask_secrets(diagnostic, secrets());
+    if (!options_.shows_secrets) mask_secrets(diagnostic, secrets());
   }
-  return render_all(
+  return process_.as_shown(render_all(
       masked, compilation_.sources(), message_colour(),
       options_.settings.extended_errors ? std::numeric_limits<size_t>::max() : kMostDiagnostics,
-      secrets());
+      secrets()));
 }
 
 }  // namespace floe

@@ -29,4 +29,10 @@ uint32_t reserve_stack(uint32_t nesting) {
   return std::min<rlim_t>(nesting, limit.rlim_cur / 2 / kStackBytesPerLevel);
 }
 
+size_t main_stack_bytes() {
+  rlimit limit{};
+  getrlimit(RLIMIT_STACK, &limit);
+  return std::min<size_t>(limit.rlim_cur, stack_bytes(kMostNesting));
+}
+
 }  // namespace floe

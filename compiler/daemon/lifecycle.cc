@@ -14,6 +14,7 @@
 #include <thread>
 
 #include "compiler/daemon/fingerprint.h"
+#include "compiler/system/child_process.h"
 
 namespace floe::daemon {
 namespace {

@@ -53,6 +53,9 @@ int run_command(const std::vector<std::string>& arguments,
   runtime.run_export = [&](const Options& options) {
     return run_export(Options(options)).cast<int>();
   };
+  runtime.enter_scratch_copy = [](const std::filesystem::path& folder) {
+    py::module_::import("floe_inmanta.scratch").attr("enter")(py::bytes(folder.native()));
+  };
   return run_command_line(
       arguments, {.python = std::move(runtime), .exits_afterwards = true, .workspace = &workspace});
 }

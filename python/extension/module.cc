@@ -19,6 +19,7 @@
 #include "python/extension/descriptions.h"
 #include "python/extension/huge_pages.h"
 #include "python/extension/reports.h"
+#include "python/extension/scratch.h"
 #include "python/extension/session.h"
 #include "python/extension/shortcuts/bindings.h"
 #include "python/extension/shutdown.h"
@@ -185,5 +186,6 @@ PYBIND11_MODULE(_native, module) {
   floe::python::define_options(module);
   floe::python::define_compiles(module);
   floe::python::define_daemon(module);
+  floe::python::define_scratch_copy(module);
   floe::python::define_shortcuts(module);
 }

@@ -106,6 +106,20 @@ class Area:
     TEMPLATES: ClassVar[Area]
     CALLS: ClassVar[Area]
 
+class Access:
+    READ: ClassVar[Access]
+    LIST: ClassVar[Access]
+    SCAN: ClassVar[Access]
+    WRITE: ClassVar[Access]
+    MOVE: ClassVar[Access]
+
+class ScratchCopy:
+    def __init__(self, folder: bytes, /) -> None: ...
+    def provide(self, path: bytes, access: Access, follows_link: bool, /) -> bytes | None: ...
+    def import_folder(self, folder: bytes, /) -> bytes: ...
+    def prepare_for_program(self) -> None: ...
+
+def write_compile_notes(session: Session, folder: bytes, /) -> None: ...
 def run_command(
     arguments: Sequence[bytes],
     python_path: Sequence[bytes],

@@ -8,7 +8,7 @@ from inmanta.config import Config
 from inmanta.warnings import WarningsManager
 
 from floe_inmanta import _native, descriptions
-from floe_inmanta.core import core_project, loading, project, registries
+from floe_inmanta.core import core_project, loading, project
 from floe_inmanta.host import Host
 
 _SERVER_OPTIONS = {
@@ -25,6 +25,7 @@ class Hosts:
     """One for each compile of the command."""
 
     def __init__(self, options: _native.Options) -> None:
+        self._last: Host | None = None
         self._options = options
         self._project: project.Project | None = None
         WarningsManager.apply_config({"default": options.warnings})
@@ -32,17 +33,19 @@ class Hosts:
             sys.stdout = sys.stderr
 
     def make(self) -> Host:
-        return Host(
+        # `check-order` compiles again.
+        if self._last is not None and self._last.undo() and self._project is not None:
+            self._project.loaded = False
+        self._last = Host(
             self._open_project, shows_all_frames=self._options.shows_all, takes_warnings=True
         )
+        return self._last
 
     def _open_project(self, described: descriptions.Project) -> project.Project:
         os.chdir(described.working_folder)
         if self._project is None:
             _configure(self._options)
             self._project = loading.open_project(described)
-        else:  # `check-order` compiles again.
-            registries.reset_module_state()
         return self._project
 
 

@@ -9,6 +9,19 @@ from floe_inmanta import _native
 # Shared by all compiles of the process, so that each file is parsed once.
 WORKSPACE = _native.Workspace()
 
+_ANY_COPY = "<scratch copy>"
+# The part of each path in this process's scratch copy that is new for each command.
+scratch_name = _ANY_COPY
+
+
+def for_any_copy(text: str) -> str:
+    """What is kept on disk under such a text holds for the next scratch copy too."""
+    return text.replace(scratch_name, _ANY_COPY)
+
+
+def for_this_copy(text: str) -> str:
+    return text.replace(_ANY_COPY, scratch_name)
+
 
 def python_path() -> list[bytes]:
     """The folders that may hold `inmanta_plugins/` or inmanta-core."""

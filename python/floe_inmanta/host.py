@@ -40,6 +40,7 @@ class Host:
         self._takes_warnings = takes_warnings
         self._callers: list[PluginCaller] = []
         self._registries: registries.Registries | None = None
+        self._loaded_registries: registries.Registries | None = None  # It outlasts finish().
         self._attempts = 0
         self._until_finished = ExitStack()
 
@@ -58,7 +59,7 @@ class Host:
             self._load_modules = partial(self._load_plugins, project, described, before_loading)
             self._until_finished.enter_context(self._effects.watching())
             self._load_modules()
-            self._registries = before_loading
+            self._registries = self._loaded_registries = before_loading
         except Exception as error:
             self.failures.report(error)
             return []
@@ -131,6 +132,15 @@ class Host:
                     self.bind()
             except Exception as error:
                 self.failures.report(error, "cannot load the modules again for a restart: ")
+
+    def undo(self) -> bool:
+        """Lets the next compile start afresh, as a restart does. True if the modules are gone."""
+        registries.reset_module_state()
+        if self._loaded_registries is None:
+            return False
+        is_unloaded = self._modules.unload(self._effects.libraries)
+        self._loaded_registries.undo_attempt(is_unloaded, keeps_finalizers=False)
+        return is_unloaded
 
     def lasting_effects(self) -> list[descriptions.Note]:
         """If there are none, the rest of the attempt is kept from having any."""

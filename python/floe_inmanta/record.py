@@ -1,12 +1,14 @@
 """Compiles the current project with one compiler, for `floe crosscheck` and `floe diff`.
 
-It writes model.json as a dump, resources.json as an export, and summary.json, or else error.txt.
+It runs in a scratch copy, in whose folder it writes model.json as a dump, resources.json as an
+export, and summary.json, or else error.txt.
 With --uploads it also writes uploads.json: an object that has, by hash, each text that the export
 would upload. A file that is not UTF-8 is left out.
 """
 
 import argparse
 import json
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -14,18 +16,23 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from floe_inmanta import commands, startup
+from floe_inmanta import _native, commands, scratch, startup
 from floe_inmanta.core import fit
 
 
-def _import_compiler(name: str) -> Callable[[], Any]:
-    """Imports what each compiler's own command does, because that is part of its time."""
+def _import_compiler(name: str) -> tuple[Callable[[str], object], Callable[[], Any]]:
+    """How to open the project, and how to compile it.
+
+    It imports what each compiler's own command does, because that is part of its time.
+    """
     if name == "inmanta-core":
-        from inmanta.app import do_compile
-    else:
-        with startup.importing_core():
-            from floe_inmanta.seam import do_compile
-    return do_compile
+        from inmanta import app, module
+
+        return module.Project.get, app.do_compile
+    with startup.importing_core():
+        from floe_inmanta import seam
+        from floe_inmanta.core import project
+    return project.open_nearest, seam.do_compile
 
 
 def _export(options: argparse.Namespace, types: dict[str, Any], root: Any) -> dict[str, bytes]:
@@ -82,14 +89,14 @@ def _orders(types: dict[str, Any]) -> dict[str, Any]:
 
 def _record(options: argparse.Namespace) -> dict[str, bytes]:
     """By file."""
-    do_compile = _import_compiler(options.compiler)
-    from inmanta import module
+    scratch.enter(os.fsencode(options.folder))
+    open_project, do_compile = _import_compiler(options.compiler)
     from inmanta.config import Config
 
     Config.load_config(config_dir="/etc/inmanta/inmanta.d")
     if options.environment is not None:
         Config.set("config", "environment", options.environment)
-    module.Project.get(options.main_file)
+    open_project(options.main_file)
     types, root = do_compile()
     seconds = time.process_time()
     files = {}
@@ -99,6 +106,8 @@ def _record(options: argparse.Namespace) -> dict[str, bytes]:
         orders = _orders(types) if options.compiler == "floe" else {}
         files["model.json"] = json.dumps(Dump(types, root).document()).encode()
         files["summary.json"] = json.dumps({"seconds": seconds, "orders": orders}).encode()
+    else:
+        _native.write_compile_notes(types["std::Entity"].model.session, os.fsencode(options.folder))
     return files | _export(options, types, root)
 
 
@@ -120,7 +129,7 @@ def main() -> int:
         trace = getattr(error, "format_trace", None)
         text: str = trace(indent="  ") if trace else f"{type(error).__name__}: {error}"
         text = "\n".join([text.rstrip(), *getattr(error, "__notes__", ())])
-        (options.folder / "error.txt").write_text(text, errors="replace")
+        (options.folder / "error.txt").write_text(text + "\n", errors="replace")
         print(text, file=sys.stderr)
         return 1
     return 0

@@ -89,10 +89,10 @@ def test_diff_compares_references_unless_a_dump_has_only_their_types(sides):
 def test_diff_names_the_side_that_fails(sides, flags):
     folder = sides("", "x = probe::crash()")
     shutil.rmtree(folder / "old/data")
-    message = run("floe", "diff", "old", "new", *flags, cwd=folder, status=1).stderr
+    message = run("floe", "diff", "old", "new", *flags, cwd=folder, status=2).stderr
     assert message.startswith("error: `new` does not compile\n")
     assert "ZeroDivisionError" in message
-    assert "/stage" not in message
+    assert "/floe-" not in message
 
 
 def test_why_follows_what_a_plugin_returned(make_project):

@@ -166,6 +166,26 @@ hub = probe::Item(name="hub", content=std::json_dumps([item.name for item in hub
     )
 
 
+@pytest.mark.parametrize(
+    ("model", "certain", "possible"),
+    [
+        ('x = "Évry" + r"é"', 1, 1),
+        ('probe::Item(name="Liège", content="")', 4, 1),
+        ('x = std::length("Liège")', 0, 1),
+        ('std::assert(std::length("é") == 1)', 0, 1),
+        (
+            """x = [r"é", probe::evaluate("'floe_inmanta.host' in __import__('sys').modules")]""",
+            0,
+            0,
+        ),
+    ],
+)
+def test_crosscheck_names_a_misread_accent(make_project, model, certain, possible):
+    report = run("floe", "crosscheck", cwd=make_project(model), status=1).stdout
+    assert report.count("note: inmanta-core misreads text") == certain
+    assert report.count("note: this may be the cause: at main.cf:2:") == possible
+
+
 def test_crosscheck_reads_the_flags_before_it_compiles(make_project):
     done = run("floe", "crosscheck", cwd=make_project(""), status=2, FLOE_FLAGS="--max-nesting 0")
     assert "FLOE_FLAGS" in done.stderr

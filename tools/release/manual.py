@@ -42,12 +42,12 @@ A fault in the model or project, a limit, an output that cannot be written,
 a result that depends on the order, or two models that differ.
 .TP
 .B 2
-A wrong call.
+A wrong call, or a diff that could compare nothing.
 .SH EXAMPLES
 .nf
 floe compile \\-\\-dump model.json
 floe check \\-\\-warnings error
-floe diff HEAD .
+floe diff main...HEAD
 floe why 'Switch[name="leaf1"].mtu'
 floe check\\-order \\-\\-seeds 20
 .fi

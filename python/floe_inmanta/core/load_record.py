@@ -54,13 +54,13 @@ def key_of(project_path: str, described: descriptions.Project) -> bytes:
         [os.path.realpath(package) for package in installed if os.path.exists(package)],
         *_metadata(described.root),
     ]
-    return ascii(parts).encode()
+    return environment.for_any_copy(ascii(parts)).encode()
 
 
 def find(key: bytes) -> Record | None:
     if (content := DISK.get(key)) is None:
         return None
-    record = Record(*json.loads(content))
+    record = Record(*json.loads(environment.for_this_copy(content.decode())))
     return record if record.digest == _digest(record.folders, record.packages) else None
 
 
@@ -96,12 +96,12 @@ def make(key: bytes, load: Callable[[], Any]) -> None:
     digest = _digest(folders, packages)
     modules = {name: (each.path, list(each.get_plugin_files())) for name, each in found.items()}
     record = Record(project.modulepath, modules, logged, folders, packages, digest)
-    DISK.put(key, json.dumps(record).encode())
+    DISK.put(key, environment.for_any_copy(json.dumps(record)).encode())
 
 
 def _digest(folders: list[str], packages: list[str]) -> str:
     parts = [*map(list, map(_metadata, folders)), *map(list, map(_python_files, packages))]
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+    return hashlib.sha256(environment.for_any_copy(ascii(parts)).encode()).hexdigest()
 
 
 def _metadata(folder: str) -> Iterator[tuple[object, ...]]:

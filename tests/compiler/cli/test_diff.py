@@ -109,6 +109,7 @@ class Diff(FloeTest):
     + tags = {}
     + in Fabric[name="f"].switches
 
+Switch  1 added
 1 instance added, 0 changed, 0 removed, 9 unchanged.
 """,
         )
@@ -117,7 +118,8 @@ class Diff(FloeTest):
         shown = self.diff('Switch(name="a", mtu=9000)', 'Switch(name="a")')
         self.assertIn('~ Switch[name="a"]\n    ~ mtu = 9000 -> 1500\n\n', shown)
         self.assertIn(
-            "- Port(number=1, speed=10)\n    - number = 1\n    - speed = 10\n"
+            '- Port(number=1, speed=10) of Switch[name="a"].ports\n'
+            "    - number = 1\n    - speed = 10\n"
             '    - switch = Switch[name="a"]\n      made by Switch[name="a"]\n',
             shown,
         )
@@ -182,7 +184,7 @@ class Diff(FloeTest):
 
         self.assertEqual(
             self.diff(switch("old", 2), switch("new \x1b[2J", 3)).partition("\n\n")[0],
-            f"""\
+            """\
 ~ Switch[name="a"]
     ~ config:
           (7 unchanged lines)
@@ -193,12 +195,7 @@ class Diff(FloeTest):
           line 10
           line 11
           (8 unchanged lines)
-    ~ tags:
-          {{
-            "keep": "{"k" * 70}"
-        -   "list": [1, 2]
-        +   "list": [1, 3]
-          }}""",
+    ~ tags["list"] = [1, 2] -> [1, 3]""",
         )
 
     def test_json(self):
@@ -208,7 +205,8 @@ class Diff(FloeTest):
         ]
         self.assertEqual(result["counts"], {"added": 0, "changed": 1, "removed": 1, "unchanged": 8})
         self.assertEqual(
-            changed["fields"], {"tags": {"old": {}, "new": {"$$k": 1.0}, "order_only": False}}
+            changed["fields"],
+            {"tags": {"old": {}, "new": {"$$k": 1.0}, "paths": [["$k"]], "order_only": False}},
         )
         self.assertEqual((removed["action"], removed["name"]), ("removed", 'Switch[name="b"]'))
         self.assertEqual(removed["held_by"], [{"name": 'Fabric[name="f"]', "relation": "switches"}])
@@ -279,7 +277,7 @@ class Diff(FloeTest):
     def test_a_side_that_fails_is_named(self):
         self.project("a", "x = 1")
         self.project("b", "x = y")
-        result = self.floe("diff", "a", "b", status=1)
+        result = self.floe("diff", "a", "b", status=2)
         self.assertEqual(result.stdout, "")
         self.assertRegex(result.stderr, "(?s)^error: `b` does not compile\n.*main.cf:1:5")
 
@@ -301,7 +299,7 @@ class Diff(FloeTest):
         module("repo/shared/beside", 'mtu = 2\nstd::generate_password("new")')
         before = self.tree()
         shown = self.floe("diff", "HEAD", ".", cwd=self.folder / "repo/p", status=1).stdout
-        self.assertTrue(shown.startswith('~ Switch[name="b"]\n    ~ mtu = 1 -> 2\n\n0 inst'), shown)
+        self.assertTrue(shown.startswith('~ Switch[name="b"]\n    ~ mtu = 1 -> 2\n\nSwitch'), shown)
         self.assertEqual(self.tree(), before)
         self.assertEqual(list(self.folder.glob("tmp/floe-*")), [])
 
@@ -323,7 +321,7 @@ class Diff(FloeTest):
         self.project("a", SLOW)
         command = [FLOE, "diff", "a", "a", *NO_STEP_LIMIT]
         with subprocess.Popen(command, cwd=self.folder, env=self.env) as process:
-            while not list(self.folder.glob("tmp/floe-*/stage")):
+            while not list(self.folder.glob("tmp/floe-*/*/files")):
                 time.sleep(0.01)
             process.send_signal(signal.SIGTERM)
         self.assertEqual(process.returncode, -signal.SIGTERM)

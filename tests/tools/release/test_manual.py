@@ -36,6 +36,7 @@ class Manual(unittest.TestCase):
             return (self.share / name).read_text()
 
         manual = Path("docs/command-line.md").read_text() + Path("docs/authoring.md").read_text()
+        manual += Path("docs/diff.md").read_text().replace("--body-file", "")  # That one is gh's.
         self.assertIn("--max-nesting", self.flags)
         for text in [
             read("man/man1/floe.1").replace("\\-", "-"),
@@ -58,17 +59,24 @@ class Manual(unittest.TestCase):
         for key in json.loads((self.share / "stats.json").read_text()):
             self.assertIn(f"`{key}`", page)
 
-    def test_the_sessions_of_the_authoring_page_are_real(self):
+    def test_the_sessions_of_the_authoring_pages_are_real(self):
         project = shutil.copytree("examples/campus", self.share / "campus")
         path = f"{Path(FLOE).absolute().parent}:{os.environ['PATH']}"
-        page = Path("docs/authoring.md").read_text()
+        page = Path("docs/authoring.md").read_text() + Path("docs/diff.md").read_text()
+        author = {
+            f"GIT_{role}_{part}": "a"
+            for role in ("AUTHOR", "COMMITTER")
+            for part in ("NAME", "EMAIL")
+        }
         blocks = re.findall(r"```console\n(.*?)```", page, re.DOTALL)
         self.assertEqual(len(blocks), 3)
         for block in blocks:
             shutil.copy("examples/campus/main.cf", project / "main.cf")
             commands = re.findall(r"^\$ (.*)\n", block, re.MULTILINE)
             script = "exec 2>&1\n" + "\n".join(commands) + "\ntrue"
-            shown = output_of("bash", "-c", script, cwd=project, env=os.environ | {"PATH": path})
+            shown = output_of(
+                "bash", "-c", script, cwd=project, env=os.environ | author | {"PATH": path}
+            )
             self.assertEqual(shown, re.sub(r"(?m)^\$ .*\n", "", block))
 
     def test_every_warning_is_in_the_manual(self):
