@@ -1,9 +1,12 @@
 #include "compiler/check/literal_checker.h"
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
 
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 #include "compiler/eval/constraint_evaluator.h"
 #include "compiler/plugins/plugin.h"
@@ -111,6 +114,10 @@ struct LiteralChecker::Evaluator final : Memory, eval::ConstraintEvaluator {
 
   const Program& program;
   const Linkage& linkage;
+  // By the list's bits, and by the parts of a type that decide on a list.
+  absl::flat_hash_map<std::tuple<uint64_t, Type::Base, const Typedef*, bool>,
+                      std::optional<Mismatch>>
+      list_verdicts;
 };
 
 LiteralChecker::LiteralChecker(const Types& types) : types_(types) {}
@@ -126,7 +133,13 @@ LiteralChecker::Evaluator& LiteralChecker::evaluator() {
 void LiteralChecker::note_edit() { evaluator_ = nullptr; }
 
 std::optional<Mismatch> LiteralChecker::refusal(const Type& type, Value literal) try {
-  return check_type(type, literal, evaluator());
+  if (!literal.is(Value::Tag::kList)) return check_type(type, literal, evaluator());
+  // Many statements may name one long list.
+  auto& verdicts = evaluator().list_verdicts;
+  const std::tuple key(literal.bits(), type.base, type.named, type.is_list);
+  if (const auto known = verdicts.find(key); known != verdicts.end()) return known->second;
+  const std::optional<Mismatch> mismatch = check_type(type, literal, evaluator());
+  return verdicts[key] = mismatch;
 } catch (const LimitExceeded&) {
   return std::nullopt;
 }

@@ -1,7 +1,6 @@
 #include "compiler/diagnostics/suggest.h"
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -14,32 +13,52 @@ namespace {
 // Longer names get no suggestion, because the distance is quadratic.
 constexpr size_t kLongestName = 200;
 
-// Insertions, deletions, replacements and swaps of neighbours. Case makes no difference.
-size_t edit_distance(std::string_view a, std::string_view b) {
-  // Names in one namespace start alike, and that part can be long.
-  const size_t shared = std::ranges::mismatch(a, b).in1 - a.begin();
-  a.remove_prefix(shared);
-  b.remove_prefix(shared);
-  const auto same = [&](size_t i, size_t j) {
-    return absl::ascii_tolower(a[i - 1]) == absl::ascii_tolower(b[j - 1]);
-  };
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  std::vector<size_t> above = row;
-  std::vector<size_t> two_above = row;
-  for (size_t i = 1; i <= a.size(); ++i) {
-    std::swap(two_above, above);
-    std::swap(above, row);
-    row[0] = i;
-    for (size_t j = 1; j <= b.size(); ++j) {
-      row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (same(i, j) ? 0 : 1)});
-      if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) {
-        row[j] = std::min(row[j], two_above[j - 2] + 1);
+// The distances from one name to others, in insertions, deletions, replacements and swaps of
+// neighbours. Case makes no difference.
+class EditDistance {
+ public:
+  explicit EditDistance(std::string_view name) : name_(name), cells_(3 * (name.size() + 1)) {}
+
+  // Once it is certain to be over `limit`, it gives any number that is.
+  size_t to(std::string_view other, size_t limit) {
+    // Names in one namespace start alike, and that part can be long.
+    const char* a = other.data();
+    const char* b = name_.data();
+    size_t height = other.size();
+    size_t width = name_.size();
+    for (; height != 0 && width != 0 && *a == *b; ++a, ++b, --height) --width;
+
+    size_t* row = cells_.data();
+    size_t* above = row + width + 1;
+    size_t* two_above = above + width + 1;
+    for (size_t j = 0; j <= width; ++j) row[j] = j;
+    for (size_t i = 1; i <= height; ++i) {
+      two_above = std::exchange(above, std::exchange(row, two_above));
+      size_t least = row[0] = i;
+      for (size_t j = 1; j <= width; ++j) {
+        size_t cost = above[j - 1] + (is_same(a[i - 1], b[j - 1]) ? 0 : 1);
+        if (above[j] < cost) cost = above[j] + 1;
+        if (row[j - 1] < cost) cost = row[j - 1] + 1;
+        if (i > 1 && j > 1 && two_above[j - 2] + 1 < cost && is_same(a[i - 1], b[j - 2]) &&
+            is_same(a[i - 2], b[j - 1])) {
+          cost = two_above[j - 2] + 1;
+        }
+        row[j] = cost;
+        if (cost < least) least = cost;
       }
+      if (least > limit) return least;
     }
+    return row[width];
   }
-  return row.back();
-}
+
+ private:
+  static bool is_same(char left, char right) {
+    return left == right || ((left ^ right) == ' ' && absl::ascii_isalpha(left));
+  }
+
+  std::string_view name_;
+  std::vector<size_t> cells_;  // Three rows of the table.
+};
 
 // A shared namespace is no evidence of a slip: `std::foo` is not near `std::len`.
 std::string_view last_segment(std::string_view name) { return name.substr(name.rfind(':') + 1); }
@@ -50,11 +69,12 @@ std::string did_you_mean(std::string_view typed, std::span<const std::string_vie
   if (typed.size() > kLongestName) return "";
   const size_t tolerance = (last_segment(typed).size() + 1) / 3;
   std::optional<std::pair<size_t, std::string_view>> best;
+  EditDistance distance(typed);
   for (const std::string_view candidate : candidates) {
     const size_t gap =
         std::max(typed.size(), candidate.size()) - std::min(typed.size(), candidate.size());
     if (candidate == typed || gap > tolerance) continue;
-    const std::pair match(edit_distance(typed, candidate), candidate);
+    const std::pair match(distance.to(candidate, best ? best->first : tolerance), candidate);
     if (match.first <= tolerance && (!best || match < *best)) best = match;
   }
   return best ? "did you mean `" + std::string(best->second) + "`?" : "";
