@@ -38,7 +38,8 @@ FULL = [
     Group(("back", "joint", "born"), 3000, 3, 0),
     Group(("islands",), 3000, 5),
     Group(("chain", "ladder", "layered", "tree"), 3000, 5, most_attempts=3),
-    *(Group(("cycle",), lists, 10, 0, most_attempts=100) for lists in (3, 50, 300, 3000)),
+    Group(("cycle",), 3, 10, 0, most_attempts=8),
+    *(Group(("cycle",), lists, 10, 0, most_attempts=100) for lists in (50, 300, 3000)),
 ]
 
 
