@@ -325,11 +325,15 @@ void add_diff_side(CLI::App& app, Options& options) {
 
 void add_why(CLI::App& app, Options& options) {
   CLI::App& command = *app.add_subcommand("why", "Show where a value of the model comes from");
-  command.add_option("EXPRESSION", options.question, R"(Such as 'Switch[name="leaf1"].mtu')")
+  command
+      .add_option("EXPRESSION", options.question,
+                  R"(Such as 'Switch[name="leaf1"].mtu', or the id of a resource)")
       ->required()
       ->type_name("");
   add_compiling_flags(command, options);
-  command.get_option("-X")->description("Show every error, and long trails whole");
+  command.get_option("-X")->description("Show every error, and long trails and lists whole");
+  add_format(command, options, {"text", "json"}, "How to write the answer (default: text)");
+  add_secrets_flag(command, options);
   command.callback([&] { options.command = Command::kWhy; });
 }
 

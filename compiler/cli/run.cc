@@ -164,6 +164,15 @@ const Secrets& Run::secrets() const {
   return *secrets_;
 }
 
+std::optional<std::string> Run::resource_id(const Entity& type, Instance& instance) const {
+  for (auto host = hosts_.rbegin(); host != hosts_.rend(); ++host) {
+    if (std::optional<std::string> id = (*host)->resource_id(type, instance)) {
+      return id;
+    }
+  }
+  return std::nullopt;
+}
+
 void Run::require_writable_model() const {
   require_writable(model_ == nullptr ? 0 : model_->greatest_weight());
 }

@@ -44,6 +44,9 @@ class Run {
   [[nodiscard]] const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
   // Found on the first call. diagnostics() and render() mask them.
   [[nodiscard]] const Secrets& secrets() const;
+  // As PluginHost::resource_id(), from the last host that knows it.
+  [[nodiscard]] std::optional<std::string> resource_id(const Entity& type,
+                                                       Instance& instance) const;
   // Draws diagnostics on the files of this compile, for standard error.
   [[nodiscard]] std::string render(std::span<const Diagnostic> diagnostics) const;
 

@@ -1,25 +1,57 @@
 #include "compiler/cli/why_command.h"
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <tuple>
 
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/run.h"
 #include "compiler/cli/terminal.h"
-#include "compiler/report/diagnostics.h"
+#include "compiler/diagnostics/masking.h"
+#include "compiler/diagnostics/render.h"
 #include "compiler/system/output_file.h"
 #include "compiler/why/answer.h"
 
 namespace floe {
 namespace {
 
-constexpr size_t kMostCreators = 10;
+constexpr size_t kMostCandidates = 10;
 
-void show_errors(const Question& question) {
-  print_message(
-      render_all(question.diagnostics().all(), question.sources(), message_colour(), 1, {}));
+// Gives the error as it was shown.
+Diagnostic show_error(const Question& question, const Secrets* secrets) {
+  Diagnostic error =
+      *std::ranges::find(question.diagnostics().all(), Severity::kError, &Diagnostic::severity);
+  if (secrets != nullptr) mask_secrets(error, *secrets);
+  print_message(render(error, question.sources(), message_colour()));
+  return error;
+}
+
+// False if the model has no such value.
+bool answer(Question& question, const Run& run, const History& history, const Options& options,
+            const Process& process) {
+  const bool is_whole = options.settings.extended_errors;
+  const Secrets* secrets = options.shows_secrets ? nullptr : &run.secrets();
+  ValueArena values(options.compilation.limits);
+  Masker masker(secrets, values);
+  const Sink sink = [&](std::string_view text) { print_output(process.as_shown(text)); };
+  const std::unique_ptr<AnswerFormat> format =
+      options.format == Format::kJson ? make_json_format(sink, masker) : make_text_format(sink);
+
+  const std::optional<Topic> topic =
+      question.find_in(run.compilation(), std::bind_front(&Run::resource_id, &run),
+                       is_whole ? SIZE_MAX : kMostCandidates);
+  if (topic) {
+    run.require_writable(topic->value.weight());
+    write_answer(question.text(), *topic, run.compilation(), history, is_whole, masker, *format);
+  } else {
+    format->refuse(masker.text(question.text()), show_error(question, secrets));
+  }
+  return topic.has_value();
 }
 
 }  // namespace
@@ -27,28 +59,23 @@ void show_errors(const Question& question) {
 int why_command(const Options& options, const Process& process) {
   Question question(options.question, options.compilation.limits);
   if (question.diagnostics().has_errors()) {
-    show_errors(question);
+    show_error(question, nullptr);
     return kExitWrongCall;
   }
   History history;
   auto run = std::make_unique<Run>(options, process);
   run->compile(&history);
   const Compilation& compilation = run->compilation();
-  if (options.settings.verbosity > 0) print_message(compilation.output());
+  if (options.settings.verbosity > 0) {
+    print_message(options.shows_secrets ? compilation.output()
+                                        : run->secrets().mask(compilation.output()));
+  }
   print_message(run->render(run->diagnostics()));
   if (compilation.last_attempt() == nullptr) return kExitFault;
 
-  const std::optional<Topic> topic =
-      question.find_in(compilation.program(), *compilation.last_attempt());
   print_message(run->diagnostics().empty() ? "" : "\n");
-  if (topic) {
-    run->require_writable(topic->value.weight());
-    write_answer(question.text(), *topic, compilation, history,
-                 options.settings.extended_errors ? SIZE_MAX : kMostCreators, print_output);
-  } else {
-    show_errors(question);
-  }
-  const bool succeeded = topic && run->model() != nullptr;
+  const bool succeeded =
+      answer(question, *run, history, options, process) && run->model() != nullptr;
   if (process.exits_afterwards) {
     std::ignore = run.release();  // The system frees a model faster than its destructors do.
   }

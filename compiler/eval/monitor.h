@@ -10,6 +10,10 @@
 namespace floe {
 
 struct Body;
+struct Node;
+namespace eval {
+struct Frame;
+}
 
 // Watches a compile in detail, for profiles, traces and `floe why`. Without one, a compile pays a
 // null check. Names are valid only during the call, and instances until the next attempt.
@@ -32,9 +36,14 @@ class Monitor {
   // empty for a list that no read needed complete.
   virtual void on_freeze(const FreezeEvent& event, const Attribute& relation, Span read,
                          std::string_view implementation) = 0;
-  // One that was accepted, by a statement that runs for `self`. The value may be a list of members.
+  // A frame that is given to these three is used again, unless the monitor retains it.
+  // A write that was accepted. The value may be a list of members.
   virtual void on_write(Instance& /*instance*/, const Attribute& /*attribute*/, Value /*value*/,
-                        Site /*site*/, const Instance* /*self*/) {}
+                        Site /*site*/, eval::Frame& /*frame*/) {}
+  // The first assignment to a variable.
+  virtual void on_assign(const Node& /*assignment*/, Value /*value*/, eval::Frame& /*frame*/) {}
+  // A loop or a comprehension has opened the frame for an item.
+  virtual void on_item(const Node& /*loop*/, eval::Frame& /*frame*/) {}
   // The condition of an `implement` has started the implementation.
   virtual void on_selected(const Instance& /*instance*/, const Body& /*implementation*/,
                            const Body& /*selection*/) {}

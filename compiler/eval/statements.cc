@@ -22,6 +22,9 @@ void assign_variable(Machine& machine, const AssignNode& node, Frame& frame, Val
   machine.secrets.note_assignment(node, value);
   Value& slot = machine.frames.slot_of(*node.target, frame);
   if (slot.is_unset()) {
+    if (Monitor* monitor = machine.campaign.monitor) [[unlikely]] {
+      monitor->on_assign(node, value, frame);
+    }
     fill_slot(machine.scheduler, slot, value);
     return;
   }

@@ -253,6 +253,9 @@ Frame& Streams::open_frame(const Receiver& loop, Value item, Identity origin) {
                                        loop.node->as<LoopNode>().frame_size});
   frame.slot(0) = item;
   machine_.secrets.note(loop.node->as<LoopNode>().scope->variables.front().name, item);
+  if (Monitor* monitor = machine_.campaign.monitor) [[unlikely]] {
+    monitor->on_item(*loop.node, frame);
+  }
   return frame;
 }
 

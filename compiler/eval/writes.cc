@@ -82,22 +82,22 @@ void run_fill(Machine& machine, Step& step) {
 }
 
 void store(Machine& machine, Instance& instance, const Field& field, Value value, Site site,
-           const Frame& frame) {
+           Frame& frame) {
   if (!value.is_ready()) {
     abandon_write(machine, instance, field, site);
   } else if (const auto rejection = machine.store.assign(instance, field, value, site)) {
     report(machine, *rejection, instance, field, site);
   } else if (Monitor* monitor = machine.campaign.monitor) [[unlikely]] {
-    monitor->on_write(instance, *field.attribute, value, site, frame.self);
+    monitor->on_write(instance, *field.attribute, value, site, frame);
   }
 }
 
 void link(Machine& machine, Instance& instance, const Field& field, Value member, Site site,
-          const Frame& frame) {
+          Frame& frame) {
   if (const auto rejection = machine.store.link(instance, field, member, site)) {
     report(machine, *rejection, instance, field, site);
   } else if (Monitor* monitor = machine.campaign.monitor) [[unlikely]] {
-    monitor->on_write(instance, *field.attribute, member, site, frame.self);
+    monitor->on_write(instance, *field.attribute, member, site, frame);
   }
 }
 

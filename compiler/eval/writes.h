@@ -21,9 +21,9 @@ void run_fill(Machine& machine, Step& step);
 
 // As InstanceStore's assign() and link(), but they report what it rejects. `value` may be failed.
 void store(Machine& machine, Instance& instance, const Field& field, Value value, Site site,
-           const Frame& frame);
+           Frame& frame);
 void link(Machine& machine, Instance& instance, const Field& field, Value member, Site site,
-          const Frame& frame);
+          Frame& frame);
 // Marks the field as failed, so that it does not look forgotten.
 void abandon_write(Machine& machine, Instance& instance, const Field& field, Site site);
 

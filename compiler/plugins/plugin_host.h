@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "compiler/diagnostics/diagnostic.h"
@@ -28,6 +30,11 @@ class PluginHost {
   virtual std::vector<Note> lasting_effects() { return {}; }
   // The time for side effects. It is called however the compile ends, unless that needs Python.
   virtual void finish(Transcript& /*output*/, Diagnostics& /*diagnostics*/) {}
+
+  // After the compile: the id under which the instance is exported as a resource of that type.
+  virtual std::optional<std::string> resource_id(const Entity& /*type*/, Instance& /*instance*/) {
+    return std::nullopt;
+  }
 };
 
 }  // namespace floe

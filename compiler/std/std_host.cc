@@ -1,6 +1,12 @@
 #include "compiler/std/std_host.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "compiler/plugins/stand_in.h"
@@ -12,6 +18,17 @@ namespace floe {
 namespace {
 
 using stdlib::Definition;
+
+// As the classes of Python's `std` declare them.
+struct ResourceType {
+  std::string_view entity;
+  std::string_view agent;
+  std::string_view id_attribute;
+};
+constexpr auto kResourceTypes = std::to_array<ResourceType>({
+    {"std::AgentConfig", "agent", "agentname"},
+    {"std::testing::NullResource", "agentname", "name"},
+});
 
 class NativePlugin final : public Plugin {
  public:
@@ -71,6 +88,20 @@ class StdHost final : public PluginHost {
       diagnostics.error(error.fault, {}, error.what());
       output.discard();  // It may show a password that is now lost.
     }
+  }
+
+  std::optional<std::string> resource_id(const Entity& type, Instance& instance) override {
+    const auto* found = std::ranges::find(kResourceTypes, type.name, &ResourceType::entity);
+    if (found == kResourceTypes.end()) return std::nullopt;
+    const auto read = [&](std::string_view name) {
+      const Field* field = instance.entity->find(name);
+      return field == nullptr ? Value() : instance.slot(field->slot);
+    };
+    const Value agent = read(found->agent);
+    const Value id = read(found->id_attribute);
+    if (!agent.is(Value::Tag::kString) || !id.is(Value::Tag::kString)) return std::nullopt;
+    return fmt::format("{}[{},{}={}]", type.name, agent.as_string(), found->id_attribute,
+                       id.as_string());
   }
 
  private:

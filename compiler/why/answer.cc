@@ -3,95 +3,136 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "compiler/diagnostics/terminal_text.h"
 #include "compiler/report/wording.h"
+#include "compiler/why/flow.h"
+#include "compiler/why/plan_index.h"
 #include "compiler/why/trail.h"
 #include "model/operations/text.h"
-#include "model/operations/unicode.h"
+#include "model/secret_name.h"
 
 namespace floe {
 namespace {
 
+using Kind = Section::Kind;
 using Steps = std::vector<TrailStep>;
 
-constexpr size_t kLongestExcerpt = 120;
+constexpr size_t kMostCreators = 10;
+constexpr size_t kMostFlowSteps = 60;
+constexpr size_t kLongestWholeLine = 240;  // In bytes. Of a longer one, only the span is shown.
 
 class Answer {
  public:
-  Answer(const Compilation& compilation, const History& history, size_t most_creators,
-         const Sink& sink)
-      : compilation_(compilation),
+  Answer(const Compilation& compilation, const History& history, bool is_whole, Masker& masker,
+         AnswerFormat& format)
+      : sources_(compilation.sources()),
         program_(compilation.program()),
         history_(history),
-        trails_(program_, history, most_creators),
-        sink_(sink) {}
+        trails_(program_, history, index_, is_whole ? SIZE_MAX : kMostCreators),
+        most_flow_steps_(is_whole ? SIZE_MAX : kMostFlowSteps),
+        masker_(masker),
+        format_(format) {}
 
   void write(std::string_view asked, const Topic& topic) {
-    if (topic.field != nullptr && topic.field->attribute->is_relation()) {
-      return relation(asked, *topic.owner, *topic.field);
+    const bool is_relation = topic.field != nullptr && topic.field->attribute->is_relation();
+    const bool is_held = !is_relation && (topic.field != nullptr || topic.assignment);
+    // This comes before anything is shown, since it may find more to mask.
+    const Steps flow = is_held && topic.value.is_ready()
+                           ? find_flow(topic, program_, sources_, history_, index_,
+                                       most_flow_steps_, values_, masker_)
+                           : Steps();
+    const Value value = masker_.value(topic.value, topic.has_secret_name);
+    format_.begin(masker_.text(asked), value);
+    if (is_relation) {
+      relation(asked, *topic.owner, *topic.field);
+    } else {
+      if (is_held) held_value(asked, topic, value, flow);
+      if (value.is(Value::Tag::kInstance)) instance(value.as_instance());
     }
-    if (topic.field != nullptr || topic.assignment) {
-      heading(topic.value.is_ready() ? fmt::format("{} = {}", asked, spell(topic.value))
-                                     : fmt::format("{} has no value", asked));
-    }
-    if (topic.field != nullptr) {
-      attribute(*topic.owner, *topic.field);
-    } else if (topic.assignment) {
-      show(trails_.from({*topic.assignment},
-                        topic.value.is_ready() ? "set by" : "meant to be set by"));
-    }
-    if (topic.value.is(Value::Tag::kInstance)) instance(topic.value.as_instance());
+    format_.end();
   }
 
  private:
-  void attribute(Instance& owner, const Field& field) {
-    const std::vector<History::Write> writes = history_.writes_to(owner, field);
-    if (writes.empty()) {
-      show({{"declared at", program_.span(field.attribute->site)}});
-      return creation(owner);
+  void held_value(std::string_view asked, const Topic& topic, Value value, const Steps& flow) {
+    const History::Write* write =
+        topic.field == nullptr ? nullptr : history_.write_to(*topic.owner, *topic.field);
+    const Steps steps =
+        topic.field != nullptr
+            ? trail_of_attribute(*topic.owner, *topic.field, write)
+            : trails_.from({*topic.assignment}, value.is_ready() ? "set by" : "meant to be set by");
+    show(Kind::kValue,
+         value.is_ready() ? fmt::format("{} = {}", asked, spell(value))
+                          : fmt::format("{} has no value", asked),
+         steps);
+    if (!flow.empty()) show(Kind::kFlow, "Its value comes from:", flow);
+    if (topic.field != nullptr &&
+        (write == nullptr || !tells_creation(*topic.owner, *topic.field, *write, steps))) {
+      creation(*topic.owner);
     }
-    const History::Origin origin = writes.front().origin;
-    if (is_default(field, origin.site)) {
-      Steps steps = trails_.from(origin.site == field.attribute->site ? origin_of(owner) : origin,
-                                 "left out by");
-      steps.insert(steps.begin(), {"the default", program_.span(field.attribute->site)});
-      return show(steps);
-    }
-    const Steps steps = trails_.from(origin, "set by");
-    show(steps);
+  }
+
+  Steps trail_of_attribute(const Instance& owner, const Field& field, const History::Write* write) {
+    const Span declaration = program_.span(field.attribute->site);
+    if (write == nullptr) return {{"declared at", declaration}};
+    const History::Origin origin = write->origin;
+    if (!is_default(field, origin.site, program_)) return trails_.from(origin, "set by");
+    Steps steps = trails_.from(origin.site == field.attribute->site ? origin_of(owner) : origin,
+                               "left out by");
+    steps.insert(steps.begin(), {"the default", declaration});
+    return steps;
+  }
+
+  // Whether the trail of a write has the constructor of its instance.
+  [[nodiscard]] bool tells_creation(const Instance& owner, const Field& field,
+                                    const History::Write& write, const Steps& steps) const {
     const Span constructor = program_.span(owner.site);
-    const Span write = program_.span(origin.site);
-    const bool is_argument = origin.self == owner.creator && write.begin >= constructor.begin &&
-                             write.end <= constructor.end;
-    if (!is_argument && std::ranges::count(steps, &owner, &TrailStep::instance) == 0)
-      creation(owner);
+    const Span span = program_.span(write.origin.site);
+    const bool is_argument = write.origin.self == owner.creator &&
+                             span.begin >= constructor.begin && span.end <= constructor.end;
+    return is_argument || is_default(field, write.origin.site, program_) ||
+           std::ranges::count(steps, &owner, &TrailStep::instance) != 0;
   }
 
   void relation(std::string_view asked, Instance& owner, const Field& field) {
     const std::span<const Value> members = owner.members(field.slot);
     const bool holds_one = field.attribute->shape != Attribute::Shape::kMany && !members.empty();
-    heading(holds_one ? fmt::format("{} = {}", asked, spell(members.front()))
-                      : fmt::format("{} has {}", asked, counted(members.size(), "member")));
+    Steps steps;
     if (const std::optional<History::Freeze> freeze = history_.freeze(owner, field)) {
-      show(freezing(*freeze));
+      steps = freezing(*freeze);
     } else if (!holds_one && field.attribute->is_delayed()) {
-      show({{.lead = "not frozen", .text = "nothing had to wait for it to be complete"}});
+      steps.push_back({.lead = "not frozen", .text = "nothing had to wait for it to be complete"});
     }
+    std::vector<History::Write> additions;
     for (const History::Write& write : history_.writes_to(owner, field)) {
-      const bool is_null = write.value.is(Value::Tag::kNull);
-      if (!holds_one && !is_null) heading(spell(write.value));
-      Steps steps = trails_.from(write.origin, holds_one || is_null ? "set by" : "added by");
-      if (write.attribute != field.attribute) {
-        steps.insert(steps.begin() + 1,
-                     {.lead = "through",
-                      .text = fmt::format("the other end, `{}`", write.attribute->full_name())});
+      if (holds_one || write.value.is(Value::Tag::kNull)) {
+        std::ranges::move(trail_of_member(write, field, "set by"), std::back_inserter(steps));
+      } else {
+        additions.push_back(write);
       }
-      show(steps);
     }
+    show(Kind::kRelation,
+         holds_one ? fmt::format("{} = {}", asked, spell(members.front()))
+                   : fmt::format("{} has {}", asked, counted(members.size(), "member")),
+         steps);
+    for (const History::Write& write : additions) {
+      show(Kind::kMember, spell(write.value), trail_of_member(write, field, "added by"));
+    }
+  }
+
+  Steps trail_of_member(const History::Write& write, const Field& field, const char* lead) {
+    Steps steps = trails_.from(write.origin, lead);
+    if (write.attribute != field.attribute) {
+      steps.insert(steps.begin() + 1,
+                   {.lead = "through",
+                    .text = fmt::format("the other end, `{}`", write.attribute->full_name())});
+    }
+    return steps;
   }
 
   static Steps freezing(const History::Freeze& freeze) {
@@ -107,89 +148,79 @@ class Answer {
 
   void instance(Instance& shown) {
     creation(shown);
-    heading("Its attributes:");
+    Section section{Kind::kAttributes, "Its attributes:"};
     for (const Field& field : shown.entity->fields) {
       const Attribute& attribute = *field.attribute;
       const std::span<const Value> held = shown.members(field.slot);
       if (attribute.is_hidden() || (attribute.is_delayed() && held.empty())) continue;
-      const bool is_list = attribute.shape == Attribute::Shape::kMany;
-      const std::string value = held.empty() ? "has no value"
-                                : is_list    ? "has " + counted(held.size(), "member")
-                                             : "= " + describe(held.front());
-      const Site site = shown.written_at(field.slot);
-      const std::string source =
-          held.empty() || is_list ? ""
-          : is_default(field, site)
-              ? fmt::format("  (the default, {})", place(program_.span(attribute.site)))
-              : fmt::format("  ({})", place(program_.span(site)));
-      line(fmt::format("  {} {}{}", attribute.name, value, source));
+      Section::Step step{std::string(attribute.name), "has no value"};
+      if (attribute.shape == Attribute::Shape::kMany) {
+        step.text = "has " + counted(held.size(), "member");
+      } else if (!held.empty()) {
+        const Site site = shown.written_at(field.slot);
+        step.text = "= " + masker_.brief(held.front(), is_secret_name(attribute.name));
+        step.is_default = is_default(field, site, program_);
+        locate(step, program_.span(step.is_default ? attribute.site : site));
+      }
+      section.steps.push_back(std::move(step));
     }
+    format_.add(section);
   }
 
   void creation(Instance& made) {
-    heading(spell(Value::of(&made)));
-    show(trails_.from(origin_of(made), "made by"));
+    show(Kind::kInstance, spell(Value::of(&made)), trails_.from(origin_of(made), "made by"));
   }
 
   static History::Origin origin_of(const Instance& made) { return {made.site, made.creator}; }
 
-  [[nodiscard]] bool is_default(const Field& field, Site site) const {
-    return !field.attribute->is_relation() &&
-           (site == field.attribute->site || program_.default_sites.contains(site));
-  }
-
-  void heading(const std::string& text) {
-    if (std::exchange(has_begun_, true)) sink_("\n");
-    line(text);
-  }
-
-  void show(const Steps& steps) {
-    size_t width = 0;
-    for (const TrailStep& step : steps) width = std::max(width, place(step.span).size());
+  void show(Kind kind, std::string_view title, const Steps& steps) {
+    Section section{kind, masker_.text(title)};
     for (const TrailStep& step : steps) {
-      const std::string text =
-          step.instance != nullptr
-              ? describe(Value::of(compilation_.last_attempt()->instances()[step.instance->id]))
-          : step.span.is_located()
-              ? fmt::format("{:{}}  {}", place(step.span), width, excerpt(step))
-              : step.text;
-      line(fmt::format("  {:16}  {}", step.lead, text));
+      section.steps.push_back({.lead = step.lead, .text = text_of(step), .depth = step.depth});
+      locate(section.steps.back(), step.span);
     }
+    format_.add(section);
   }
 
-  [[nodiscard]] std::string place(Span span) const {
-    if (!span.is_located()) return "";
-    const Position position = compilation_.sources().position(span.begin);
-    return fmt::format("{}:{}", position.file->path, position.line);
+  void locate(Section::Step& step, Span span) const {
+    if (!span.is_located()) return;
+    const Position position = sources_.position(span.begin);
+    step.file = position.file->path;
+    step.line = position.line;
   }
 
-  [[nodiscard]] std::string excerpt(const TrailStep& step) const {
-    const SourceMap& sources = compilation_.sources();
-    const std::string_view whole_line = sources.position(step.span.begin).line_text;
-    std::string_view text = step.shows_span_alone || whole_line.size() > 2 * kLongestExcerpt
-                                ? sources.text(step.span)
+  std::string text_of(const TrailStep& step) {
+    if (step.instance != nullptr) {
+      const std::string name = masker_.brief(Value::of(const_cast<Instance*>(step.instance)));
+      return step.field == nullptr ? name : fmt::format("{}.{}", name, step.field->attribute->name);
+    }
+    if (!step.span.is_located()) return masker_.line(step.text);
+    const std::string_view whole_line = sources_.position(step.span.begin).line_text;
+    std::string_view text = step.shows_span_alone || whole_line.size() > kLongestWholeLine
+                                ? sources_.text(step.span)
                                 : whole_line;
     text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-    const std::string_view shown =
-        first_code_points(text.substr(0, text.find('\n')), kLongestExcerpt);
-    return std::string(shown) + (shown.size() < text.size() ? " ..." : "");
+    if (!step.value.is_ready()) return masker_.line(text);
+    return fmt::format("{} = {}", masker_.line(text),
+                       masker_.brief(step.value, is_secret_name(text)));
   }
 
-  void line(std::string_view text) { sink_(for_terminal(text).text + "\n"); }
-
-  const Compilation& compilation_;
+  const SourceMap& sources_;
   const Program& program_;
   const History& history_;
+  PlanIndex index_{program_};
+  ValueArena values_{program_.constants.limits()};
   Trails trails_;
-  const Sink& sink_;
-  bool has_begun_ = false;
+  size_t most_flow_steps_;
+  Masker& masker_;
+  AnswerFormat& format_;
 };
 
 }  // namespace
 
 void write_answer(std::string_view asked, const Topic& topic, const Compilation& compilation,
-                  const History& history, size_t most_creators, const Sink& sink) {
-  Answer(compilation, history, most_creators, sink).write(asked, topic);
+                  const History& history, bool is_whole, Masker& masker, AnswerFormat& format) {
+  Answer(compilation, history, is_whole, masker, format).write(asked, topic);
 }
 
 }  // namespace floe

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
+#include <span>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -10,9 +12,11 @@
 #include "compiler/diagnostics/suggest.h"
 #include "compiler/plan/constant.h"
 #include "compiler/plan/errors.h"
+#include "compiler/plan/program.h"
 #include "compiler/why/path_syntax.h"
 #include "model/operations/equality.h"
 #include "model/operations/text.h"
+#include "model/secret_name.h"
 
 namespace floe {
 namespace {
@@ -37,8 +41,22 @@ Value value_of(const Instance& instance, const Field& field) {
 
 class Finder {
  public:
-  Finder(const Program& program, Attempt& attempt, ValueArena& literals, Diagnostics& diagnostics)
-      : program_(program), attempt_(attempt), literals_(literals), diagnostics_(diagnostics) {}
+  // Of a question that begins with the id of a resource.
+  struct Resource {
+    ResourceId id;
+    Span span;
+    const ResourceIds& ids;
+  };
+
+  Finder(const Compilation& compilation, const Resource* resource, size_t most_candidates,
+         ValueArena& literals, Diagnostics& diagnostics)
+      : program_(compilation.program()),
+        sources_(compilation.sources()),
+        attempt_(*compilation.last_attempt()),
+        resource_(resource),
+        most_candidates_(most_candidates),
+        literals_(literals),
+        diagnostics_(diagnostics) {}
 
   Topic find(const ast::Expression& expression) {
     if (const auto literal = fold_constant(expression, literals_, diagnostics_)) return {*literal};
@@ -52,6 +70,7 @@ class Finder {
   }
 
   Topic find(const ast::Variable& variable, Span span) {
+    if (resource_ != nullptr && span.begin == resource_->span.begin) return {find_resource()};
     const std::string_view path = variable.name.text;
     const Namespace* space = is_qualified(path) ? namespace_of(path) : &program_.namespaces.front();
     if (space == nullptr) fail(span, fmt::format("there is no namespace `{}`", qualifier(path)));
@@ -67,13 +86,18 @@ class Finder {
     const Node* statement =
         *std::ranges::find_if(program_.files[space->number]->root->operands, assigns);
     return {.value = *attempt_.global(space->name(), name),
-            .assignment = statement->operand(0).site};
+            .assignment = statement->operand(0).site,
+            .slot = found->slot,
+            .has_secret_name = is_secret_name(name)};
   }
 
   Topic find(const ast::Attribute& attribute, Span /*span*/) {
     Instance& owner = instance(*attribute.object);
     const Field& found = field(*owner.entity, attribute.name);
-    return {value_of(owner, found), &owner, &found};
+    return {.value = value_of(owner, found),
+            .owner = &owner,
+            .field = &found,
+            .has_secret_name = is_secret_name(attribute.name.text)};
   }
 
   Topic find(const ast::Subscript& subscript, Span span) {
@@ -91,15 +115,44 @@ class Finder {
            did_you_mean(key.as_string(), dict.keys()));
     }
     topic.value = *item;
+    topic.keys.push_back(key);
+    topic.has_secret_name = topic.has_secret_name || is_secret_name(key.as_string());
     return topic;
   }
 
   Topic find(const ast::Lookup& lookup, Span span) {
     const Entity& wanted = entity(lookup.entity);
-    std::vector<Instance*> candidates;
-    std::ranges::copy_if(attempt_.instances(), std::back_inserter(candidates),
+    return {pick(instances_of(wanted), wanted, *lookup.arguments, span)};
+  }
+
+  Value find_resource() {
+    const auto& [id, span, ids] = *resource_;
+    const Entity& type = entity({id.type, span});
+    std::vector<Instance*> matches;
+    std::vector<std::string> others;
+    for (Instance* next : instances_of(type)) {
+      if (std::optional<std::string> own = ids(type, *next); own == id.text) {
+        matches.push_back(next);
+      } else if (own) {
+        others.push_back(*std::move(own));
+      }
+    }
+    if (matches.empty()) {
+      const std::string near =
+          did_you_mean(id.text, std::vector<std::string_view>(others.begin(), others.end()));
+      fail(span, "the model has no resource with this id",
+           !near.empty()    ? near
+           : others.empty() ? fmt::format("it exports no `{}`", type.name)
+                            : fmt::format("one of that type is `{}`", others.front()));
+    }
+    return only(matches, span, "ask for one of them by its attributes");
+  }
+
+  [[nodiscard]] std::vector<Instance*> instances_of(const Entity& wanted) const {
+    std::vector<Instance*> found;
+    std::ranges::copy_if(attempt_.instances(), std::back_inserter(found),
                          [&](const Instance* next) { return next->entity->is_a(wanted); });
-    return {pick(std::move(candidates), wanted, *lookup.arguments, span)};
+    return found;
   }
 
   Topic find(const ast::RelationLookup& lookup, Span span) {
@@ -132,10 +185,21 @@ class Finder {
       });
     }
     if (candidates.empty()) fail(span, fmt::format("the model has no such `{}`", entity.name));
-    if (candidates.size() > 1) {
-      fail(span, fmt::format("{} instances match", candidates.size()), "give more attributes");
+    return only(candidates, span, "give more attributes");
+  }
+
+  [[nodiscard]] Value only(std::span<Instance* const> candidates, Span span,
+                           std::string help) const {
+    if (candidates.size() == 1) return Value::of(candidates.front());
+    Diagnostic error = Diagnostic::error(Fault::kNotFound, span,
+                                         fmt::format("{} instances match", candidates.size()));
+    for (Instance* next : candidates.first(std::min(candidates.size(), most_candidates_))) {
+      const Position made = sources_.position(program_.span(next->site).begin);
+      error.with_note(
+          fmt::format("{}, made at {}:{}", spell(Value::of(next)), made.file->path, made.line));
     }
-    return Value::of(candidates.front());
+    if (candidates.size() > most_candidates_) help += "; -X lists them all";
+    throw Unanswerable{error.with_help(std::move(help))};
   }
 
   Value value(const ast::Expression& expression) {
@@ -184,6 +248,12 @@ class Finder {
       }
     }
     if (elsewhere.size() == 1 && !is_qualified(name.text)) return *elsewhere.front();
+    if (elsewhere.size() > 1 && !is_qualified(name.text)) {
+      Diagnostic error = Diagnostic::error(
+          Fault::kNotFound, name.span, fmt::format("{} entities have this name", elsewhere.size()));
+      for (const Entity* next : elsewhere) error.with_note(std::string(next->name));
+      throw Unanswerable{error.with_help("write its full name")};
+    }
     fail(name.span, fmt::format("there is no entity `{}` here", name.text),
          elsewhere.empty()
              ? did_you_mean(bare, others)
@@ -191,20 +261,39 @@ class Finder {
   }
 
   const Program& program_;
+  const SourceMap& sources_;
   Attempt& attempt_;
+  const Resource* resource_;
+  size_t most_candidates_;
   ValueArena& literals_;
   Diagnostics& diagnostics_;
 };
+
+std::string with_name_for(const std::optional<ResourceId>& resource, std::string text) {
+  if (resource) text.replace(0, resource->size, resource->size, 'x');
+  return text;
+}
 
 }  // namespace
 
 Question::Question(const std::string& text, const Limits& limits)
     : source_(sources_.add("<expression>", text)),
-      path_(parse_path(*source_, limits.nesting, syntax_, diagnostics_)),
+      resource_(parse_resource_id(source_->text)),
+      parsed_(source_->path, with_name_for(resource_, source_->text), source_->base),
+      path_(parse_path(parsed_, limits.nesting, syntax_, diagnostics_)),
       literals_(limits) {}
 
-std::optional<Topic> Question::find_in(const Program& program, Attempt& attempt) try {
-  const Topic topic = Finder(program, attempt, literals_, diagnostics_).find(*path_);
+std::optional<Topic> Question::find_in(const Compilation& compilation,
+                                       const ResourceIds& resource_ids,
+                                       size_t most_candidates) try {
+  std::optional<Finder::Resource> resource;
+  if (resource_) {
+    const Span span{source_->base, static_cast<uint32_t>(source_->base + resource_->size)};
+    resource.emplace(Finder::Resource{*resource_, span, resource_ids});
+  }
+  Topic topic =
+      Finder(compilation, resource ? &*resource : nullptr, most_candidates, literals_, diagnostics_)
+          .find(*path_);
   if (topic.field == nullptr && !topic.assignment && !topic.value.is(Tag::kInstance)) {
     fail(path_->span, "a literal is no part of the model");
   }

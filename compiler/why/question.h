@@ -1,14 +1,21 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "compiler/diagnostics/diagnostic.h"
-#include "compiler/plan/program.h"
-#include "compiler/plugins/attempt.h"
+#include "compiler/driver/compilation.h"
 #include "compiler/source/source_map.h"
 #include "compiler/syntax/ast.h"
+#include "compiler/why/resource_id.h"
+#include "model/arena.h"
+#include "model/value_arena.h"
 
 namespace floe {
 
@@ -18,16 +25,25 @@ struct Topic {
   Instance* owner = nullptr;
   const Field* field = nullptr;
   std::optional<Site> assignment{};  // Of the value that a variable is given.
+  uint32_t slot = 0;                 // Of that variable.
+  std::vector<Value> keys{};         // They lead from the variable or field to the value.
+  bool has_secret_name = false;
 };
 
-// An expression that names a part of a model: variables, lookups, attributes and keys.
+// As PluginHost::resource_id().
+using ResourceIds = std::function<std::optional<std::string>(const Entity&, Instance&)>;
+
+// An expression that names a part of a model: a variable, a lookup or the id of a resource, and
+// then attributes, keys and lookups.
 class Question {
  public:
   Question(const std::string& text, const Limits& limits);
 
   // Empty after an error. A lookup may give any attributes that tell one instance from the rest,
-  // and an entity's name may lack its namespace.
-  std::optional<Topic> find_in(const Program& program, Attempt& attempt);
+  // and an entity's name may lack its namespace. If several match, the notes of the error name
+  // some.
+  std::optional<Topic> find_in(const Compilation& compilation, const ResourceIds& resource_ids,
+                               size_t most_candidates);
 
   [[nodiscard]] const std::string& text() const { return source_->text; }
   // Errors in its syntax are there from the start.
@@ -37,6 +53,8 @@ class Question {
  private:
   SourceMap sources_;
   std::shared_ptr<const SourceFile> source_;
+  std::optional<ResourceId> resource_;
+  SourceFile parsed_;  // The text, with a variable's name in the place of that id.
   Diagnostics diagnostics_;
   Arena syntax_;
   ast::ExpressionPtr path_;

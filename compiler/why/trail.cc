@@ -10,8 +10,9 @@
 
 namespace floe {
 
-Trails::Trails(const Program& program, const History& history, size_t most_creators)
-    : program_(program), history_(history), most_creators_(most_creators) {
+Trails::Trails(const Program& program, const History& history, PlanIndex& index,
+               size_t most_creators)
+    : program_(program), history_(history), index_(index), most_creators_(most_creators) {
   for (const Definitions::Implement& implement : program.definitions.implements) {
     implements_[implement.entity].push_back(&implement);
   }
@@ -40,11 +41,8 @@ std::vector<TrailStep> Trails::from(History::Origin origin, std::string lead) {
 }
 
 void Trails::add_place(Site site, std::string lead, std::vector<TrailStep>& steps) {
-  const Body* body = program_.body_around(site);
-  if (body != nullptr) index(*body);
-  const auto found = nodes_.find(site);
-  const Node* node = found == nodes_.end() ? nullptr : found->second;
-  const Node* user = node == nullptr ? nullptr : parents_.at(node);
+  const Node* node = index_.node_at(site);
+  const Node* user = node == nullptr ? nullptr : index_.user_of(*node);
   const bool is_assigned =
       user != nullptr && user->op >= Op::kAssignVariable && user->op <= Op::kExtend;
   steps.push_back({std::move(lead), program_.span(is_assigned ? user->site : site)});
@@ -53,7 +51,7 @@ void Trails::add_place(Site site, std::string lead, std::vector<TrailStep>& step
                      .text = fmt::format("the plugin `{}`", node->as<CallNode>().function->text)});
   }
 
-  for (; user != nullptr; node = std::exchange(user, parents_.at(user))) {
+  for (; user != nullptr; node = std::exchange(user, index_.user_of(*user))) {
     if (node == &user->operand(0)) continue;
     const Span first = program_.span(user->operand(0).site);
     if (user->op == Op::kIf || user->op == Op::kConditional) {
@@ -123,19 +121,6 @@ void Trails::add_imports(const Namespace& space, std::vector<TrailStep>& steps) 
   for (auto found = importers_.find(&space); found != importers_.end();
        found = importers_.find(found->second.space)) {
     steps.push_back({"imported by", found->second.import});
-  }
-}
-
-void Trails::index(const Body& body) {
-  if (!parents_.try_emplace(body.root, nullptr).second) return;
-  for (std::vector<const Node*> stack = {body.root}; !stack.empty();) {
-    const Node* node = stack.back();
-    stack.pop_back();
-    // Of nodes that share a site, the innermost is the one in the text.
-    if (node->site >= body.first_site) nodes_[node->site] = node;
-    for (const Node* operand : node->operands) {
-      if (parents_.try_emplace(operand, node).second) stack.push_back(operand);
-    }
   }
 }
 

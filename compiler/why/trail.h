@@ -8,25 +8,17 @@
 
 #include "compiler/plan/program.h"
 #include "compiler/why/history.h"
+#include "compiler/why/plan_index.h"
+#include "compiler/why/trail_step.h"
 
 namespace floe {
-
-// One reason why something ran.
-struct TrailStep {
-  std::string lead;  // Such as "chosen by".
-  Span span{};
-  bool shows_span_alone = false;  // Rather than its whole line.
-  // Without a span, it has one of these.
-  std::string text{};
-  const Instance* instance = nullptr;  // Whose implementation the steps before it are in.
-};
 
 // Follows what ran back to the main file: through the conditions and loops around it, the
 // `implement`, the constructor of that instance, and so on.
 class Trails {
  public:
   // It leaves out the middle of a longer chain of creators.
-  Trails(const Program& program, const History& history, size_t most_creators);
+  Trails(const Program& program, const History& history, PlanIndex& index, size_t most_creators);
 
   // The first step is the place itself, and has this lead.
   std::vector<TrailStep> from(History::Origin origin, std::string lead);
@@ -35,7 +27,6 @@ class Trails {
   void add_place(Site site, std::string lead, std::vector<TrailStep>& steps);
   void add_implement(const Instance& self, const Body& body, std::vector<TrailStep>& steps);
   void add_imports(const Namespace& space, std::vector<TrailStep>& steps);
-  void index(const Body& body);
 
   struct Importer {
     const Namespace* space;
@@ -44,11 +35,9 @@ class Trails {
 
   const Program& program_;
   const History& history_;
+  PlanIndex& index_;
   size_t most_creators_;
   absl::flat_hash_map<const Entity*, std::vector<const Definitions::Implement*>> implements_;
-  // Of the bodies that were needed so far.
-  absl::flat_hash_map<const Node*, const Node*> parents_;
-  absl::flat_hash_map<Site, const Node*> nodes_;
   absl::flat_hash_map<const Namespace*, Importer> importers_;  // On a shortest way.
 };
 

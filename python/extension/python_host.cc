@@ -49,4 +49,11 @@ void PythonHost::finish(Transcript& /*output*/, Diagnostics& diagnostics) {
   step("finish", diagnostics, diagnostics.has_errors());
 }
 
+std::optional<std::string> PythonHost::resource_id(const Entity& type, Instance& instance) {
+  const py::object id =
+      py::module_::import("floe_inmanta.export.ids")
+          .attr("find")(type.name, session_.bridge().to_python(Value::of(&instance)));
+  return id.is_none() ? std::nullopt : std::optional(to_utf8(id));
+}
+
 }  // namespace floe::python

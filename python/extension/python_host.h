@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "compiler/driver/compilation.h"
@@ -20,6 +22,7 @@ class PythonHost : public PluginHost {
   void begin_attempt(Attempt& attempt) override;
   std::vector<Note> lasting_effects() override;
   void finish(Transcript& output, Diagnostics& diagnostics) override;
+  std::optional<std::string> resource_id(const Entity& type, Instance& instance) override;
 
  protected:
   [[nodiscard]] Session& session() const { return session_; }

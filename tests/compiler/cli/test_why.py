@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """`floe why`."""
 
+import json
 import re
 import unittest
 
@@ -50,6 +51,17 @@ class Why(FloeTest):
         shown = self.why(*arguments, **options).stdout
         return [f"{lead} {n}" for lead, n in re.findall(r"^  (\S.*?) +\S+\.cf:(\d+)", shown, re.M)]
 
+    def answer(self, expression, model, *arguments, **options):
+        return json.loads(
+            self.why(expression, model, "--format", "json", *arguments, **options).stdout
+        )
+
+    def flow(self, *arguments):
+        sections = self.answer(*arguments)["sections"]
+        return [step for part in sections if part["kind"] == "flow" for step in part["steps"]]
+
+
+class Trails(Why):
     def test_an_attribute_is_followed_back_to_the_main_file(self):
         self.assertEqual(
             self.why('Switch[name="a"].mtu').stdout,
@@ -66,7 +78,7 @@ Switch[name="a"].mtu = 9000
   for an item of    main.cf:16  ["a", "b"]
   in                main.cf:15  implementation switches for Site:
   chosen by         main.cf:12  implement Site using switches
-  for               Site(...)
+  for               Site(name="hq")
   made by           main.cf:29  site = Site(name="hq")
 """,
         )
@@ -153,6 +165,170 @@ Switch[name="a"].mtu = 9000
             ("a" + ".a" * 5000, 2, "nested more than"),
         ]:
             self.assertIn(cause, self.why(expression, status=status).stderr)
+
+
+BOX = "entity Box:\n int n = 7\n dict d = {}\n int[] l = []\nend\nimplement Box using std::none\n"
+# In each, `x` is 1, and only the line with the mark has the literal that it comes from.
+WAYS = {
+    "variables": "z = 1\na = 1 #!\nb = a\nx = b",
+    "attributes": "a = 1 #!\nb = Box(n=a)\nBox(n=1)\nc = Box(n=b.n)\nx = c.n",
+    "keys": 'd = {"a": 1,\n "b": {"c": 1,\n  "d": 1}} #!\ne = d["b"]\nx = e["d"]',
+    "a computed key": 'k = "b"\na = 1\nb = 1 #!\nd = {"aa": a, "bb": b}\nx = d[f"{k}{k}"]',
+    "a spread": 'a = {"l": [1],\n "n": 1} #!\nb = Box(**a)\nx = b.n',
+    "a dict in an attribute": 'b = Box(d={"j": 1,\n "k": 1}) #!\nx = b.d["k"]',
+    "a condition": "a = 1\nb = 1 #!\nx = a == 2 ? a : b",
+    "a condition on instances": "a = 1\nb = 1 #!\nc = Box()\nx = c in [c] ? b : a",
+    "a loop over a literal": "l = [3,\n [2,\n  1], #!\n 4]\n"
+    "for i in l:\n if i == 1:\n  o.d = {'k': i}\n end\nend\nx = o.d['k']",
+    "a loop over a list of variables": "a = 2\nb = [1] #!\nfor i in [a, b]:\n if i == 1:\n"
+    "  o.d = {'k': i}\n end\nend\nx = o.d['k']",
+    "a loop over dicts": "l = [{'n': 1, 'on': false},\n {'n': 1, 'on': true}] #!\n"
+    "for i in l:\n if i['on']:\n  o.d = {'k': i['n']}\n end\nend\nx = o.d['k']",
+    "a comprehension": "l = [{'n': 2},\n {'n': 1}] #!\nfor i in [e['n'] for e in l if e['n']<2]:\n"
+    " o.d = {'k': i}\nend\nx = o.d['k']",
+    "an implementation": "entity E:\n int a\n int b\nend\nimplement E using i\n"
+    "implementation i for E:\n local = a\n self.b = local\nend\n"
+    "E(a=2)\ne = E(a=1) #!\nE(a=1)\nx = e.b",
+}
+OPEN = "\nentity Open:\n dict d\nend\nimplement Open using std::none\no = Open()\n"
+
+
+class Flows(Why):
+    def test_each_way_leads_to_the_literal(self):
+        for name, way in WAYS.items():
+            model = way + (OPEN if "o.d" in way else "\n") + BOX
+            line = way[: way.index("#!")].count("\n") + 1
+            with self.subTest(name):
+                last = self.flow("x", model)[-1]
+                self.assertEqual(
+                    (last["step"], last["line"], last["text"]), ("the literal", line, "1")
+                )
+
+    def test_a_computed_value_shows_each_input(self):
+        model = 'site = "lab"\nfloors = 2\nfor n in std::sequence(floors):\n if n == 1:\n'
+        model += '  o.d = {"name": f"{site}-{n}"}\n end\nend'
+        self.assertIn(
+            """
+Its value comes from:
+  computed by       main.cf:5  f"{site}-{n}"
+  using             main.cf:5  site = "lab"
+    the variable      main.cf:1  site = "lab"
+    the literal       main.cf:1  "lab"
+  using             main.cf:5  n = 1
+    an item of        main.cf:3  std::sequence(floors)
+    returned by       main.cf:3  std::sequence(floors)
+    using             main.cf:3  floors = 2
+      the variable      main.cf:2  floors = 2
+      the literal       main.cf:2  2
+""",
+            self.why('o.d["name"]', model + OPEN).stdout,
+        )
+
+    def test_an_operand_that_did_not_run_is_no_input(self):
+        flow = self.flow("x", "a = false\nb = true\nx = a or b or std::unique([a])")
+        self.assertEqual(
+            [s["text"] for s in flow if s["step"] == "using"], ["a = false", "b = true"]
+        )
+
+    def test_equal_items_are_told_apart(self):
+        model = "a = 1\nb = 1\nx = [i for i in [a, b]]\n"
+        literals = [step["line"] for step in self.flow("x", model) if step["step"] == "the literal"]
+        self.assertEqual(literals, [1, 2])
+
+    def test_it_ends_at_a_default_or_a_relation(self):
+        self.assertEqual(self.flow("x", BOX + "b = Box()\nx = b.n")[-1]["step"], "the default")
+        last = self.flow("web.size", HOSTS)[-1]
+        self.assertEqual((last["step"], last["text"]), ("the relation", 'Host[name="web"].files'))
+
+    def test_a_long_one_is_cut_short_and_what_is_shared_is_told_once(self):
+        model = "v0 = 1\n" + "".join(f"v{n + 1} = v{n} + v{n}\n" for n in range(200))
+        self.assertEqual(self.flow("v200", model)[-1]["text"], "which -X shows")
+        self.assertIn(len(self.flow("v200", model, "-X")), range(200, 2000))
+        model = "v0 = 1\n" + "".join(f"v{n + 1} = v{n}\n" for n in range(20000))
+        self.assertEqual(len(self.flow("v20000", model, "-X")), 20001)
+
+
+RESOURCES = """\
+import std::testing
+std::testing::NullResource(name="a=b, é", agentname="one", value="first")
+std::testing::NullResource(name="a=b, é", agentname="two", value="second")
+"""
+
+
+class Questions(Why):
+    def test_the_id_of_a_resource(self):
+        for version in ("", ",v=12"):
+            asked = f"std::testing::NullResource[two,name=a=b, é]{version}"
+            self.assertEqual(self.steps(asked, RESOURCES)[0], "made by 3")
+            self.assertEqual(self.answer(asked + ".value", RESOURCES)["value"], "second")
+        shown = self.why("std::testing::NullResource[twu,name=a=b, é]", RESOURCES, status=1).stderr
+        self.assertIn("NullResource[two,name=a=b, é]", shown)
+
+    def test_an_ambiguous_lookup_lists_the_candidates(self):
+        self.assertIn('Switch[name="b"], made at main.cf:17', self.why("Switch[]", status=1).stderr)
+        model = BOX + "for n in std::sequence(30):\n Box(n=n)\nend"
+        self.assertEqual(len(self.answer("Box[]", model, status=1)["candidates"]), 10)
+        self.assertEqual(len(self.answer("Box[]", model, "-X", status=1)["candidates"]), 30)
+
+    def test_json(self):
+        step = {
+            "step": "set by",
+            "text": 'x = {"a": [1]}',
+            "depth": 0,
+            "file": "main.cf",
+            "line": 1,
+        }
+        section = {"kind": "value", "title": 'x = {"a": [1]}', "steps": [step]}
+        self.assertEqual(
+            self.answer("x", 'x = {"a": [1]}'),
+            {"format": 1, "question": "x", "value": {"a": [1]}, "sections": [section]},
+        )
+        kinds = [part["kind"] for part in self.answer("site.switches", SITE)["sections"]]
+        self.assertEqual(kinds, ["relation", "member", "member"])
+
+
+SECRETS = """\
+entity Db:
+    string password
+    string url
+    dict settings
+end
+implement Db using std::none
+half = "plum-otter"
+stored = std::password("db")
+db = Db(password=half + "-4711", url="pg://u:{{stored}}@h", settings={"token": 98765, "port": 5432})
+other = Db(password="fig-heron", url="", settings={})
+login = "ann:{{db.password}}"
+std::print(stored)
+"""
+
+
+class Secrets(Why):
+    def test_they_are_masked_unless_asked_for(self):
+        self.write("data/std/passwordfile.txt", "db=Tr0ub4dor\n")
+        for expression, secret in [
+            ("db.password", "plum-otter"),
+            ("login", "plum-otter"),
+            ("db.url", "Tr0ub4dor"),
+            ("stored", "Tr0ub4dor"),
+            ("db.settings", "98765"),
+            ('db.settings["token"]', "98765"),
+            ("other", "fig-heron"),
+            ("Db[]", "fig-heron"),
+        ]:
+            for form in ("text", "json"):
+                with self.subTest(expression=expression, form=form):
+                    asked = (expression, SECRETS, "--format", form)
+                    masked = self.why(*asked, "-v", status=None)
+                    self.assertNotIn(secret, masked.stdout + masked.stderr)
+                    shown = self.why(*asked, "--show-secrets", status=None)
+                    self.assertIn(secret, shown.stdout + shown.stderr)
+        settings = self.answer("db.settings", SECRETS)["value"]
+        self.assertEqual(settings, {"token": "<secret>", "port": 5432})
+
+    def test_asking_stores_no_password(self):
+        self.assertIn('x = "<secret>"', self.why("x", 'x = std::generate_password("new")').stdout)
+        self.assertEqual(self.names(), ["main.cf", "project.yml"])
 
 
 if __name__ == "__main__":
