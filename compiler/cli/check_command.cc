@@ -106,8 +106,8 @@ struct Analysis {
 // Checks one target after another, and holds the program of only one.
 class Checks {
  public:
-  Checks(const Options& options, const Process& process)
-      : options_(options),
+  Checks(Options options, const Process& process)
+      : options_(std::move(options)),
         process_(process),
         reader_(process.python
                     ? PythonEnvironment{process.python->interpreter, process.python->python_path}

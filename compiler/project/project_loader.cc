@@ -443,10 +443,12 @@ std::shared_ptr<const Project> ProjectLoader::load_despite_errors(const ProjectR
     const std::shared_ptr<Project> project = start_project(request);
     project->sources = sources;
     Diagnostics found;
+    // The loader shows paths relative to the root, so that comes first.
+    const bool has_entrance = request.sources.empty() && find_entrance(request, *project, found);
     Loader loader(request, *project, files_, project->sources, found);
     if (!request.sources.empty()) {
       loader.load_from_memory();
-    } else if (find_entrance(request, *project, found)) {
+    } else if (has_entrance) {
       loader.load_from_files();
     }
     loader.ensure_main_file();

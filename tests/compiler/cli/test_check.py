@@ -243,7 +243,7 @@ class Check(FloeTest):
         self.assertEqual(self.places("envs/prod.cf", "libs/m", "libs/n"), expected)
         shown = self.floe("check", "libs/m", "libs/n").stderr
         self.assertEqual(re.findall("^In (.*):", shown, re.MULTILINE), ["`libs`"])
-        self.assertEqual(re.findall("--> .*(.)/model", shown), ["m", "n"])
+        self.assertEqual(re.findall("--> (.)/model", shown), ["m", "n"])
 
     def test_modules_that_clash_are_checked_apart(self):
         for name in "mn":
