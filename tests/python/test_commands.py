@@ -170,7 +170,7 @@ hub = probe::Item(name="hub", content=std::json_dumps([item.name for item in hub
     ("model", "certain", "possible"),
     [
         ('x = "Évry" + r"é"', 1, 1),
-        ('probe::Item(name="Liège", content="")', 4, 1),
+        ('probe::Item(name="Liège", content="")', 3, 1),
         ('x = std::length("Liège")', 0, 1),
         ('std::assert(std::length("é") == 1)', 0, 1),
         (
