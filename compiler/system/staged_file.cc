@@ -62,7 +62,7 @@ bool make_alike(const Descriptor& draft, const Descriptor& file) {
 
 }  // namespace
 
-Destination follow_links(const fs::path& path) {
+LinkTarget follow_links(const fs::path& path) {
   std::error_code error;
   fs::path file = fs::absolute(path, error);
   for (int links = 0; links < kMostLinks && fs::is_symlink(file, error); ++links) {

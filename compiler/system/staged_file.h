@@ -47,10 +47,10 @@ class StagedFile {
 };
 
 // Where a path leads through symbolic links. The file need not exist.
-struct Destination {
+struct LinkTarget {
   std::filesystem::path file;
   std::optional<int> descriptor;  // Set if the path names one that this process has open.
 };
-Destination follow_links(const std::filesystem::path& path);
+LinkTarget follow_links(const std::filesystem::path& path);
 
 }  // namespace floe
