@@ -62,7 +62,7 @@ def _watch_core() -> None:
         managers = export.Exporter._Exporter__dep_manager
         managers[:] = (m if hasattr(m, "__wrapped__") else _timed(m, "modules") for m in managers)
 
-    Host.bind = bind_and_watch
+    Host.bind = bind_and_watch  # type: ignore[assignment, method-assign]
     _count(_native.Compile, "run", "floe")
     _count(_native, "load", "floe")
     _count(loading, "load_modules", "start-up")

@@ -5,7 +5,7 @@ from inmanta.execute.proxy import DynamicProxy
 
 
 def find(entity: str, instance: object) -> str | None:
-    """None if the entity is no resource, or if the instance has no id, as after a failed compile."""
+    """None if the entity is no resource, or the instance has no id, as after a failed compile."""
     kind, options = resources.resource.get_class(entity)
     if kind is None:
         return None
