@@ -8,6 +8,8 @@
 #   cmake       CMake, with which the release archive is tried
 #   postgresql  the database of the orchestrator that the slow checks start
 #   time        GNU time, with which the benchmarks measure memory
+#   neovim      the editor in which the language server is tried, in ~/.cache/floe/neovim
+#   inmantals   Inmanta's language server, for the benchmarks, in ~/.cache/floe/inmantals
 #   plot        matplotlib, in ~/.cache/floe/plot
 set -euo pipefail
 
@@ -71,6 +73,11 @@ for set in "${@:?name a set; the top of this script lists them}"; do
     cmake) debian cmake ;;
     postgresql) debian postgresql ;;
     time) debian time ;;
+    neovim) conda "$cache/floe/neovim" nvim=0.12 ;;
+    inmantals)
+      inmanta "$cache/floe/inmantals" 3.14 "$(pinned inmanta-core)"
+      "$cache/floe/inmantals/bin/pip" install -q --root-user-action=ignore inmantals==1.8.0 >&2
+      ;;
     plot) conda "$cache/floe/plot" matplotlib-base ;;
     *) echo "install.sh: there is no set named $set" >&2 && exit 2 ;;
   esac

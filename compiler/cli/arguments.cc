@@ -270,6 +270,14 @@ void add_secrets_flag(CLI::App& app, Options& options) {
   app.add_flag("--show-secrets", options.shows_secrets, "Do not mask passwords and other secrets");
 }
 
+void add_lsp(CLI::App& app, Options& options) {
+  CLI::App& command = *app.add_subcommand("lsp", "Serve an editor, as a language server");
+  command.add_flag("--stdio")->description("Has no effect: it knows no other channel");
+  add_nesting_flag(command, options.compilation.limits);
+  command.footer("Exit status: 0 after the request `shutdown`, 1 without it, 2 for a wrong call.");
+  command.callback([&] { options.command = Command::kLsp; });
+}
+
 void add_check_order(CLI::App& app, Options& options) {
   CLI::App& command = *app.add_subcommand(
       "check-order", "Show where a model's result depends on the order of evaluation");
@@ -432,6 +440,7 @@ void describe(CLI::App& app, const std::vector<std::string>& arguments, Options&
   add_project_flags(app, options);
   add_compile(app, options);
   add_check(app, options);
+  add_lsp(app, options);
   add_diff(app, options);
   add_diff_side(app, options);
   add_why(app, options);

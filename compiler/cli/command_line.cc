@@ -12,6 +12,7 @@
 #include "compiler/cli/diff_side.h"
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/hand_over.h"
+#include "compiler/cli/lsp_command.h"
 #include "compiler/cli/run.h"
 #include "compiler/cli/scratch_project.h"
 #include "compiler/cli/stack.h"
@@ -32,6 +33,8 @@ int run_here(const Options& options, const Process& process) {
       return check_command(options, process);
     case Command::kCheckOrder:
       return check_order_command(options, process);
+    case Command::kLsp:
+      return lsp_command(options, process);
     case Command::kDiff:
       return diff_command(options, process);
     case Command::kDiffSide:

@@ -17,6 +17,7 @@ enum class Command : uint8_t {
   kCompile,
   kCheck,
   kCheckOrder,
+  kLsp,
   kDiff,
   kDiffSide,
   kWhy,

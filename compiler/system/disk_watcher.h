@@ -27,6 +27,8 @@ class DiskWatcher {
   std::vector<std::filesystem::path> take_changes();
   // Returns once there may be a change.
   void wait();
+  // It can be read once there may be a change.
+  [[nodiscard]] int descriptor() const { return events_.get(); }
 
  private:
   struct Folder {

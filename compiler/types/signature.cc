@@ -10,12 +10,6 @@ namespace {
 
 using Kind = Annotation::Kind;
 
-std::string spell(const PluginSignature::Parameter& parameter) {
-  std::string text = parameter.name + ": " + spell(parameter.type);
-  if (!parameter.has_default) return text;
-  return text + " = " + (parameter.default_text.empty() ? "..." : parameter.default_text);
-}
-
 std::string spell_choice(const std::vector<Annotation>& parts) {
   if (parts.size() == 2 && parts[1].kind == Kind::kNull) return spell(parts[0]) + "?";
   return absl::StrJoin(parts, " | ",
@@ -54,6 +48,12 @@ std::string spell(const Annotation& annotation) {
   }
   const std::string container = annotation.kind == Kind::kDict ? "dict" : "reference";
   return part.kind == Kind::kAny ? container : container + "[" + spell(part) + "]";
+}
+
+std::string spell(const PluginSignature::Parameter& parameter) {
+  std::string text = parameter.name + ": " + spell(parameter.type);
+  if (!parameter.has_default) return text;
+  return text + " = " + (parameter.default_text.empty() ? "..." : parameter.default_text);
 }
 
 std::string spell(const PluginSignature& signature) {

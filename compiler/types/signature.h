@@ -63,6 +63,8 @@ struct PluginSignature {
   FilePlace place;  // Of its name.
 };
 
+// Such as `low: int = 1`.
+std::string spell(const PluginSignature::Parameter& parameter);
 // Such as `(pool: string, *, low: int = 1) -> int`.
 std::string spell(const PluginSignature& signature);
 

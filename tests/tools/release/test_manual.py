@@ -29,6 +29,7 @@ class Manual(unittest.TestCase):
         self.share = Path(scratch.name)
         output_of(sys.executable, "tools/release/manual.py", FLOE, self.share)
         commands = [[], ["compile"], ["check"], ["diff"], ["why"], ["check-order"], ["daemon"]]
+        commands.append(["lsp"])
         self.flags = long_flags("".join(output_of(FLOE, *words, "--help") for words in commands))
 
     def test_every_flag_is_everywhere(self):

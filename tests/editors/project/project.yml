@@ -1,0 +1,2 @@
+name: editors
+modulepath: libs
