@@ -19,6 +19,7 @@ namespace floe {
 namespace {
 
 namespace fs = std::filesystem;
+using Names = std::vector<std::string_view>;
 
 constexpr const char* kMainNamespace = "__config__";
 
@@ -275,9 +276,7 @@ class Loader {
     if (const std::optional<std::string_view> text = built_in_model(name)) {
       return add_text(name, "<" + name + ">", std::string(*text));
     }
-    report_missing(name, import, [&] {
-      return module == "std" ? std::vector<std::string>{"testing"} : std::vector<std::string>{};
-    });
+    report_missing(name, import, [&] { return module == "std" ? Names{"std::testing"} : Names{}; });
     return false;
   }
 
@@ -314,17 +313,21 @@ class Loader {
     if (parsed.ok() || stem.empty() || request_.files.is_present(step_.path)) {
       return add_unit(name, shown, parsed, import);
     }
-    const auto siblings = [&] { return namespaces_in(fs::path(folder.path + stem).parent_path()); };
+    const auto siblings = [&] {
+      const auto& names =
+          namespaces_in(fs::path(folder.path + stem).parent_path(), parent_of(name));
+      return Names(names.begin(), names.end());
+    };
     report_missing(name, import, siblings).with_label("there is no `" + shown + "`");
     return false;
   }
 
-  const std::vector<std::string>& namespaces_in(const fs::path& folder) {
+  const std::vector<std::string>& namespaces_in(const fs::path& folder, const std::string& parent) {
     const auto [entry, is_new] = namespaces_by_folder_.try_emplace(folder.native());
     if (!is_new) return entry->second;
     for (const fs::path& path : request_.files.sorted_entries(folder)) {
       if (path.extension() == ".cf" || request_.files.is_folder(path)) {
-        entry->second.push_back(path.stem());
+        entry->second.push_back(parent + "::" + path.stem().native());
       }
     }
     return entry->second;
@@ -353,16 +356,12 @@ class Loader {
   }
 
   Diagnostic& report_missing(const std::string& name, Span import,
-                             absl::FunctionRef<std::vector<std::string>()> list_siblings) {
+                             absl::FunctionRef<Names()> list_siblings) {
     parse_units();
     Diagnostic error = Diagnostic::error(Fault::kInvalidModule, import,
                                          "cannot find the submodule `" + name + "`");
-    return diagnostics_.add(error.about(name).with_search_for_help([&] {
-      const std::string parent = parent_of(name) + "::";
-      std::vector<std::string> siblings = list_siblings();
-      for (std::string& sibling : siblings) sibling.insert(0, parent);
-      return did_you_mean(name, std::vector<std::string_view>(siblings.begin(), siblings.end()));
-    }));
+    return diagnostics_.add(error.about(name).with_search_for_help(
+        [&] { return did_you_mean(name, list_siblings()); }));
   }
 
   const ProjectRequest& request_;

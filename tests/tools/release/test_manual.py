@@ -63,14 +63,14 @@ class Manual(unittest.TestCase):
     def test_the_sessions_of_the_authoring_pages_are_real(self):
         project = shutil.copytree("examples/campus", self.share / "campus")
         path = f"{Path(FLOE).absolute().parent}:{os.environ['PATH']}"
-        page = Path("docs/authoring.md").read_text() + Path("docs/diff.md").read_text()
+        page = "".join(Path(f"docs/{name}.md").read_text() for name in ("authoring", "diff", "why"))
         author = {
             f"GIT_{role}_{part}": "a"
             for role in ("AUTHOR", "COMMITTER")
             for part in ("NAME", "EMAIL")
         }
         blocks = re.findall(r"```console\n(.*?)```", page, re.DOTALL)
-        self.assertEqual(len(blocks), 3)
+        self.assertEqual(len(blocks), 4)
         for block in blocks:
             shutil.copy("examples/campus/main.cf", project / "main.cf")
             commands = re.findall(r"^\$ (.*)\n", block, re.MULTILINE)
