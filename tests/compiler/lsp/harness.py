@@ -28,7 +28,9 @@ class ServerTest(unittest.TestCase):
         return path
 
     def write_module(self, folder: str, model: str) -> Path:
-        self.write(f"{folder}/module.yml", f"name: {Path(folder).name}\nversion: 1.0.0\n")
+        self.write(
+            f"{folder}/module.yml", f"name: {Path(folder).name}\nversion: 1.0.0\nlicense: MIT\n"
+        )
         return self.write(f"{folder}/model/_init.cf", model)
 
     def launch(self) -> Client:
