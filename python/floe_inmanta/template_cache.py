@@ -16,6 +16,9 @@ from typing import Any, NamedTuple
 import jinja2
 from jinja2 import Environment, defaults
 from jinja2.compiler import CodeGenerator
+from jinja2.lexer import Lexer
+from jinja2.optimizer import Optimizer
+from jinja2.parser import Parser
 
 from floe_inmanta.disk_cache import DiskCache
 
@@ -30,6 +33,11 @@ _SETTINGS = (
 _PLAIN_EXTENSIONS = {"jinja2.ext.ExprStmtExtension", "jinja2.ext.LoopControlExtension"}
 _METHODS = {name for name, value in vars(Environment).items() if type(value) is FunctionType}
 _OWN = "Jinja's own"
+# What turns a template's text into code: these methods of an environment, and these classes.
+_STEPS = ("preprocess", "_tokenize", "_parse", "_generate", "_compile")
+_PARTS = (Lexer, Parser, Optimizer, CodeGenerator)
+
+_unpatched: list[object] = []  # Their members, as last found to be Jinja's.
 
 
 def _traits(function: Any, own: object) -> str | None:
@@ -101,7 +109,30 @@ def _is_plain(environment: Environment) -> bool:
         and environment.policies.get("json.dumps_function") is None
         and environment.extensions.keys() <= _PLAIN_EXTENSIONS
         and _METHODS.isdisjoint(vars(environment))
+        and _is_compiler_unpatched()
     )
+
+
+def _is_compiler_unpatched() -> bool:
+    """Kept code would outlive a module's patch, and reach the projects that do not have it."""
+    members = [getattr(Environment, name) for name in _STEPS]
+    for part in _PARTS:
+        members += vars(part).values()
+    if members != _unpatched:
+        if any(_is_foreign(getattr(member, "__func__", member)) for member in members):
+            return False
+        _unpatched[:] = members
+    return True
+
+
+def _is_foreign(member: object) -> bool:
+    if type(member) is FunctionType:
+        home = member.__globals__.get("__name__")
+    elif callable(member):
+        home = member.__module__ if isinstance(member, type) else type(member).__module__
+    else:
+        return False
+    return not str(home).startswith(("jinja2.", "contextlib"))
 
 
 def cached(compile_anew: Callable[..., Any]) -> Callable[..., Any]:

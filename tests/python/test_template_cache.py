@@ -5,6 +5,7 @@ import itertools
 
 import jinja2
 import pytest
+from jinja2.compiler import CodeGenerator
 
 from floe_inmanta import template_cache
 from floe_inmanta.disk_cache import DiskCache
@@ -59,6 +60,23 @@ def test_a_harmed_cache_is_not_used(compiles, tmp_path, harm):
     }[harm]()
     assert render("{{ x }} one") == "eth one"
     assert len(sources) == 2
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "patch"),
+    [
+        (jinja2.Environment, "preprocess", lambda *_: "patched"),
+        (CodeGenerator, "visit_Name", lambda generator, *_: generator.write("'patched'")),
+    ],
+)
+def test_code_follows_a_patch_of_jinja(compiles, owner, name, patch):
+    start, _ = compiles
+    for source in ("{{ x }}", "{{ x  }}"):
+        with pytest.MonkeyPatch.context() as patches:
+            patches.setattr(owner, name, patch)
+            assert [render("{{ x }}"), render(source)] == ["patched"] * 2
+        start()
+        assert render(source) == "eth"
 
 
 @pytest.mark.usefixtures("compiles")
