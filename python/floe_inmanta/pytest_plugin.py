@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+from contextlib import nullcontext
 from typing import Any
 
 import pytest
@@ -67,5 +68,7 @@ def _switch(config: pytest.Config, is_demanded: bool) -> None:
 
 def _load(project: Any) -> None:
     from floe_inmanta import seam
+    from floe_inmanta.core import installed_versions, patches
 
-    seam.load(project)
+    with installed_versions.remembered(project) if patches.applies("metadata") else nullcontext():
+        seam.load(project)

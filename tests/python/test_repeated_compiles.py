@@ -18,7 +18,7 @@ def old(a: "number") -> None:
     pass
 """
 TESTS = """
-import configparser, pathlib
+import configparser, importlib.metadata, pathlib
 import pytest
 from inmanta import module, plugins
 from inmanta.ast import CompilerException
@@ -35,6 +35,7 @@ def test_nothing_is_read_again(project, monkeypatch):
     for owner, name in (
         (plugins.Plugin, "_load_signature"),
         (configparser.ConfigParser, "read_string"),
+        (importlib.metadata.Lookup, "search"),
     ):
         def note(*arguments, original=getattr(owner, name), name=name):
             calls.append(getattr(arguments[-1], "__name__", name))
@@ -43,7 +44,7 @@ def test_nothing_is_read_again(project, monkeypatch):
     project.compile(MODEL)
     assert project.get_stdout() == "1Nonec\\na\\n"
     assert {"name_of", "old"} <= set(calls)
-    assert not {"plain", "read_string"} & set(calls)
+    assert not {"plain", "read_string", "search"} & set(calls)
 
 def test_arguments_are_checked_and_warnings_given(project):
     with pytest.warns(Warning, match="'number' is deprecated"), pytest.raises(CompilerException):
@@ -53,6 +54,21 @@ def test_a_changed_function_counts(project, monkeypatch):
     monkeypatch.setattr(project.get_plugin_function("plain"), "__defaults__", (7, None))
     project.compile("import m\\nstd::print(m::plain())")
     assert project.get_stdout() == "7Nonec\\n"
+
+def test_another_version_of_a_module_counts(project, monkeypatch, tmp_path):
+    def version():
+        project.compile(MODEL)
+        return str(module.Project.get().modules["std"].version)
+
+    installed = importlib.metadata.version("inmanta-module-std")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert version() == installed
+    (folder := tmp_path / "inmanta_module_std.egg-info").mkdir()
+    for number in ("98.0.0", "99.0.0"):
+        (folder / "PKG-INFO").write_text(f"Name: inmanta-module-std\\nVersion: {number}\\n")
+        assert version() == number
+    monkeypatch.setattr(importlib.metadata, "version", lambda _: "97.0.0")
+    assert version() == "97.0.0"
 
 def test_edited_metadata_counts(project):
     file = pathlib.Path(module.Project.get().get_metadata_file_path())
@@ -75,4 +91,4 @@ def test_later_compiles(tmp_path):
     }.items():
         (tmp_path / "m" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "m" / name).write_text(text)
-    assert "4 passed" in run("pytest", "--floe", "tests", cwd=tmp_path / "m").stdout
+    assert "5 passed" in run("pytest", "--floe", "tests", cwd=tmp_path / "m").stdout

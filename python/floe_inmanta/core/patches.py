@@ -81,7 +81,7 @@ TABLE = (
     ),
     Patch(
         "metadata",
-        "Has a test run parse each project.yml, module.yml and setup.cfg once",
+        "Has a test run parse each metadata file, and find each module's version, once",
         ("inmanta.module.Metadata.parse",),
         sources=("inmanta.module",),
         gain=5,
