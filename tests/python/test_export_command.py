@@ -20,11 +20,18 @@ class Exported(PurgeableResource):
     def get_got(_, node):
         return eval(node.name)  # The getter's line.
 
+@resource("__config__::Own", agent="name", id_attribute="name")
+class Own(Exported):
+    def __init__(self, identity):
+        super().__init__(identity)
+
 @dependency_manager
 def close_ring(_, resources):
     items = {item.name: item for item in resources.values() if isinstance(item, Item)}
     if "closing" in items:
         items["closing"].requires.add(items["a"])
+    if "void" in items:
+        items["void"].requires = None
     if "lost" in items:
         items["lost"].requires.add("probe::Item[probe,name=absent]")
 
@@ -85,7 +92,20 @@ def test_export_plugins_see_the_same_settings(make_project):
             'probe::Node(name="1 / 0")',
             ["field `got` of `probe::Node[1 / 0,name=1 / 0]`", "main.cf:2", "in `get_got`, at"],
         ),
-        ('probe::Node(name="{1}")', ["field `got` of `probe::Node[{1},name={1}]` (main.cf:2)"]),
+        (
+            'probe::Node(name="{1}")',
+            ["field `got` of `probe::Node[{1},name={1}]` (main.cf:2)", "its getter is at libs/"],
+        ),
+        (
+            'probe::Node(name="node")',
+            ["field `got` of `probe::Node[node,", "its getter is at libs/"],
+        ),
+        (
+            'Own(name="1 / 0")\nentity Own extends probe::Item:\nend\nimplement Own using parents',
+            ["in `__config__::Own[1 / 0,name=1 / 0]`"],
+        ),
+        ('probe::Item(name="a", requires=probe::unknown())', ["a value that is not known yet"]),
+        ('probe::Item(name="void")', ["`requires` of `probe::Item[probe,name=void]` (main.cf:2)"]),
         ('probe::Item(name="a")\nprobe::Item(name="a")', ["main.cf:3", "a]` (main.cf:2)"]),
         ('probe::Item(name="lost")', ["(main.cf:2) requires `probe::Item[probe,name=absent]`"]),
         (
@@ -95,8 +115,16 @@ def test_export_plugins_see_the_same_settings(make_project):
                 "a]` (main.cf:3) requires `probe::Item[probe,name=closing]`, at main.cf:4",
             ],
         ),
+        (
+            'a = probe::Item(name="a")\nb = probe::Item(name="b", requires=a)\n'
+            'a.requires = b\na.requires = probe::Item(name="later")',
+            ["a]` (main.cf:2) requires `probe::Item[probe,name=b]`, at main.cf:4"],
+        ),
     ],
-    ids=["getter", "no JSON", "twice", "absent", "ring"],
+    ids=[
+        *("getter", "no JSON", "an instance", "own constructor", "unknown", "no set"),
+        *("twice", "absent", "ring", "ring with more"),
+    ],
 )
 def test_an_error_has_its_lines_and_leaves_the_file(make_project, model, expected):
     project = make_project(model, CODE)
@@ -106,6 +134,13 @@ def test_an_error_has_its_lines_and_leaves_the_file(make_project, model, expecte
         assert "= EXPORT FAILURE =" in shown
         assert [text for text in expected if text not in shown] == [], shown
         assert (project / "out.json").read_text() == "earlier"
+
+
+def test_a_value_without_json_shows_no_secret(make_project):
+    model = 'password = "hunter2-hunter2"\nprobe::Node(name="{*node.tags}", tags=[password])'
+    shown = export(make_project(model, CODE), status=1)
+    assert "is not JSON serializable" in shown.stderr
+    assert "hunter2" not in shown.stdout + shown.stderr
 
 
 def test_a_patched_exporter_keeps_the_file_after_a_failed_compile(make_project):

@@ -253,6 +253,15 @@ def test_requirements_and_sets(twins):
     assert len(models) / 3 < twins.compare(models) < len(models)
 
 
+def test_resources_that_are_equal_count_as_one_requirement(twins, monkeypatch):
+    twins.export("")
+    item = sys.modules["inmanta_plugins.probe"].Item
+    monkeypatch.setattr(item, "__eq__", lambda *_: True, raising=False)
+    monkeypatch.setattr(item, "__hash__", lambda _: 0, raising=False)
+    model = 'Thing(node=node, requires=[first, probe::Item(name="second")])'
+    assert twins.compare([model]) == 1
+
+
 def calls_in_core(action):
     calls = collections.Counter()
     sys.setprofile(lambda frame, event, _: calls.update([frame.f_code.co_qualname]))

@@ -1,7 +1,9 @@
 """Resources as the dicts that a server gets, and as JSON."""
 
+import logging
 from typing import Any
 
+from inmanta import util
 from inmanta.resources import Resource
 
 from floe_inmanta import _native
@@ -26,8 +28,17 @@ def to_json(value: object) -> bytes:
 def _encode_other(value: object) -> str:
     from inmanta import protocol
 
-    text: str = protocol.json_encode(value)
+    util.LOGGER.addFilter(_shows_no_value)
+    try:
+        text: str = protocol.json_encode(value)
+    finally:
+        util.LOGGER.removeFilter(_shows_no_value)
     return text
+
+
+def _shows_no_value(record: logging.LogRecord) -> bool:
+    """inmanta-core logs a value that has no JSON. The error has it too, with its secrets masked."""
+    return not str(record.msg).startswith("Unable to serialize")
 
 
 def note_field_without_json(
@@ -39,5 +50,6 @@ def note_field_without_json(
                 to_json(value)
             except Exception:
                 errors.note(error, f"in the field `{name}` of {errors.name_of_resource(resource)}")
-                errors.note(error, f"its class is at {errors.line_of_class(type(resource))}")
+                if not errors.note_getter(error, type(resource), name):
+                    errors.note(error, f"its class is at {errors.line_of_class(type(resource))}")
                 return

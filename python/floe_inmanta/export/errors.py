@@ -9,7 +9,7 @@ import traceback
 from contextlib import suppress
 from typing import Any
 
-from inmanta.ast import CompilerException, Location
+from inmanta.ast import CompilerException, Location, UnknownException
 
 from floe_inmanta import failures
 
@@ -44,6 +44,22 @@ def line_of_class(kind: type) -> str:
     return f"`{kind.__module__}`"
 
 
+def getter_of(kind: Any, field: str) -> Any:
+    """None if the field is the attribute of that name."""
+    getter = getattr(kind, f"get_{field}", None)
+    return kind.map[field] if getter is None and field in getattr(kind, "map", ()) else getter
+
+
+def note_getter(error: BaseException, kind: type, field: str) -> bool:
+    """Names the line of the function that gives this field, if a module has one."""
+    getter = getter_of(kind, field)
+    if not str(getattr(getter, "__module__", "")).startswith("inmanta_plugins."):
+        return False
+    if (code := getattr(inspect.unwrap(getter), "__code__", None)) is not None:
+        note(error, f"its getter is at {_place(code.co_filename, code.co_firstlineno)}")
+    return code is not None
+
+
 def name_of_resource(resource: Any) -> str:
     """With its line, unless a module has added it to the export."""
     model = getattr(resource, "model", None)
@@ -59,8 +75,10 @@ def with_notes(error: Exception) -> CompilerException:
     """For a command, which shows a message but not the notes of an exception."""
     if isinstance(error, CompilerException):
         message = error.format_trace(indent="  ").rstrip()
+    elif isinstance(error, UnknownException):
+        message = "the export needs a value that is not known yet"
     else:
         kind = type(error)
         speaks = kind is Exception or kind.__module__.startswith(("inmanta.", "floe_inmanta."))
-        message = (speaks and str(error)) or f"{kind.__name__}: {error}"
+        message = (speaks and str(error)) or f"{kind.__name__}: {error}".removesuffix(": ")
     return CompilerException("\n".join([message, *getattr(error, "__notes__", ())]))

@@ -1,4 +1,4 @@
-"""The id of a resource, for `floe why`, which exports nothing."""
+"""The id of a resource that is not made: for `floe why`, and for an error of the export."""
 
 from inmanta import resources
 from inmanta.execute.proxy import DynamicProxy

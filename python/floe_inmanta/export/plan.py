@@ -13,7 +13,7 @@ from inmanta.ast import UnknownException
 from inmanta.execute.proxy import DynamicProxy, ProxyContext
 from inmanta.resources import Id, IgnoreResourceException, Resource
 
-from floe_inmanta.export import errors, support
+from floe_inmanta.export import errors, ids, support
 
 LOGGER = logging.getLogger(export.__name__)
 
@@ -48,6 +48,7 @@ class Plan:
         self._entity = entity
         self._made = made
         self._skipped = skipped
+        self._failed_field = ""
         self._class, options = resources.resource.get_class(entity)
         self._id_attribute, self._agent = options["name"], options["agent"]
         self.agent_path = tuple(self._agent.split("."))
@@ -63,9 +64,7 @@ class Plan:
                 self.blank = self._class(Id(entity, "", self._id_attribute, ""))
 
     def _field(self, name: str) -> Field:
-        getter = getattr(self._class, f"get_{name}", None)
-        if getter is None and name in getattr(self._class, "map", ()):
-            getter = self._class.map[name]
+        getter = errors.getter_of(self._class, name)
         has_default = name in _WITH_DEFAULTS and self._has_core_getter(name)
         is_hidden = hasattr(DynamicProxy, name)  # A proxy's own method hides the attribute.
         return Field(name, getter, (getter is None or has_default) and not is_hidden)
@@ -103,6 +102,7 @@ class Plan:
                     f"`{self._entity}` has no attribute `{field}`, "
                     f"and the resource class has no `get_{field}`",
                 )
+            self._failed_field = field
             raise
 
     def skip_or_raise(self, instance: Any, error: Exception) -> None:
@@ -115,12 +115,18 @@ class Plan:
                 line = errors.line_of_instance(instance)
                 LOGGER.log(level, "The %s of %s is not exported: %s", self._entity, line, reason)
             return
-        errors.note(error, f"the `{instance.type}` is made at {errors.line_of_instance(instance)}")
         resource = self._made.get(instance)
         first = None if resource is None else self.exporter._resources.get(resource.id)
-        if first is not None and first is not resource:
+        is_second = first is not None and first is not resource
+        if self.blank is None and not is_second and (name := ids.find(self._entity, instance)):
+            errors.note(error, f"in `{name}`")
+        errors.note(error, f"the `{instance.type}` is made at {errors.line_of_instance(instance)}")
+        if is_second:
             errors.note(error, f"the first with that id is {errors.name_of_resource(first)}")
-        elif not errors.note_module_line(error):
+        elif not (
+            errors.note_module_line(error)
+            or errors.note_getter(error, self._class, self._failed_field)
+        ):
             errors.note(error, f"its resource class is at {errors.line_of_class(self._class)}")
         raise error
 

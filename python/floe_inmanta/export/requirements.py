@@ -2,7 +2,7 @@
 
 import graphlib
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -33,6 +33,11 @@ def link(made: dict[Any, Resource], skipped: set[object]) -> None:
                 errors.name_of_resource(resource),
                 ", ".join(str(other._get_instance()) for other in lost),
             )
+    # In inmanta-core, resources that their class calls equal count as one requirement.
+    kinds = set(map(type, made.values()))
+    if any("__eq__" in vars(base) for kind in kinds for base in kind.__mro__[:-1]):
+        for resource in made.values():
+            resource.requires = {other.id for other in resource.resource_requires}
 
 
 def run_managers(exporter: export.Exporter) -> None:
@@ -44,7 +49,15 @@ def run_managers(exporter: export.Exporter) -> None:
         except Exception as error:
             errors.note_module_line(error)
             raise
-    _native.resolve_requirements(exporter._resources, partial(_find_id, exporter._resources))
+    try:
+        _native.resolve_requirements(exporter._resources, partial(_find_id, exporter._resources))
+    except TypeError as error:
+        for resource in exporter._resources.values():
+            if not isinstance(resource.requires, Iterable):
+                name = errors.name_of_resource(resource)
+                errors.note(error, f"a dependency manager has put that in the `requires` of {name}")
+                break
+        raise
 
 
 def _find_id(exported: Mapping[Id, Resource], resource: Resource, item: object) -> Id:
@@ -58,7 +71,7 @@ def _find_id(exported: Mapping[Id, Resource], resource: Resource, item: object) 
             raise KeyError(found)
     except Exception as error:
         errors.note(error, f"{errors.name_of_resource(resource)} requires `{item}`")
-        errors.note(error, "a dependency manager has added that, and it is no exported resource")
+        errors.note(error, "once the dependency managers have run, that is no exported resource")
         raise
     return found
 
@@ -94,13 +107,18 @@ def _cycle_error(ring: list[Resource]) -> Exception:
 
 
 def _origin(resource: Resource, required: Resource) -> str:
-    """The model keeps the line of only the last write to a relation."""
     model, other = (getattr(one, "model", None) for one in (resource, required))
-    members = [] if model is None else list(model.requires)
-    if other not in members:
+    if model is None or other not in list(model.requires):
         return ", as a module's code has added"
-    written = model._get_instance().get_attribute("requires").location  # type: ignore[union-attr]
-    return f", at {errors.line_of(written)}" if written and other == members[-1] else ""
+    line = _line_of_member(model, "requires", other) or _line_of_member(other, "provides", model)
+    return f", at {line}" if line else ""
+
+
+def _line_of_member(model: Any, relation: str, member: Any) -> str | None:
+    """Each end of a relation keeps the line of only its last member."""
+    variable = model._get_instance().get_attribute(relation)
+    is_last = variable.get_value()[-1] is member._get_instance()
+    return errors.line_of(variable.location) if is_last and variable.location else None
 
 
 def as_dot(exported: list[Resource]) -> bytes:
