@@ -36,7 +36,10 @@ class DiskCache:
         if not unsaved:
             return
         with suppress(OSError):
-            os.makedirs(folder := self._folder(), mode=0o700, exist_ok=True)
+            folder = self._folder()
+            # Whoever may write in the folder above could put another in this one's place.
+            for each in (os.path.dirname(folder), folder):
+                os.makedirs(each, mode=0o700, exist_ok=True)
             for key, content in unsaved.items() if _is_private(folder) else ():
                 with open(_file(folder, key), "wb") as file:
                     file.write(_digest(key, content) + content)

@@ -43,7 +43,8 @@ def test_a_template_is_compiled_once_for_all_processes(compiles, tmp_path):
         assert [render("{{ x | upper }} é"), render("{{ x | upper }} é")] == ["ETH é"] * 2
         start()
     assert len(sources) == 1
-    assert (tmp_path / "floe/templates").stat().st_mode & 0o777 == 0o700
+    for folder in ("floe", "floe/templates"):
+        assert (tmp_path / folder).stat().st_mode & 0o777 == 0o700
 
 
 @pytest.mark.parametrize("harm", ["cut", "changed", "deleted", "shared"])
