@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from floe_inmanta import switch
+from floe_inmanta import pytest_start, switch
 
 # Set if floe was asked for: None, or why inmanta-core compiles instead.
 _MISFIT = pytest.StashKey[str | None]()
@@ -27,6 +27,7 @@ def pytest_configure(config: pytest.Config) -> None:
     _switch(config, config.getoption("floe"))
     if _MISFIT in config.stash:
         gc.freeze()  # Each collection would go through all that inmanta-core has imported.
+    pytest_start.end()
 
 
 def pytest_report_header(config: pytest.Config) -> list[str]:

@@ -18,7 +18,7 @@ def old(a: "number") -> None:
     pass
 """
 TESTS = """
-import configparser, importlib.metadata, pathlib
+import configparser, gc, importlib.metadata, pathlib
 import pytest
 from inmanta import module, plugins
 from inmanta.ast import CompilerException
@@ -70,6 +70,10 @@ def test_another_version_of_a_module_counts(project, monkeypatch, tmp_path):
     monkeypatch.setattr(importlib.metadata, "version", lambda _: "97.0.0")
     assert version() == "97.0.0"
 
+def test_collections_wait_only_for_the_imports():
+    import conftest
+    assert gc.get_threshold()[0] < 10_000 < conftest.THRESHOLD
+
 def test_edited_metadata_counts(project):
     file = pathlib.Path(module.Project.get().get_metadata_file_path())
     text = file.read_text()
@@ -87,8 +91,9 @@ def test_later_compiles(tmp_path):
         "module.yml": "name: m\nversion: 1.0.0\nlicense: MIT\n",
         "model/_init.cf": "entity Thing:\nstring name\nend\nimplement Thing using std::none\n",
         "plugins/__init__.py": PLUGINS,
+        "tests/conftest.py": "import gc\nTHRESHOLD = gc.get_threshold()[0]\n",
         "tests/test_m.py": TESTS,
     }.items():
         (tmp_path / "m" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "m" / name).write_text(text)
-    assert "5 passed" in run("pytest", "--floe", "tests", cwd=tmp_path / "m").stdout
+    assert "6 passed" in run("pytest", "--floe", "tests", cwd=tmp_path / "m").stdout
