@@ -21,13 +21,13 @@ class _Commands:
 
     def make_host(self, options: _native.Options) -> "Host":
         if self._hosts is None:
-            with startup.importing_core():
+            with startup.keeping_generated_code(), startup.importing_core():
                 from floe_inmanta.compile_command import Hosts
             self._hosts = Hosts(options)
         return self._hosts.make()
 
     def export(self, options: _native.Options) -> int:
-        with startup.importing_core():
+        with startup.keeping_generated_code(), startup.importing_core():
             from floe_inmanta import export_command
         return export_command.run(options)
 

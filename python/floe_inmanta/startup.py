@@ -5,11 +5,12 @@ import gc
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib.machinery import SourceFileLoader
 from typing import Any
 
-from floe_inmanta.core import deferred_models, fit, import_effects
+from floe_inmanta import generated_code
+from floe_inmanta.core import deferred_models, fit, import_effects, patches
 
 # A compile makes little cyclic garbage, so a collection can wait for this many new objects.
 YOUNG_OBJECTS = 500_000
@@ -30,6 +31,11 @@ def importing_core() -> Iterator[None]:
         gc.freeze()
         gc.set_threshold(YOUNG_OBJECTS)
         gc.enable()
+
+
+def keeping_generated_code() -> AbstractContextManager[None]:
+    """Wraps importing_core() in floe's own commands."""
+    return generated_code.kept() if patches.applies("imports") else nullcontext()
 
 
 @functools.cache

@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from floe_inmanta import descriptions
+from floe_inmanta import descriptions, generated_code
 from floe_inmanta.core import core_project, load_record, project, shortcuts, source_scan
 
 
@@ -30,5 +30,6 @@ def load_modules(current: Any, described: descriptions.Project) -> None:
 
 def save() -> None:
     """Call it once the compile is over, so that the writes are not taken for a plugin's."""
+    generated_code.DISK.save()
     load_record.DISK.save()
     source_scan.DISK.save()
