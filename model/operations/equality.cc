@@ -21,9 +21,9 @@ class Equality {
   explicit Equality(ValueArena* meter) : meter_(meter) {}
 
   [[nodiscard]] bool of(Value left, Value right) const {
-    if (left.is(Tag::kOpaque) || right.is(Tag::kOpaque)) [[unlikely]] {
-      return left.is(Tag::kOpaque) ? left.as_opaque().equals(right)
-                                   : right.as_opaque().equals(left);
+    if (left.foreign() != nullptr || right.foreign() != nullptr) [[unlikely]] {
+      return left.foreign() != nullptr ? left.foreign()->equals(right)
+                                       : right.foreign()->equals(left);
     }
     if (left.tag() != right.tag()) {
       return left.is_number() && right.is_number() && std::is_eq(compare_numbers(left, right));

@@ -1,6 +1,7 @@
 """These tests run in an environment that has the wheel and requirements.txt: see run.sh."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -49,7 +50,8 @@ def printed(make_project):
         (folder / "templates").mkdir(exist_ok=True)
         for name, text in templates.items():
             (folder / "templates" / name).write_text(text)
-        return run(compiler, "compile", cwd=folder).stdout.splitlines()
+        lines = run(compiler, "compile", cwd=folder).stdout.splitlines()
+        return [line for line in lines if not re.match(r"compiler +WARNING ", line)]
 
     return compile_model
 

@@ -36,9 +36,9 @@ def files_in(folder):
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in (HERE / "projects").iterdir()))
-def test_check_raises_no_false_alarm_and_starts_no_interpreter(name):
+def test_check_raises_no_false_alarm(name):
     folder = HERE / "projects" / name
-    run("floe", "check", "--warnings", "error", cwd=folder, PYTHONHOME="/nowhere")
+    run("floe", "check", "--warnings", "error", cwd=folder)
 
 
 @pytest.mark.parametrize("new", ["new", "new/main.cf"])

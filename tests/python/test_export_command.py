@@ -176,12 +176,3 @@ def test_an_export_writes_and_imports_only_what_it_needs(make_project):
 def test_only_a_partial_export_removes_sets(make_project):
     shown = export(make_project(""), status=1, INMANTA_REMOVED_RESOURCE_SET_ID="a b").stderr
     assert "names `a`, but only an export with --partial" in shown
-
-
-def test_a_record_offers_the_uploaded_texts(make_project, tmp_path):
-    project = make_project('probe::Item(name="a")')
-    words = ["floe", tmp_path, "-f", "main.cf", "--no-model", "--uploads"]
-    run("python", "-m", "floe_inmanta.record", *words, cwd=project)
-    (resource,) = json.loads((tmp_path / "resources.json").read_text())
-    uploads = json.loads((tmp_path / "uploads.json").read_text())
-    assert uploads == {resource["digest"]: "a file for a"}

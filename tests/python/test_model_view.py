@@ -131,6 +131,9 @@ def answers(types, root):
 def test_every_answer_is_the_same(compile_twice):
     theirs, ours = (answers(*result) for result, _ in compile_twice(MODEL))
     assert len(theirs) > 2000
+    # inmanta-core garbles the one accent of `std`.
+    assert "Z[±]" in ours["std::datetime", "it.comment"]
+    theirs["std::datetime", "it.comment"] = theirs["std::datetime", "it.comment"].replace("Â±", "±")
     assert ours == theirs
 
 
@@ -148,6 +151,10 @@ OBJECTS = {
     "str enum": (
         "__import__('enum').Enum('E', {'a': 'b'}, type=str).a",
         '"{{x}}", x + "c", x == "b"',
+    ),
+    "str with its own equality": (
+        "type('Caseless', (str,), {'__eq__': lambda a, b: a.lower() == str(b).lower()})('Ab')",
+        'x == "ab", x in ["AB"], "aB" in [1, x], [x] == ["ab"], x in ["c"]',
     ),
     "address": ("__import__('ipaddress').ip_address('10.0.0.1')", 'f"{x!r}", string(x), int(x)'),
 }

@@ -6,6 +6,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 WHEEL = distribution("floe-inmanta")
+CODE_BLOCK = re.compile(r"^```.*?^```", re.M | re.S)
 
 
 def test_an_index_takes_its_tag():
@@ -27,7 +28,7 @@ def test_each_library_has_a_name_of_its_own_and_a_licence():
 def test_the_links_of_its_manual_work():
     assert "](" not in WHEEL.metadata["Description"]
     manual = Path(sys.prefix, "share/doc/floe-inmanta")
-    pages = {page.name: page.read_text() for page in manual.glob("*.md")}
+    pages = {page.name: CODE_BLOCK.sub("", page.read_text()) for page in manual.glob("*.md")}
     assert "switching.md" in pages
     for name, text in pages.items():
         for target, anchor in re.findall(r"[^\[]\]\(([^)#]*)#?([^)]*)\)", text):
