@@ -36,20 +36,31 @@ std::vector<ListId> Line::recall(Lists& lists) {
 
 std::vector<ListId> Line::sweep(Lists& lists) {
   std::vector<ListId> taken;
-  std::vector<std::tuple<uint64_t, uint32_t, uint64_t, ListId>> watched;
+  std::vector<ListId> watched;
   for (const ListId id : std::exchange(joined_, {})) {
     List& list = lists[id];
     list.has_joined = false;
     catch_up(list);
     if (list.state != List::State::kOpen || list.standing != Standing::kAside) continue;
-    if (list.watched) {
-      watched.emplace_back(pass_of(list), rank(list), list.arrival, id);
-    } else {
-      taken.push_back(id);
-    }
+    (list.watched ? watched : taken).push_back(id);
   }
-  std::ranges::sort(watched, std::greater());
-  for (const auto& entry : watched) taken.push_back(std::get<ListId>(entry));
+
+  // A sweep comes when a large model is at its largest, so these are compact and never grow.
+  struct Turn {
+    uint64_t pass;
+    uint64_t place;
+    uint32_t rank;
+    ListId list;
+  };
+  std::vector<Turn> turns;
+  turns.reserve(watched.size());
+  for (const ListId id : watched) {
+    turns.push_back({pass_of(lists[id]), lists[id].arrival, rank(lists[id]), id});
+  }
+  std::ranges::sort(turns, std::ranges::greater(), [](const Turn& turn) {
+    return std::tie(turn.pass, turn.rank, turn.place, turn.list);
+  });
+  for (const Turn& turn : turns) taken.push_back(turn.list);
   for (Rank& rank : ranks_) rank.passes.clear();
   swept_ = next_place_;
   return taken;
