@@ -14,15 +14,26 @@ Outcome run(const std::function<void(Flow&)>& program, FreezeOrderOptions option
   const auto attempt = [&](Scheduler& scheduler) {
     flow = std::unique_ptr<Flow>(new Flow(order, scheduler));
     program(*flow);
-    scheduler.run(*flow);
+    // A destructor may keep a promise, so the flow must end before its scheduler does.
+    if (scheduler.run(*flow) == RunResult::kVoid) flow.reset();
   };
   const RunResult result = solve(order, attempt, &observer);
+  if (order.failure())
+    return {.result = result, .failure = order.failure(), .stats = order.stats()};
   return flow->finish(result);
 }
 
+// An object may hold handles to older ones, and a callback to any.
+Flow::~Flow() {
+  is_over_ = true;
+  effects_.clear();
+  tasks_.clear();
+  while (!objects_.empty()) objects_.pop_back();
+}
+
 Outcome Flow::finish(RunResult result) {
-  Outcome outcome{.result = result, .failure = order_.failure(), .stats = order_.stats()};
-  if (outcome.failure) return outcome;
+  is_over_ = true;
+  Outcome outcome{.result = result, .stats = order_.stats()};
   outcome.lost_values = lost_values_;
   outcome.choice = order_.find_choice();
   outcome.suggestion = order_.suggest_policy();
@@ -30,8 +41,10 @@ Outcome Flow::finish(RunResult result) {
   for (const ShortList& list : bounded_) {
     if (list.members < list.lower) outcome.short_lists.push_back(list);
   }
-  for (const Effect& effect : std::exchange(effects_, {})) {
-    if (outcome.succeeded() || !effect.needs_success) effect.run();
+  while (!effects_.empty()) {  // An effect may add others.
+    for (const Effect& effect : std::exchange(effects_, {})) {
+      if (outcome.succeeded() || !effect.needs_success) effect.run();
+    }
   }
   return outcome;
 }

@@ -1,8 +1,9 @@
 #pragma once
 
 // Typed variables and lambdas on top of Scheduler, for a host that keeps no stores of its own.
-// examples/dataflow is a whole program. A handle is a pointer into one attempt: copy it freely, but
-// do not keep it beyond that attempt. A Site comes back in reports, and is typically a line number.
+// examples/dataflow is a whole program. A Cell or a List is a handle into one attempt: copy it
+// freely. Beyond that attempt, its methods throw std::logic_error. A Site comes back in reports,
+// and is typically a line number.
 
 #include <cstddef>
 #include <cstdint>
@@ -19,6 +20,7 @@
 #include "scheduler/controls.h"
 #include "scheduler/freeze_order.h"
 #include "scheduler/ids.h"
+#include "scheduler/internal/refuse.h"
 #include "scheduler/observer.h"
 #include "scheduler/run_result.h"
 #include "scheduler/scheduler.h"
@@ -40,8 +42,8 @@ struct Outcome {
   [[nodiscard]] bool succeeded() const { return result == RunResult::kFinished; }
 
   RunResult result = RunResult::kStopped;
-  std::optional<OrderFailure>
-      failure{};                    // No freeze order was found. Then the next five are empty.
+  // No freeze order was found. Then the next five are empty.
+  std::optional<OrderFailure> failure{};
   std::vector<Site> stalled{};      // The reads that never got their value.
   std::vector<Site> lost_values{};  // The writes that were refused.
   std::vector<ShortList> short_lists{};
@@ -62,9 +64,14 @@ Outcome run(const std::function<void(Flow&)>& program, FreezeOrderOptions option
 // One attempt. It owns its cells, lists and callbacks.
 class Flow final : private Host {
  public:
+  Flow(const Flow&) = delete;
+  Flow& operator=(const Flow&) = delete;
+  ~Flow() override;
+
   // Queues `task`.
   void spawn(std::function<void()> task) { scheduler_.schedule(add_task(std::move(task))); }
-  // Runs `effect` at the very end, if the outcome has succeeded().
+  // Runs `effect` at the very end, if the outcome has succeeded(). The attempt is over by then, so
+  // a write, a read or a spawn() throws std::logic_error.
   void on_success(std::function<void()> effect) { effects_.push_back({std::move(effect), true}); }
   // The same, but after a stall, a lost value or a short list too. All effects run in the order
   // given.
@@ -77,9 +84,7 @@ class Flow final : private Host {
   // An object that lives as long as this attempt.
   template <typename T, typename... Arguments>
   T& make(Arguments&&... arguments) {
-    const auto object = std::make_shared<T>(std::forward<Arguments>(arguments)...);
-    objects_.push_back(object);
-    return *object;
+    return *keep(std::make_shared<T>(std::forward<Arguments>(arguments)...));
   }
 
  private:
@@ -98,11 +103,27 @@ class Flow final : private Host {
   Flow(const FreezeOrder& order, Scheduler& scheduler) : order_(order), scheduler_(scheduler) {}
   Outcome finish(RunResult result);
 
+  template <typename T>
+  std::shared_ptr<T> keep(std::shared_ptr<T> object) {
+    objects_.push_back(object);
+    return object;
+  }
+  template <typename State>
+  static State& state_of(const std::weak_ptr<State>& handle) {
+    State* const state = handle.lock().get();  // Its flow owns it.
+    if (state == nullptr) scheduling::refuse("a Cell or a List of an attempt that has ended");
+    return *state;
+  }
+  void require_running() const {
+    if (is_over_) scheduling::refuse("a write, a read or a spawn() once the attempt is over");
+  }
+
   Write note(Write write, Site site) {
     if (write == Write::kRefused) lost_values_.push_back(site);
     return write;
   }
   WaiterId add_task(std::function<void()> task) {
+    require_running();
     tasks_.push_back(std::move(task));
     return scheduler_.add_waiter();
   }
@@ -119,31 +140,33 @@ class Flow final : private Host {
   std::deque<ShortList> bounded_;  // Each list with a lower bound, short or not.
   std::vector<Site> lost_values_;
   WaiterId running_{};
+  bool is_over_ = false;
 };
 
 // A value that is written once.
 template <typename T>
 class Cell {
  public:
-  explicit Cell(Flow& flow) : state_(&flow.make<State>(flow)) {}
+  explicit Cell(Flow& flow) : state_(flow.keep(std::make_shared<State>(flow))) {}
 
   // False, and no change, if it has a value already. The new value is then lost, and the run
   // fails, unless it is the same number, pointer or string.
   bool set(T value, Site site = {}) const {  // NOLINT(modernize-use-nodiscard)
+    State& state = Flow::state_of(state_);
+    state.flow.require_running();
     if constexpr (std::is_scalar_v<T> || std::is_same_v<T, std::string>) {
-      if (state_->value == value) return false;
+      if (state.value == value) return false;
     }
-    if (!state_->value) state_->value = std::move(value);
-    Flow& flow = state_->flow;
-    return flow.note(flow.scheduler_.set(state_->variable), site) == Write::kTimely;
+    if (!state.value) state.value = std::move(value);
+    return state.flow.note(state.flow.scheduler_.set(state.variable), site) == Write::kTimely;
   }
 
   // Queues reader(value) for when there is one.
   void then(std::function<void(const T&)> reader, Site site = {}) const {
-    Flow& flow = state_->flow;
+    const State& state = Flow::state_of(state_);
     const WaiterId waiter =
-        flow.add_task([state = state_, reader = std::move(reader)] { reader(*state->value); });
-    flow.scheduler_.wait_for(waiter, state_->variable, site);
+        state.flow.add_task([&state, reader = std::move(reader)] { reader(*state.value); });
+    state.flow.scheduler_.wait_for(waiter, state.variable, site);
   }
 
  private:
@@ -155,7 +178,7 @@ class Cell {
     std::optional<T> value;
   };
 
-  State* state_;
+  std::weak_ptr<State> state_;
 };
 
 // Collects members from anywhere, until the scheduler freezes it. It keeps repeats.
@@ -165,48 +188,50 @@ class List {
   // Without an identity in a spec, learning knows a list by its place in the order of creation.
   // That can differ between attempts for a list made in a callback, so give such a list one.
   explicit List(Flow& flow) : List(flow, ListSpec{}) {}
-  List(Flow& flow, const ListSpec& spec) : state_(&flow.make<State>(flow, spec)) {}
+  List(Flow& flow, const ListSpec& spec) : state_(flow.keep(std::make_shared<State>(flow, spec))) {}
 
   // What an outcome and an observer call this list.
-  [[nodiscard]] Identity identity() const {
-    return Controls(scheduler()).identity(state_->variable);
-  }
+  [[nodiscard]] Identity identity() const { return Controls(scheduler()).identity(variable()); }
 
   // A member past the upper bound or after close() is lost, and the run fails.
   Write add(T member, Site site = {}) const {  // NOLINT(modernize-use-nodiscard)
-    const Write write = state_->flow.note(scheduler().add_member(state_->variable, site), site);
+    State& state = Flow::state_of(state_);
+    Flow& flow = state.flow;
+    flow.require_running();
+    const Write write = flow.note(flow.scheduler_.add_member(state.variable, site), site);
     if (write == Write::kRefused) return write;
-    if (state_->bound != nullptr) ++state_->bound->members;
-    (write == Write::kLate ? state_->late_members : state_->members).push_back(std::move(member));
+    if (state.bound != nullptr) ++state.bound->members;
+    (write == Write::kLate ? state.late_members : state.members).push_back(std::move(member));
     return write;
   }
 
   // Says that no member will come: its readers need not wait for a freeze, and add() is refused.
-  void close() const { scheduler().close(state_->variable); }
+  void close() const { scheduler().close(variable()); }
 
   // As in Scheduler. A promise saves restarts, but a program is correct without.
-  void promise() const { scheduler().promise(state_->variable); }
-  void keep_promise() const { scheduler().keep_promise(state_->variable); }
+  void promise() const { scheduler().promise(variable()); }
+  void keep_promise() const { scheduler().keep_promise(variable()); }
 
   // A blocking read: queues reader(members) for when the list is complete.
   void then(std::function<void(std::span<const T>)> reader, Site site = {}) const {
-    const WaiterId waiter = state_->flow.add_task(
-        [state = state_, reader = std::move(reader)] { reader(state->members); });
-    scheduler().wait_for(waiter, state_->variable, site);
+    const State& state = Flow::state_of(state_);
+    const WaiterId waiter =
+        state.flow.add_task([&state, reader = std::move(reader)] { reader(state.members); });
+    state.flow.scheduler_.wait_for(waiter, state.variable, site);
   }
 
   // A gradual read: queues reader(member) for each member, present or future.
   void each(std::function<void(T)> reader, Site site = {}) const {
-    state_->flow.spawn(
-        [list = *this, reader = std::move(reader), site, seen = size_t{0}]() mutable {
-          const State& state = *list.state_;
-          while (seen < state.size()) reader(state.at(seen++));
-          if (list.scheduler().is_complete(state.variable)) {
-            Controls(list.scheduler()).wait_for_late_member(state.flow.running_, state.variable);
-          } else {
-            list.scheduler().wait_for_member(state.flow.running_, state.variable, site);
-          }
-        });
+    const State& state = Flow::state_of(state_);
+    state.flow.spawn([&state, reader = std::move(reader), site, seen = size_t{0}]() mutable {
+      while (seen < state.size()) reader(state.at(seen++));
+      const Flow& flow = state.flow;
+      if (flow.scheduler_.is_complete(state.variable)) {
+        Controls(flow.scheduler_).wait_for_late_member(flow.running_, state.variable);
+      } else {
+        flow.scheduler_.wait_for_member(flow.running_, state.variable, site);
+      }
+    });
   }
 
  private:
@@ -219,7 +244,8 @@ class List {
     }
 
     [[nodiscard]] size_t size() const { return members.size() + late_members.size(); }
-    [[nodiscard]] const T& at(size_t index) const {
+    // A copy, as a std::vector<bool> has no references to give.
+    [[nodiscard]] T at(size_t index) const {
       return index < members.size() ? members[index] : late_members[index - members.size()];
     }
 
@@ -230,9 +256,10 @@ class List {
     std::vector<T> late_members;  // Apart, so that they cannot move what a blocking reader holds.
   };
 
-  [[nodiscard]] Scheduler& scheduler() const { return state_->flow.scheduler_; }
+  [[nodiscard]] Scheduler& scheduler() const { return Flow::state_of(state_).flow.scheduler_; }
+  [[nodiscard]] VariableId variable() const { return Flow::state_of(state_).variable; }
 
-  State* state_;
+  std::weak_ptr<State> state_;
 };
 
 }  // namespace floe::dataflow

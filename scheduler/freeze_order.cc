@@ -61,13 +61,19 @@ bool FreezeOrder::retry(const Scheduler& attempt) {
   if (&attempt.order_ != this) refuse("retry() of an attempt of another FreezeOrder");
   if (attempt.host_ != nullptr) refuse("retry() of an attempt that is still running");
   if (journal.is_judged) refuse("a second retry() of one attempt");
+  // A run that finished left none of these behind.
+  if (attempt.result_ == RunResult::kFinished &&
+      (journal.has_late_write || journal.has_refused_write || !attempt.runnable_.empty() ||
+       attempt.blocked_reads_ != 0 || attempt.open_watched_ != 0)) {
+    refuse("a write, a read or a schedule() came after run() had returned");
+  }
   journal.is_judged = true;
 
   failure_.reset();
   if (journal.has_late_write && !is_abandoned_) {
     learn(journal);
     if (!failure_) return true;
-  } else if (is_abandoned_ || attempt.result_ == RunResult::kStopped) {
+  } else if (is_abandoned_ || attempt.stopped_ || attempt.result_ == RunResult::kStopped) {
     failure_ = {.reason = RunResult::kStopped};
   }
   last_journal_ = attempt.shared_journal_;

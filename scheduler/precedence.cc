@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scheduler/internal/digraph.h"
+#include "scheduler/internal/relation_limit.h"
 
 namespace floe {
 
@@ -15,6 +16,7 @@ std::variant<Precedence, PrecedenceCycle> Precedence::from_rules(
   std::vector<Arc> arcs;
   Node relations = 0;
   for (const PrecedenceRule& rule : rules) {
+    scheduling::require_dense(std::max(rule.first, rule.then));
     const Arc arc{static_cast<Node>(rule.first), static_cast<Node>(rule.then)};
     relations = std::max({relations, arc.from + 1, arc.to + 1});
     arcs.push_back(arc);

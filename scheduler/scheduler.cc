@@ -8,6 +8,7 @@
 #include "scheduler/internal/freeze_heap.h"
 #include "scheduler/internal/holds.h"
 #include "scheduler/internal/line.h"
+#include "scheduler/internal/relation_limit.h"
 
 namespace floe {
 namespace {
@@ -185,6 +186,7 @@ std::vector<StalledRead> Scheduler::stall() const {
 }
 
 Scheduler::ListId Scheduler::make_list(const ListSpec& spec) {
+  scheduling::require_dense(spec.relation);
   if (lists_.size() == Variable::kNoList) throw std::length_error("too many lists");
   const VariableId variable = variables_.add({.list = lists_.size() & Variable::kNoList});
   const ListId id = lists_.add(List{
@@ -403,15 +405,19 @@ void Scheduler::call_host(Call call) {
 bool Scheduler::break_silence() {
   if (stopped_) return false;
   if (close_watched_list()) return true;
+  const auto has_watched_list = [&] {
+    return open_watched_ != 0 && !(watched_.empty() && postponed_.empty());
+  };
   if (const std::optional<VariableId> list = find_wait_cycle()) {
     freeze_candidate(list_id(*list));
   } else if (line_ && sweep()) {
     return true;
-  } else if (open_watched_ == 0 || (watched_.empty() && postponed_.empty())) {
+  } else if (!has_watched_list()) {
     running_.reset();
     call_host([&] { host_->on_idle(); });
-    if (!runnable_.empty()) journal_.is_repeatable = false;
-    return !runnable_.empty();
+    // A read of an open list queues its waiter only at a freeze.
+    if (runnable_.empty() && !find_wait_cycle() && !has_watched_list()) return false;
+    journal_.is_repeatable = false;
   } else {
     may_postpone_ = !watched_.empty();
     const std::vector<ListId> taken = std::exchange(may_postpone_ ? watched_ : postponed_, {});

@@ -2,7 +2,10 @@
 #include <gtest/gtest.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -136,6 +139,135 @@ TEST(WrongCall, AnAttemptIsJudgedOnceAndByItsOwnOrder) {
   EXPECT_FALSE(s.order.retry(s.scheduler));
   EXPECT_TRUE(is_refused("second", [&] { static_cast<void>(s.order.retry(s.scheduler)); }));
   EXPECT_TRUE(is_refused("is over", [&] { s.run(); }));
+}
+
+TEST(WrongCall, WorkThatComesAfterTheRunIsNoSuccess) {
+  const std::vector<std::function<void(Script&)>> slips = {
+      [](Script& s) { s.scheduler.add_member(VariableId{0}, {}); },
+      [](Script& s) { s.scheduler.add_member(VariableId{1}, {}); },
+      [](Script& s) { s.scheduler.schedule(s.waiter()); },
+      [](Script& s) { s.scheduler.wait_for(s.waiter(), s.scheduler.add_variable(), {}); },
+      [](Script& s) { s.scheduler.wait_for_member(s.waiter(), s.scheduler.add_list({}), {}); },
+  };
+  for (const auto& slip : slips) {
+    Script s;
+    s.scheduler.add_list({});
+    s.awaited();
+    EXPECT_EQ(s.run(), RunResult::kFinished);
+    slip(s);
+    EXPECT_TRUE(is_refused("after run()", [&] { static_cast<void>(s.order.retry(s.scheduler)); }));
+  }
+}
+
+TEST(WrongCall, AHashForARelationIsRefused) {
+  Script s;
+  for (const RelationId relation : {RelationId{1U << 24}, RelationId{UINT32_MAX}}) {
+    EXPECT_TRUE(is_refused("RelationId", [&] { s.scheduler.add_list({.relation = relation}); }));
+    EXPECT_TRUE(is_refused("RelationId", [&] { precedence({{relation, kA}}); }));
+    EXPECT_TRUE(is_refused("RelationId", [&] { precedence({{kA, relation}}); }));
+  }
+  EXPECT_EQ(s.scheduler.add_variable(), VariableId{0});
+}
+
+TEST(Idle, AReadThatQueuesNothingIsStillServed) {
+  for (const Discipline discipline : {Discipline::kArrival, Discipline::kLine}) {
+    for (const auto read : {&Scheduler::wait_for, &Scheduler::wait_for_member}) {
+      Script s({.discipline = discipline});
+      const VariableId list = s.scheduler.add_list({});
+      s.idle = [&] {
+        if (s.log.empty()) (s.scheduler.*read)(s.logger('r'), list, {});
+      };
+      EXPECT_EQ(s.run(), RunResult::kFinished);
+      EXPECT_EQ(s.log, "r");
+      EXPECT_EQ(s.frozen, std::vector{list});
+    }
+  }
+}
+
+TEST(Effect, CannotWriteReadOrSpawn) {
+  const Outcome outcome = dataflow::run([](Flow& flow) {
+    const List<int> list(flow);
+    const Cell<int> cell(flow);
+    flow.on_success([&flow, list, cell] {
+      EXPECT_TRUE(is_refused("is over", [&] { list.add(1); }));
+      EXPECT_TRUE(is_refused("is over", [&] { list.then([](auto) {}); }));
+      EXPECT_TRUE(is_refused("is over", [&] { list.each([](int) {}); }));
+      EXPECT_TRUE(is_refused("is over", [&] { cell.set(1); }));
+      EXPECT_TRUE(is_refused("is over", [&] { cell.then([](int) {}); }));
+      EXPECT_TRUE(is_refused("is over", [&] { flow.spawn([] {}); }));
+    });
+  });
+  EXPECT_TRUE(outcome.succeeded());
+}
+
+TEST(Effect, ThatAnotherAddsRunsLast) {
+  std::string log;
+  dataflow::run([&](Flow& flow) {
+    flow.on_success([&] { flow.finally([&] { log += 'b'; }); });
+    flow.on_success([&] { log += 'a'; });
+  });
+  EXPECT_EQ(log, "ab");
+}
+
+void restart_once(Flow& flow) {
+  const List<int> target(flow);
+  target.then([](auto) {});
+  List<int>(flow).then([=](auto) { target.add(7); });
+}
+
+TEST(Handle, OfAnAttemptThatHasEndedIsRefused) {
+  std::optional<List<int>> list;
+  std::optional<Cell<int>> cell;
+  const Outcome outcome = dataflow::run([&](Flow& flow) {
+    restart_once(flow);
+    if (list) {
+      EXPECT_TRUE(is_refused("has ended", [&] { list->add(1); }));
+    }
+    list.emplace(flow);
+    cell.emplace(flow);
+  });
+  EXPECT_EQ(outcome.stats.restarts, 1);
+  EXPECT_TRUE(is_refused("has ended", [&] { list->close(); }));
+  EXPECT_TRUE(is_refused("has ended", [&] { cell->set(1); }));
+}
+
+TEST(Handle, ServesTheDestructorsOfItsAttempt) {
+  int kept = 0;
+  const Outcome outcome = dataflow::run([&](Flow& flow) {
+    restart_once(flow);
+    const List<int> list(flow);
+    const auto promise = [&] {
+      list.promise();
+      return std::shared_ptr<void>(nullptr, [&kept, list](void*) {
+        list.keep_promise();
+        ++kept;
+      });
+    };
+    flow.make<std::shared_ptr<void>>(promise());
+    flow.spawn([held = promise()] {});
+  });
+  EXPECT_TRUE(outcome.succeeded());
+  EXPECT_EQ(kept, 4);
+}
+
+TEST(Handle, GivesEachMemberOfAListOfBool) {
+  std::vector<bool> seen;
+  dataflow::run([&](Flow& flow) {
+    const List<bool> list(flow);
+    list.each([&](bool member) { seen.push_back(member); });
+    list.add(true);
+    list.add(false);
+  });
+  EXPECT_EQ(seen, (std::vector{true, false}));
+}
+
+TEST(Result, OfAnAttemptThatIsStoppedAfterItsRunIsAFailure) {
+  Script s;
+  s.run();
+  s.scheduler.stop();
+  EXPECT_FALSE(s.order.retry(s.scheduler));
+  ASSERT_TRUE(s.order.failure());
+  EXPECT_EQ(s.order.failure()->reason, RunResult::kStopped);
 }
 
 TEST(Result, OfAnAttemptWithALateWriteIsVoid) {
