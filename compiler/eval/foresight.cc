@@ -82,6 +82,9 @@ void Foresight::foresee(WaiterId id) {
     }
   }
   before = std::move(seen.lists);
+  if (before.empty()) {
+    foreseen_.erase(id);  // Most steps that wait write no list.
+  }
   for (Value* slot : seen.unset) {
     if (rechecks_.emplace(slot, id).second) {
       Draft recheck = machine_.steps.open({.kind = Step::Kind::kRecheck,
