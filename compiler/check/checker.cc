@@ -43,6 +43,12 @@ std::optional<Lint> lint_of(Fault fault) {
 bool is_error(const Diagnostic* diagnostic) { return diagnostic->severity == Severity::kError; }
 uint32_t offset_of(const Diagnostic* diagnostic) { return diagnostic->span.begin; }
 
+bool has_syntax_error(const Namespace& space) {
+  const ParsedFile& file = *space.unit.file;
+  return !file.syntax.broken.empty() ||
+         std::ranges::count(file.diagnostics, Severity::kError, &Diagnostic::severity) != 0;
+}
+
 bool is_own_module(const Module& module, const Project& project) {
   if (!project.checked_modules.empty()) return project.checked_modules.contains(module.name);
   const std::filesystem::path inside = module.root.lexically_relative(project.root);
@@ -95,6 +101,7 @@ void check_node(Inspection& in, const TypedNode& node) {
       return check_cast(in, node);
     case Op::kCall:
       check_named_file(in, node);
+      check_named_attribute(in, node);
       return check_call(in, node);
     case Op::kBlock:
       return check_effects(in, node);
@@ -194,9 +201,13 @@ std::vector<Finding> Checker::check(const Namespace& space) {
     return finding.lint &&
            (!own || comments->turn_off(*finding.lint, finding.diagnostic.span.begin));
   });
+  const bool is_broken = has_syntax_error(space);
   for (Finding& finding : all) {
-    if (finding.fix && !is_own(finding.fix->elsewhere ? *finding.fix->elsewhere : space))
-      finding.fix.reset();
+    if (!finding.fix) continue;
+    const Namespace& edited = finding.fix->elsewhere ? *finding.fix->elsewhere : space;
+    // After a syntax error it is a guess where a string or a block ends.
+    if (&edited == &space ? is_broken : has_syntax_error(edited)) finding.fix->is_certain = false;
+    if (!is_own(edited)) finding.fix.reset();
   }
   std::ranges::stable_sort(all, {},
                            [](const Finding& finding) { return finding.diagnostic.span.begin; });
@@ -206,7 +217,8 @@ std::vector<Finding> Checker::check(const Namespace& space) {
 std::vector<Finding> Checker::check_manifests() const {
   Findings findings;
   for (const Module& module : project_->modules) {
-    if (module.has_python && is_own_module(module, *project_)) code_->python_of(module);
+    if (!module.has_python || !is_own_module(module, *project_)) continue;
+    check_annotations(*code_, module, types_, findings);
   }
   check_python_syntax(*code_, findings);
   if (!has_errors_) return std::move(findings).take();

@@ -11,6 +11,8 @@
 #include "compiler/check/template_rules.h"
 #include "compiler/check/template_trace.h"
 #include "compiler/diagnostics/suggest.h"
+#include "compiler/project/file_reader.h"
+#include "compiler/types/operator_types.h"
 #include "model/operations/text.h"
 
 namespace floe {
@@ -57,14 +59,14 @@ void check_named_file(Inspection& in, const TypedNode& call) {
                                                                : "file",
                                                    describe_string(text)));
   if (path) {
-    error.with_label(fmt::format("it would be `{}`", in.code.display(*path)))
+    error.with_label(fmt::format("it would be `{}`", display_path(*path, in.project.root)))
         .with_search_for_help([&files, path] { return suggest_neighbour(files, *path); });
   } else {
     error.with_help(fmt::format(
         "begin it with an imported module's name, or with `/` for the project's `{}` folder",
         folder));
   }
-  in.fault(Lint::kMissingFile, std::move(error), call, argument->type.doubts);
+  in.fault(Lint::kMissingFile, std::move(error), call, doubts_of_operands(call));
 }
 
 }  // namespace floe

@@ -38,15 +38,17 @@ Fix::Edit add_import(std::string_view module, const ParsedFile& file) {
     const auto offset = static_cast<uint32_t>(source.base + std::min(index, text.size()));
     return Span{offset, offset};
   };
-  if (!file.syntax.imports.empty()) {
-    return {at(text.find('\n', file.syntax.imports.back().span.end - source.base)),
-            fmt::format("\nimport {}", module)};
-  }
+  // A statement that starts in the same line may go on in the next.
+  const auto after = [&](Span span) -> Fix::Edit {
+    const size_t end = span.end - source.base;
+    const size_t next = text.find_first_not_of(" \t", end);
+    const bool ends_line = next == text.npos || text[next] == '#' || text[next] == '\n';
+    return {at(ends_line ? text.find('\n', end) : end), fmt::format("\nimport {}", module)};
+  };
+  if (!file.syntax.imports.empty()) return after(file.syntax.imports.back().span);
   const Token first = Lexer(source).next();
   // A docstring stays first.
-  if (first.kind == TokenKind::kLongString) {
-    return {at(text.find('\n', first.span.end - source.base)), fmt::format("\nimport {}", module)};
-  }
+  if (first.kind == TokenKind::kLongString) return after(first.span);
   // The comments right above the code are about it.
   const size_t blank = text.substr(0, first.span.begin - source.base).rfind("\n\n");
   return {at(blank == std::string_view::npos ? 0 : blank + 2), fmt::format("import {}\n", module)};

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <cstddef>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -28,6 +31,9 @@ struct Inspection {
   bool lacks_modules = false;  // A missing one may define or assign anything.
   size_t searched_choices =
       0;  // The values of enumerations among which this file seeks a near one.
+  // Many calls may render a template that tests for the same absent name.
+  absl::flat_hash_map<std::pair<const Scope*, std::string_view>, std::string> near_variables{};
+  absl::flat_hash_map<std::string_view, bool> is_word_of_file{};
 
   [[nodiscard]] Span span(const TypedNode& node) const { return types.span(node); }
   // Whether modules are checked without a project, whose files may add to them.

@@ -26,6 +26,19 @@ bool is_loose(const TypedNode& constructor) {
   return false;
 }
 
+// Its default, or its true name, may be in the text that was not read.
+bool has_broken_declaration(const Attribute& attribute, const Program& program) {
+  const auto home = program.namespace_by_name.find(qualifier(attribute.owner->name));
+  if (home == program.namespace_by_name.end()) return false;
+  const ParsedFile& file = *home->second->unit.file;
+  const Span name = program.span(attribute.site);
+  const size_t next = file.source->text.find_first_not_of(" \t", name.end - file.source->base);
+  if (next == std::string::npos) return file.is_broken_at(name);
+  // What follows the name on its line is a broken item of its own.
+  const auto rest = static_cast<uint32_t>(file.source->base + next);
+  return file.is_broken_at(name) || file.is_broken_at({rest, rest + 1});
+}
+
 Fix implement_with_nothing(const Entity& entity, const Program& program) {
   const Namespace* space = program.namespace_by_name.at(qualifier(entity.name));
   const SourceFile& home = *space->unit.file->source;
@@ -36,6 +49,15 @@ Fix implement_with_nothing(const Entity& entity, const Program& program) {
           {{{end, end}, fmt::format("{}{}\n", home.text.ends_with('\n') ? "" : "\n", statement)}},
           /*is_certain=*/true,
           space};
+}
+
+// Otherwise the entity may be abstract, or have its `implement` in a file that is not loaded.
+bool needs_no_implementation(Inspection& in, const Entity& entity) {
+  if (in.is_library() || in.facts.has_descendants(entity)) return false;
+  const Module* module = in.project.module_of(entity.name);
+  return module == nullptr ||
+         (in.project.main_file == ProjectRequest().main_file &&
+          !in.facts.is_in_unread_file(*module, in.project, without_qualifier(entity.name)));
 }
 
 }  // namespace
@@ -62,8 +84,7 @@ bool check_is_implemented(Inspection& in, const TypedNode& constructor) {
       constructor, in.is_library() ? doubt::kAlways : 0);
   if (!has_choices && entity.id != 0) {
     finding.fix = implement_with_nothing(entity, in.program);
-    // A module may leave the choice to its users.
-    finding.fix->is_certain = !in.is_library();
+    finding.fix->is_certain = needs_no_implementation(in, entity);
   }
   return false;
 }
@@ -83,6 +104,7 @@ void check_required_attributes(Inspection& in, const TypedNode& constructor) {
     if (is_given[field.slot] || !is_required(field) || entity.is_key(field) ||
         in.setters.may_set(constructor, attribute, in.has_errors) ||
         (in.has_errors && (is_loose(constructor) || in.program.may_hide(entity, attribute.name) ||
+                           has_broken_declaration(attribute, in.program) ||
                            in.program.definitions.has_lost_index))) {
       continue;
     }

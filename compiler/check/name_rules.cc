@@ -68,4 +68,24 @@ void check_attribute_exists(Inspection& in, const TypedNode& node) {
   }
 }
 
+void check_named_attribute(Inspection& in, const TypedNode& call) {
+  const auto& plan = call.as<CallNode>();
+  const std::string_view plugin = in.types.callee(plan);
+  const bool takes_list = plugin == "std::key_sort" || plugin == "std::select";
+  if ((!takes_list && plugin != "std::attr") || plan.positional != 2) return;
+  const ValueType owner = takes_list ? call.operand(0).type.item() : call.operand(0).type;
+  const TypedNode& key = call.operand(1);
+  if (owner.entity == nullptr || !owner.is(kind::kInstance) ||
+      !key.type.literal.is(Value::Tag::kString) || is_tested_setting(key)) {
+    return;
+  }
+  const std::string_view path = key.type.literal.as_string();
+  const std::string_view name = path.substr(0, path.find('.'));
+  // The proxy of an instance has private members of its own.
+  if (name.starts_with('_') || !lacks_attribute(in, owner, name)) return;
+  // The list may be empty, and the instance an unknown.
+  in.findings.warn(Lint::kUndefinedAttribute,
+                   no_attribute_error(*owner.entity, name, in.span(key)));
+}
+
 }  // namespace floe

@@ -112,8 +112,12 @@ const ProjectFacts::Implements& ProjectFacts::implements() {
   if (implements_) return *implements_;
   const Definitions& definitions = program_.definitions;
   const size_t entities = program_.schema.entities.size();
-  Implements& facts = implements_.emplace(Implements{
-      std::vector<bool>(definitions.implementations.size()), std::vector<bool>(entities)});
+  Implements& facts =
+      implements_.emplace(Implements{std::vector<bool>(definitions.implementations.size()),
+                                     std::vector<bool>(entities), std::vector<bool>(entities)});
+  for (const Entity& entity : program_.schema.entities) {
+    for (const Entity* parent : entity.parents) facts.has_descendants[parent->id] = true;
+  }
   for (const Definitions::Implement& implement : definitions.implements) {
     for (const Body* body : implement.implementations) {
       if (body != nullptr) facts.is_used[body->id] = true;
@@ -123,7 +127,7 @@ const ProjectFacts::Implements& ProjectFacts::implements() {
     const Body& body = program_.bodies[id];
     if (body.entity != nullptr) facts.has_implementation[body.entity->id] = true;
   }
-  steps_ += definitions.implements.size() + facts.is_used.size();
+  steps_ += definitions.implements.size() + facts.is_used.size() + entities;
   return facts;
 }
 
@@ -135,6 +139,10 @@ bool ProjectFacts::has_implementations(const Entity& entity) {
   return std::ranges::any_of(entity.lineage(), [&](const Entity* ancestor) {
     return ancestor->id != 0 && implements().has_implementation[ancestor->id];
   });
+}
+
+bool ProjectFacts::has_descendants(const Entity& entity) {
+  return implements().has_descendants[entity.id];
 }
 
 bool ProjectFacts::is_implemented_at_home(const Entity& entity) {

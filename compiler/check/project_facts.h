@@ -38,6 +38,7 @@ class ProjectFacts {
   bool is_implemented_at_home(const Entity& entity);
   // Whether an implementation is for this entity, or for an ancestor other than `std::Entity`.
   bool has_implementations(const Entity& entity);
+  bool has_descendants(const Entity& entity);
   // Whether the name stands in a model file of the module that the project does not import.
   bool is_in_unread_file(const Module& module, const Project& project, std::string_view name);
 
@@ -53,6 +54,7 @@ class ProjectFacts {
   struct Implements {
     std::vector<bool> is_used;             // By body.
     std::vector<bool> has_implementation;  // By entity.
+    std::vector<bool> has_descendants;     // By entity.
   };
 
   void summarize_all();

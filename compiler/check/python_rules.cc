@@ -1,11 +1,13 @@
 #include "compiler/check/python_rules.h"
 
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "compiler/check/name_rules.h"
 #include "compiler/diagnostics/suggest.h"
@@ -45,6 +47,42 @@ void check_agent(Inspection& in, const Entity& entity, const PythonFile& file, C
   }
 }
 
+// The first name in it that is known to mean no type. Empty if there is none.
+std::string_view find_undefined(const Annotation& annotation, std::string_view plugin,
+                                ModuleCode& code, const Types& types) {
+  for (const Annotation& part : annotation.parts) {
+    const std::string_view name = find_undefined(part, plugin, code, types);
+    if (!name.empty()) return name;
+  }
+  const std::string_view name = annotation.name;
+  if (annotation.kind != Annotation::Kind::kNamed || name.find('.') != name.npos ||
+      types.declared_type(annotation, plugin)) {
+    return {};
+  }
+  // A project need not import the model file that has the type.
+  const Program& program = types.program();
+  const auto home = program.namespace_by_name.find(qualifier(is_qualified(name) ? name : plugin));
+  if (home == program.namespace_by_name.end() ||
+      program.may_hide(*home->second, without_qualifier(name))) {
+    return {};
+  }
+  // A dataclass may be that of an entity in another namespace.
+  const std::string dotted = absl::StrReplaceAll(annotation.name, {{"::", "."}});
+  return code.find_class("inmanta_plugins." + dotted).second == nullptr ? name : "";
+}
+
+std::vector<const Annotation*> annotations_of(const PluginSignature& signature) {
+  std::vector<const Annotation*> all;
+  for (const auto* list : {&signature.positional, &signature.keyword_only}) {
+    for (const auto& parameter : *list) all.push_back(&parameter.type);
+  }
+  for (const auto* more : {&signature.more_positional, &signature.more_keywords}) {
+    if (*more) all.push_back(&(*more)->type);
+  }
+  all.push_back(&signature.result);
+  return all;
+}
+
 }  // namespace
 
 void check_resource_classes(Inspection& in, const Namespace& space) {
@@ -55,6 +93,26 @@ void check_resource_classes(Inspection& in, const Namespace& space) {
       check_read(in, *entity, ValueType::of(*entity), *file, name);
     }
     check_agent(in, *entity, *resource.agent.file, resource.agent.name);
+  }
+}
+
+void check_annotations(ModuleCode& code, const Module& module, const Types& types,
+                       Findings& findings) {
+  for (const PythonFile* file : code.python_of(module)) {
+    const std::string space = python_namespace(module, file->path);
+    for (const std::string& name : code.read_plugins(space)) {
+      const auto known = code.signatures().find(fmt::format("{}::{}", space, name));
+      if (known == code.signatures().end()) continue;
+      const auto& [plugin, signature] = *known;
+      for (const Annotation* annotation : annotations_of(signature)) {
+        const std::string_view type = find_undefined(*annotation, plugin, code, types);
+        if (type.empty()) continue;
+        findings.warn(Lint::kUndefinedName,
+                      code.span_of(*file, {name, signature.place.line, signature.place.column}),
+                      fmt::format("`{}` names the type `{}`, which does not exist", plugin, type));
+        break;
+      }
+    }
   }
 }
 

@@ -15,6 +15,7 @@
 #include "compiler/check/template_trace.h"
 #include "compiler/check/words.h"
 #include "compiler/diagnostics/suggest.h"
+#include "compiler/types/operator_types.h"
 #include "model/operations/text.h"
 
 namespace floe {
@@ -46,13 +47,20 @@ bool is_meant_to_be_optional(Inspection& in, const TypedNode& call, const Templa
                              std::string_view suggestion) {
   if (name.is_needed || !suggestion.empty()) return false;
   const std::string_view text = name.step->name.text;
-  return in.is_library() || in.lacks_modules || in.types.hierarchy().is_declared(text) ||
-         has_word(call.scope->space->unit.file->source->text, text);
+  if (in.is_library() || in.lacks_modules || in.types.hierarchy().is_declared(text)) return true;
+  const auto [is_word, is_new] = in.is_word_of_file.try_emplace(text);
+  if (is_new) is_word->second = has_word(call.scope->space->unit.file->source->text, text);
+  return is_word->second;
 }
 
 std::optional<Complaint> judge_variable(Inspection& in, const TypedNode& call,
                                         const TemplateName& name) {
   const std::string_view text = name.step->name.text;
+  if (name.is_cut_off) {
+    if (!name.is_needed) return std::nullopt;
+    return Complaint{fmt::format("an imported macro reads `{}`, which it is not given", text),
+                     "make it a parameter, or import the macro `with context`"};
+  }
   const Scope& scope = *call.as<CallNode>().scope;
   std::vector<std::string_view> keywords(call.as<CallNode>().keywords.begin(),
                                          call.as<CallNode>().keywords.end());
@@ -67,7 +75,9 @@ std::optional<Complaint> judge_variable(Inspection& in, const TypedNode& call,
   if (scope.entity != nullptr && !lacks_attribute(in, ValueType::of(*scope.entity), text)) {
     return std::nullopt;
   }
-  std::string help = did_you_mean(text, visible_names(scope, text));
+  const auto [near, is_new] = in.near_variables.try_emplace({&scope, text});
+  if (is_new) near->second = did_you_mean(text, visible_names(scope, text));
+  std::string help = near->second;
   if (is_meant_to_be_optional(in, call, name, help)) return std::nullopt;
   return Complaint{fmt::format("the template reads `{}`, which is not defined here", text),
                    std::move(help)};
@@ -107,7 +117,7 @@ std::optional<Complaint> judge(Inspection& in, const TypedNode& call, const Temp
 
 void check_template(Inspection& in, const TypedNode& call, const TemplateFile& file) {
   if (file.syntax_error) {
-    in.fault(Lint::kTemplate, syntax_error(in, call, file), call, path_argument(call)->type.doubts);
+    in.fault(Lint::kTemplate, syntax_error(in, call, file), call, doubts_of_operands(call));
     return;
   }
   // The rest are warnings: a read of an unknown ends a template early, and without an error.

@@ -33,6 +33,7 @@ struct Surroundings {
   Bindings parameters{};
   bool has_other_variables = false;
   bool is_dead = false;
+  bool is_cut_off = false;
 };
 
 class Tracer {
@@ -102,8 +103,10 @@ class Tracer {
   }
 
   TemplateName& add(const TemplateStep& step, const Body& body) {
-    return names_.emplace_back(
-        TemplateName{.file = &body.file, .step = &step, .is_dead = body.is_dead(step)});
+    return names_.emplace_back(TemplateName{.file = &body.file,
+                                            .step = &step,
+                                            .is_dead = body.is_dead(step),
+                                            .is_cut_off = body.around.is_cut_off});
   }
   Result leave_missing() {
     names_.back().outcome = Outcome::kMissing;
@@ -129,8 +132,23 @@ class Tracer {
       name.outcome = Outcome::kFound;
       return bound->second;
     }
-    return step.kind == Kind::kGlobal || body.around.has_other_variables ? Result{}
-                                                                         : leave_missing();
+    const bool may_exist = step.kind == Kind::kGlobal || body.around.has_other_variables ||
+                           may_inherit(body.file, text);
+    return may_exist ? Result{} : leave_missing();
+  }
+
+  // Whether a template that the file extends may set the variable.
+  bool may_inherit(const TemplateFile& file, std::string_view name) {
+    std::vector<std::string_view> ancestors(file.parents.begin(), file.parents.end());
+    for (size_t i = 0; i < ancestors.size(); ++i) {
+      const TemplateFile* parent = ancestors[i].empty() ? nullptr : find_template(ancestors[i]);
+      if (i > kMostDepth || parent == nullptr || !parent->is_parsed ||
+          std::ranges::count(parent->bound_names, name) != 0) {
+        return true;
+      }
+      ancestors.insert(ancestors.end(), parent->parents.begin(), parent->parents.end());
+    }
+    return false;
   }
 
   Result read_attribute(const TemplateStep& step, const Body& body, const Result& operand) {
@@ -189,7 +207,13 @@ class Tracer {
     if (file == nullptr || !file->macros.contains(step.name.text)) return;
     const TemplateFile::Macro& macro = file->macros.at(step.name.text);
     Surroundings inner = body.around;
-    if (!step.file.empty()) inner = {.has_other_variables = true};
+    if (step.with_context) {
+      // It sees the variables as they were at the import.
+      inner.variables.clear();
+      inner.has_other_variables = true;
+    } else if (!step.file.empty()) {
+      inner = {.is_cut_off = true};
+    }
     inner.is_dead = body.is_dead(step);
     inner.parameters.clear();
     for (size_t i = 0; i < step.bindings.size(); ++i) {

@@ -15,8 +15,9 @@ struct TemplateName {
   const TemplateFile* file = nullptr;
   const TemplateStep* step = nullptr;  // A variable, an attribute, a filter or another template.
   Outcome outcome = Outcome::kUnknown;
-  bool is_needed = false;  // It is missing, and the template uses it without a test.
-  bool is_dead = false;    // It stands under a test of something that is missing.
+  bool is_needed = false;   // It is missing, and the template uses it without a test.
+  bool is_dead = false;     // It stands under a test of something that is missing.
+  bool is_cut_off = false;  // It stands in a macro that was imported without the context.
 
   // Each is null if it does not apply.
   const Attribute* attribute = nullptr;

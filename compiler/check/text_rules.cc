@@ -6,9 +6,13 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
+#include "compiler/check/words.h"
 #include "compiler/syntax/lexer.h"
 
 namespace floe {
@@ -42,44 +46,82 @@ size_t field_size(std::string_view text) {
   return is_field ? close + 1 : 0;
 }
 
-// Whether the path is that of a value: `self.name` is, and `self.nmae` is not.
-bool names_value(Types& types, const Scope& scope, std::string_view path) {
+// The attributes on a path such as `self.host.name`. Empty if it is not that of a value.
+std::optional<std::vector<const Attribute*>> follow(Types& types, const Scope& scope,
+                                                    std::string_view path) {
+  std::vector<const Attribute*> attributes;
   std::optional<ValueType> type = types.type_of_name(scope, path.substr(0, path.find('.')));
-  for (size_t dot = path.find('.'); type && dot != kNone; dot = path.find('.')) {
+  if (!type) return std::nullopt;
+  for (size_t dot = path.find('.'); dot != kNone; dot = path.find('.')) {
     path.remove_prefix(dot + 1);
     const std::string_view name = path.substr(0, path.find('.'));
-    if (types.member(*type, name).attribute == nullptr) return false;
+    if (attributes.emplace_back(types.member(*type, name).attribute) == nullptr)
+      return std::nullopt;
     type = types.type_of_member(*type, name);
   }
-  return type.has_value();
+  return attributes;
+}
+
+// Whether the string goes straight to an attribute or to `std`, and the fields cannot depend on it.
+// In a variable or for another plugin, it may be a pattern that is filled in later.
+bool is_final_text(const TypedNode& string, std::string_view text,
+                   std::span<const Attribute* const> read) {
+  bool is_taken = false;
+  for (const TypedNode* user = string.parent; user != nullptr && user->op != Op::kBlock;
+       user = user->parent) {
+    if (user->op == Op::kCall &&
+        (user->signature == nullptr || !user->signature->place.file.empty())) {
+      return false;
+    }
+    if (user->op == Op::kAssignAttribute) return std::ranges::count(read, user->attribute) == 0;
+    if (user->op == Op::kAssignVariable) {
+      return is_taken && user->variable != nullptr &&
+             !has_word(text, user->variable->declaration->name);
+    }
+    is_taken = is_taken || user->op == Op::kConstruct || user->op == Op::kCall;
+  }
+  return is_taken;
+}
+
+bool may_be_empty(const Attribute* attribute) {
+  return attribute->is_relation() && attribute->lower == 0;
 }
 
 // Empty if an `f` would change more than the fields. A bare `{name}` may be meant for a later
-// `format`, so only a path to an attribute makes the fix certain.
-std::optional<Fix> add_f(const Token& string, const Scope& scope, Types& types) {
+// `format`, so only a path to an attribute makes the fix certain, and only if no field can fail.
+std::optional<Fix> add_f(const Token& string, const TypedNode& node, Types& types) {
   const std::string_view text = string.text;
   if (string.kind != kString) return std::nullopt;
-  bool has_path = false;
+  std::vector<const Attribute*> read;
+  bool has_format = false;
   for (size_t at = text.find_first_of("{}"); at != kNone; at = text.find_first_of("{}", at)) {
     const std::string_view field =
         text.substr(at, text[at] == '{' ? field_size(text.substr(at)) : 0);
     if (field.empty() || is_foreign(text, at)) return std::nullopt;
-    const std::string_view path = field.substr(1, field.find_first_of(":!}") - 1);
-    if (!names_value(types, scope, path)) return std::nullopt;
-    has_path = has_path || path.find('.') != kNone;
+    const size_t path_end = field.find_first_of(":!}");
+    const auto attributes = follow(types, *node.scope, field.substr(1, path_end - 1));
+    if (!attributes) return std::nullopt;
+    read.insert(read.end(), attributes->begin(), attributes->end());
+    has_format = has_format || field[path_end] != '}';
     at += field.size();
   }
-  return Fix{"add `f`", {{{string.span.begin, string.span.begin}, "f"}}, has_path};
+  const bool is_certain = !read.empty() && !has_format &&
+                          std::ranges::none_of(read, may_be_empty) &&
+                          is_final_text(node, text, read);
+  const SourceFile& file = *node.scope->space->unit.file->source;
+  const uint32_t begin = string.span.begin;
+  const bool follows_word = begin != file.base && is_in_word(file.text[begin - file.base - 1]);
+  return Fix{"add `f`", {{{begin, begin}, follows_word ? " f" : "f"}}, is_certain};
 }
 
-void check_fields(Inspection& in, const Token& string, const Scope& scope) {
+void check_fields(Inspection& in, const Token& string, const TypedNode& node) {
   const std::string_view text = string.text;
   for (size_t open = text.find('{'); open != kNone; open = text.find('{', open + 1)) {
     if (is_foreign(text, open)) continue;
     const std::string_view field = text.substr(open, field_size(text.substr(open)));
     if (field.empty()) continue;
     const std::string_view name = field.substr(1, field.find_first_of(".:!}") - 1);
-    if (!is_variable(name, scope, in.program.schema)) continue;
+    if (!is_variable(name, *node.scope, in.program.schema)) continue;
     const auto begin = static_cast<uint32_t>(string.span.begin + open);
     Finding& finding =
         in.findings.warn(Lint::kMissingF, {begin, static_cast<uint32_t>(begin + field.size())},
@@ -87,7 +129,7 @@ void check_fields(Inspection& in, const Token& string, const Scope& scope) {
     finding.diagnostic.with_help(
         string.kind == kString ? R"(write f"..." to put the value in, or r"..." to keep the braces)"
                                : "in triple quotes, double the braces to put the value in");
-    finding.fix = add_f(string, scope, in.types);
+    finding.fix = add_f(string, node, in.types);
     return;
   }
 }
@@ -170,8 +212,13 @@ void check_has_f(Inspection& in, const TypedNode& node) {
     return;
   Lexer lexer(file);
   lexer.skip_to(span.begin);
-  for (Token token = lexer.next(); token.span.begin < span.end; token = lexer.next()) {
-    if (token.kind == kString || token.kind == kLongString) check_fields(in, token, *node.scope);
+  for (Token token = lexer.next(); token.span.begin < span.end;) {
+    const Token string = std::exchange(token, lexer.next());
+    // The key of a dict can have no fields.
+    const bool is_key = token.kind == kColon && token.span.begin < span.end;
+    if ((string.kind == kString || string.kind == kLongString) && !is_key) {
+      check_fields(in, string, node);
+    }
   }
 }
 

@@ -134,9 +134,11 @@ void check_extension(Inspection& in, const TypedNode& node) {
   const std::string_view rest = node.scope->space->unit.file->source->text_from(after_name);
   const size_t gap = rest.find_first_not_of(" \t");
   if (gap == std::string_view::npos || !rest.substr(gap).starts_with("+=")) return;
-  // To add to a number or a list takes another model, so only a relation is plain.
+  // To add to a number or a list takes another model, so only one instance is plain.
   const auto plus = static_cast<uint32_t>(after_name + gap);
-  finding.fix = {"use `=`", {{{plus, plus + 1}, ""}}, node.attribute->is_relation()};
+  finding.fix = {"use `=`",
+                 {{{plus, plus + 1}, ""}},
+                 node.attribute->is_relation() && !node.operand(1).type.is(kind::kList)};
 }
 
 }  // namespace

@@ -114,6 +114,7 @@ TemplateStep template_step(const Json& json) {
   step.operand = unless_null(json["operand"], number);
   step.guards = list(json["guards"], number);
   step.file = unless_null(json["file"], text).value_or("");
+  step.with_context = json["with_context"].value.is_same(Value::boolean(true));
   if (!json["bindings"].is_null()) {
     step.bindings = list(json["bindings"], [](const Json& each) {
       return TemplateStep::Binding{text(each.at(0)), unless_null(each.at(1), number)};
@@ -149,6 +150,8 @@ void read_answer(const std::string& json, TemplateFile& file) {
   read_outcome(answer, file);
   if (!file.is_parsed) return;
   file.steps = list(answer["steps"], template_step);
+  file.parents = list(answer["parents"], text);
+  file.bound_names = list(answer["bound_names"], text);
   fill(file.macros, answer["macros"], [](const Json& macro) {
     return TemplateFile::Macro{list(macro["parameters"], text),
                                list(macro["steps"], template_step)};

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/project/file_reader.h"
 #include "compiler/project/python_code.h"
 #include "compiler/std/signatures.h"
 
@@ -29,14 +30,6 @@ std::optional<fs::path> find_python_file(const Module& module, std::string_view 
     if (is_in_module && files.is_present(stem + ending)) return stem + ending;
   }
   return std::nullopt;
-}
-
-std::string namespace_of(const Module& module, const fs::path& file) {
-  fs::path inside = file.lexically_relative(module.package).replace_extension();
-  if (inside.filename() == "__init__") inside = inside.parent_path();
-  std::string space = module.name;
-  for (const fs::path& part : inside) space += "::" + part.native();
-  return space;
 }
 
 bool contains(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
@@ -67,6 +60,14 @@ bool seems_to_make_plugins(std::string_view text) {
 
 }  // namespace
 
+std::string python_namespace(const Module& module, const fs::path& file) {
+  fs::path inside = file.lexically_relative(module.package).replace_extension();
+  if (inside.filename() == "__init__") inside = inside.parent_path();
+  std::string space = module.name;
+  for (const fs::path& part : inside) space += "::" + part.native();
+  return space;
+}
+
 ModuleCode::ModuleCode(CodeReader& reader, const Project& project, SourceMap& sources)
     : reader_(reader), project_(project), sources_(sources) {
   for (const Module& module : project.modules) modules_.emplace(module.name, &module);
@@ -94,7 +95,7 @@ std::vector<const PythonFile*> ModuleCode::python_of(const Module& module) {
   std::vector<const PythonFile*> files;
   if (module.package.empty()) return files;
   for (const fs::path& path : python_files(module.package, project_.files)) {
-    const PythonFile* file = python_of(namespace_of(module, path));
+    const PythonFile* file = python_of(python_namespace(module, path));
     if (file != nullptr && file->path == path) files.push_back(file);
   }
   return files;
@@ -179,6 +180,9 @@ const std::vector<ResourceClass>& ModuleCode::resource_classes(std::string_view 
 Annotation ModuleCode::resolve(const Annotation& annotation, Aliases& aliases) {
   if (annotation.name.starts_with(kPackage)) {
     const auto [file, last] = split_import(annotation.name);
+    if (last == "Context" && (file == nullptr || !file->is_parsed)) {
+      return {Kind::kNamed, std::string(kContext)};
+    }
     if (file == nullptr || !file->types.contains(last)) return {};
     if (++aliases.count > kMostAliases || std::ranges::count(aliases.open, annotation.name) != 0)
       return {};
@@ -234,16 +238,11 @@ const TemplateFile* ModuleCode::template_at(const fs::path& path) {
   return entry->second.get();
 }
 
-std::string ModuleCode::display(const fs::path& path) const {
-  const fs::path inside = path.lexically_normal().lexically_relative(project_.root);
-  return inside.empty() || *inside.begin() == ".." ? path.lexically_normal() : inside;
-}
-
 Span ModuleCode::span_of(const CodeFile& file, const CodeName& name) {
   ShownFile& shown = shown_[&file];
   if (!shown.source) {
     if (!sources_.has_room(file.bytes.size())) return {};
-    shown = {sources_.add(display(file.path), file.bytes), {0}};
+    shown = {sources_.add(display_path(file.path, project_.root), file.bytes), {0}};
     for (uint32_t i = 0; i < shown.source->text.size(); ++i) {
       if (shown.source->text[i] == '\n') shown.line_starts.push_back(i + 1);
     }

@@ -21,6 +21,9 @@
 
 namespace floe {
 
+// The namespace of the plugins in one of the module's Python files.
+std::string python_namespace(const Module& module, const std::filesystem::path& file);
+
 // The Python and the templates of one loaded project. It reads a file when it is first asked of it,
 // and never again, so make a new one for each check. All that it gives lasts as long as it does.
 class ModuleCode {
@@ -55,8 +58,6 @@ class ModuleCode {
   // Null if there is no such file.
   const TemplateFile* template_at(const std::filesystem::path& path);
 
-  // Relative to the project, if it lies inside it.
-  [[nodiscard]] std::string display(const std::filesystem::path& path) const;
   // For a diagnostic. It adds the file to the sources.
   Span span_of(const CodeFile& file, const CodeName& name);
 

@@ -14,7 +14,7 @@ namespace floe {
 struct TemplateStep {
   enum class Kind : uint8_t {
     kVariable,   // Reads `name` from the scope of the call.
-    kGlobal,     // The same, but Jinja or a parent template may have a value of that name.
+    kGlobal,     // The same, but Jinja has a value of that name.
     kParameter,  // Reads the macro's parameter `name`.
     kAttribute,  // Reads `name` of the operand.
     kItem,       // Takes any item of the operand.
@@ -34,6 +34,7 @@ struct TemplateStep {
   Kind kind = Kind::kVariable;
   CodeName name;     // Without text for a template that is not always the same, or may be missing.
   std::string file;  // Empty for this one.
+  bool with_context = false;        // The macro of another file sees the variables of this one.
   std::optional<uint32_t> operand;  // Empty for a value that is not followed.
   std::vector<Binding> bindings;
   // What the conditions around the step test with `is defined` or `default`.
@@ -49,6 +50,8 @@ struct TemplateFile : CodeFile {
 
   std::vector<TemplateStep> steps;
   std::map<std::string, Macro> macros;
+  std::vector<std::string> parents;      // That it may extend. Empty text for a computed one.
+  std::vector<std::string> bound_names;  // Those that it sets anywhere, which its children may see.
 };
 
 }  // namespace floe

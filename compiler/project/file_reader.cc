@@ -6,17 +6,17 @@ namespace floe {
 
 namespace fs = std::filesystem;
 
+std::string display_path(const fs::path& path, const fs::path& root) {
+  const fs::path normal = path.lexically_normal();
+  const fs::path relative = normal.lexically_relative(root);
+  return relative.empty() || *relative.begin() == ".." ? normal : relative;
+}
+
 FileReader::FileReader(fs::path root, SourceMap& sources, Diagnostics& diagnostics, Files files)
     : files_(std::move(files)),
       root_(std::move(root)),
       sources_(sources),
       diagnostics_(diagnostics) {}
-
-std::string FileReader::display(const fs::path& path) const {
-  const fs::path normal = path.lexically_normal();
-  const fs::path relative = normal.lexically_relative(root_);
-  return relative.empty() || *relative.begin() == ".." ? normal : relative;
-}
 
 const SourceFile* FileReader::read(const fs::path& path, Span wanted_by) {
   absl::StatusOr<std::string> bytes = files_.read(path);

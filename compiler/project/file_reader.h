@@ -10,6 +10,9 @@
 
 namespace floe {
 
+// How messages name a file: relative to the project's root, if it lies inside it.
+std::string display_path(const std::filesystem::path& path, const std::filesystem::path& root);
+
 // Reads the manifests of one project into the source map.
 class FileReader {
  public:
@@ -18,8 +21,9 @@ class FileReader {
              Files files = {});
 
   [[nodiscard]] const Files& files() const { return files_; }
-  // Relative to the project, if it lies inside it.
-  [[nodiscard]] std::string display(const std::filesystem::path& path) const;
+  [[nodiscard]] std::string display(const std::filesystem::path& path) const {
+    return display_path(path, root_);
+  }
 
   void report_unreadable(const std::string& shown, const absl::Status& cause, Fault fault,
                          Span wanted_by);

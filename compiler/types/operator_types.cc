@@ -5,12 +5,6 @@ namespace {
 
 using ast::Operator;
 
-Doubts doubts_of_operands(const TypedNode& node) {
-  Doubts doubts = 0;
-  for (const TypedNode& operand : node.operands) doubts |= operand.type.doubts;
-  return doubts;
-}
-
 Kinds result_of_arithmetic(Operator op, const ValueType& left, const ValueType& right) {
   constexpr Kinds kWhole = kind::kBool | kind::kInt;
   Kinds kinds = 0;
@@ -62,6 +56,12 @@ ValueType type_of_subscript(const TypedNode& node) {
 }
 
 }  // namespace
+
+Doubts doubts_of_operands(const TypedNode& node) {
+  Doubts doubts = 0;
+  for (const TypedNode& operand : node.operands) doubts |= operand.type.doubts;
+  return doubts;
+}
 
 std::optional<ValueType> type_of_operation(Operator op, const ValueType& left,
                                            const ValueType& right) {

@@ -86,7 +86,14 @@ void TypedTrees::add_operands(TypedNode& node) {
     const VariableNode& target = *node.as<AssignNode>().target;
     const auto found =
         variables_.find(slot_of(*node.scope, target.op == Op::kGlobal, target.hops, target.slot));
-    if (found != variables_.end()) found->second.values.push_back(&node.operands.front());
+    if (found == variables_.end()) return;
+    found->second.values.push_back(&node.operands.front());
+    // What is left of a broken literal may be of another type than was meant.
+    const Op value = node.operand(0).op;
+    if ((value == Op::kConstant || value == Op::kList || value == Op::kDict) &&
+        node.scope->space->unit.file->is_broken_at(program_.span(node.node->site))) {
+      found->second.is_typed = true;
+    }
   }
 }
 

@@ -45,6 +45,8 @@ OTHERS = {
     "bad_item.j2": "{{ p.sped }}",
     "macros.j2": "{% macro good(p) %}{{ p.speed }}{% endmacro %}"
     "{% macro bad(p) %}{{ p.sped }}{% endmacro %}",
+    "free.j2": "{% macro good() %}{{ name }}{% endmacro %}"
+    "{% macro bad() %}{{ ports[0].sped }}{% endmacro %}",
     "base.j2": "{% set title = name %}{% block body %}{{ replaced }}{% endblock %}",
 }
 
@@ -96,6 +98,8 @@ def test_a_template_that_renders_gets_no_finding(check):
     assert check(template, compiles=True) == []
     child = '{% extends "m/base.j2" %}{% block body %}{{ title }}{% endblock %}'
     assert check(child, compiles=True) == []
+    importer = '{% from "m/free.j2" import good with context %}{{ good() }}'
+    assert check(importer, compiles=True) == []
 
 
 @pytest.mark.parametrize(
@@ -113,6 +117,11 @@ def test_a_template_that_renders_gets_no_finding(check):
         ("{% for p in ports %}{% include 'm/bad_item.j2' %}{% endfor %}", "`sped`"),
         ("{% from 'm/macros.j2' import bad %}{{ bad(ports[0]) }}", "`sped`"),
         ("{% import 'm/macros.j2' as cli %}{{ cli.good(p=uplink) }}", "`uplink`"),
+        ("{% import 'm/free.j2' as cli %}{{ cli.good() }}", "`name`, which it is not given"),
+        ("{% import 'm/free.j2' as cli with context %}{{ cli.bad() }}", "`sped`"),
+        ("{% extends 'm/base.j2' %}{% block body %}{{ hostname }}{% endblock %}", "`hostname`"),
+        ("{% for p in ports | std.key_sort('speed') %}{{ p.sped }}{% endfor %}", "`sped`"),
+        ("{{ ports | std.key_sort('sped') }}", "`sped`"),
         ("{% include 'm/absent.j2' %}", "absent.j2"),
         ("{{ name | uper }}", "`uper`"),
         ("{{ ports | m.fastst }}", "`m.fastst`"),
@@ -164,6 +173,12 @@ def test_a_missing_file(check, call):
     assert found.startswith("warning missing-file: ")
 
 
+def test_a_template_that_is_given_an_unknown_is_not_read(check):
+    main = 'x = std::template("m/absent.j2", a=std::get_env("FLOE_IS_NOT_SET"))'
+    (found,) = check(main=main, compiles=True)
+    assert found.startswith("warning missing-file: ")
+
+
 def test_files_that_exist(check):
     assert (
         check(main='x = [std::source("m/motd"), std::file("m/motd"), std::list_files("m/")]') == []
@@ -192,8 +207,62 @@ def test_a_resource_class_that_reads_what_the_entity_lacks(check):
     )
 
 
-def test_a_syntax_error_in_python_hides_only_itself(check):
-    found = check(python="def f(:", main="x = m::anything()", status=1)
+@pytest.mark.parametrize(
+    "python",
+    [
+        "from decimal import Context",
+        "class Context: ...",
+        "import dataclasses\n@dataclasses.dataclass(frozen=True)\nclass Context: ...",
+    ],
+)
+def test_another_class_named_context_is_a_parameter(check, python):
+    python += "\n@plugin\ndef take(value: Context) -> None: ..."
+    assert check(python=python, main="m::take(1)") == []
+    (found,) = check(python=python, main="m::take()", status=1)
+    assert "leaves out `value`" in found
+
+
+@pytest.mark.parametrize(
+    "python",
+    [
+        "exec('@plugin\\ndef made(x: int): ...')",
+        "from inmanta_plugins.other import register\nregister('made')",
+        "import library\nlibrary.add_plugins(__name__)",
+        "import library\ndef made(x: int): ...\nlibrary.add(functions=[made])",
+        "try:\n import fast\n @plugin\n def made(): ...\n"
+        "except ImportError:\n def made(x: int): ...\n plugin(made)",
+    ],
+)
+def test_a_plugin_that_is_made_at_run_time(check, python):
+    assert check(python=python, main="m::made(1)") == []
+
+
+def test_a_logger_makes_no_plugin(check):
+    python = "import library\nLOG = library.get_logger(__name__)\nlibrary.disable_warnings()"
+    python += "\ndef level(): ...\nLOG.set_level(level())"
+    assert check(python=python, main="m::made(1)", status=1) == [
+        "error None: there is no plugin `m::made`"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("annotation", "name"),
+    [
+        ('"m::Prot[]?"', "m::Prot"),
+        ('"strnig"', "strnig"),
+        ('list[Annotated[Any, ModelType["Prot"]]]', "Prot"),
+    ],
+)
+def test_an_annotation_that_names_no_type(check, annotation, name):
+    python = f'@plugin\ndef unused(a: "Port", b: "std::port", c: {annotation}) -> None: ...'
+    assert check(python=python, compiles=False) == [
+        f"warning undefined-name: `m::unused` names the type `{name}`, which does not exist"
+    ]
+
+
+@pytest.mark.parametrize("python", ["def f(:", "return 1", "def f(a, a): ..."])
+def test_a_syntax_error_in_python_hides_only_itself(check, python):
+    found = check(python=python, main="x = m::anything()", status=1)
     assert [each.partition(":")[0] for each in found] == ["error None"]
     assert "Python cannot parse the plugins of `m`" in found[0]
 

@@ -8,21 +8,22 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-import jinja2
-from jinja2 import lexer, nodes, parser
+from jinja2 import environment, exceptions, lexer, nodes, parser
 
-ENVIRONMENT = jinja2.Environment()  # With the syntax of the one in `std::template`.
+ENVIRONMENT = environment.Environment()  # With the syntax of the one in `std::template`.
 
 # These do not fail on what is undefined, so a template may ask with them whether it is.
 PROBING_TESTS = {"defined", "undefined", "string", "number", "mapping", "sequence", "boolean"}
 KEEP_ITEMS = {"list", "reject", "rejectattr", "reverse", "select", "selectattr", "sort", "unique"}
+KEEP_ITEMS |= {"std.key_sort"}
 PICK_ITEM = {"first", "last", "max", "min", "random"}
-ATTRIBUTE_FIRST = {"groupby", "rejectattr", "selectattr", "sum"}
+ATTRIBUTE_FIRST = {"groupby", "rejectattr", "selectattr", "std.key_sort", "sum"}
 
 
 class Imported(NamedTuple):
     file: str  # Empty for this template.
     macro: str = ""  # Empty for the whole file.
+    with_context: bool = False
 
 
 # By name: the step that gave the value, or None if it is not followed.
@@ -62,7 +63,6 @@ class Template:
         self._line_starts = [0, *(end.end() for end in re.finditer("\n", source))]
         self._tree = parse(source)
         self.macros: dict[str, object] = {}
-        self.extends = self._tree.find(nodes.Extends) is not None
         # A macro or a block may run after any assignment.
         names = self._tree.find_all(nodes.Name)
         self.bound_anywhere: Scope = {name.name: None for name in names if name.ctx != "load"}
@@ -74,7 +74,12 @@ class Template:
     def describe(self) -> dict[str, object]:
         body = Body(self)
         body.run(self._tree.body, {"self": None})
-        return {"steps": body.finish(), "macros": self.macros}
+        return {
+            "steps": body.finish(),
+            "macros": self.macros,
+            "parents": [text_of(node.template) for node in self._tree.find_all(nodes.Extends)],
+            "bound_names": list(self.bound_anywhere),
+        }
 
     def locate(self, text: str, offset: int) -> tuple[str, int, int]:
         offset = max(self.source.find(text, offset), offset)
@@ -212,7 +217,7 @@ class Body:
         bindings = [(name, v if isinstance(v, int) else None) for name, v in scope.items()]
         self._add(kind, file, node.template.lineno, bindings=bindings)
         for name, macro in imported_names(node):
-            scope[name] = Imported(file, macro) if file else None
+            scope[name] = Imported(file, macro, node.with_context) if file else None
 
     def _use(self, node: Any, scope: Scope) -> int | None:
         return self._require(self._evaluate(node, scope))
@@ -227,8 +232,8 @@ class Body:
                 value = scope[node.name]
                 return value if isinstance(value, int) else None
             case nodes.Name():
-                has_fallback = self._template.extends or node.name in ENVIRONMENT.globals
-                return self._add("global" if has_fallback else "variable", node.name, node.lineno)
+                kind = "global" if node.name in ENVIRONMENT.globals else "variable"
+                return self._add(kind, node.name, node.lineno)
             case nodes.Getattr():
                 return self._add("attribute", node.attr, node.lineno, self._use(node.node, scope))
             case nodes.Getitem():
@@ -267,7 +272,9 @@ class Body:
         self._require(operand)
         self._use_all(node.iter_child_nodes(exclude=("node",)), scope)
         if node.name not in ENVIRONMENT.filters:
-            return self._add("filter", node.name, node.lineno)
+            result = self._add("filter", node.name, node.lineno)
+            if node.name not in KEEP_ITEMS:
+                return result
         self._read_attribute_of_items(node, operand)
         if node.name in PICK_ITEM:
             return self._add("item", operand=operand)
@@ -298,16 +305,17 @@ class Body:
         bindings += [(each.key, self._evaluate(each.value, scope)) for each in node.kwargs]
         self._use_all(filter(None, [node.dyn_args, node.dyn_kwargs]), scope)
         name = target.macro or member
-        self._add("macro", name, callee.lineno, file=target.file, bindings=bindings)
+        origin = {"file": target.file, "with_context": target.with_context}
+        self._add("macro", name, callee.lineno, None, bindings=bindings, **origin)
 
 
 def read_template(content: bytes) -> dict[str, object]:
     source = re.sub(r"\r\n?", "\n", content.decode("utf-8-sig"))
     try:
         return Template(source).describe()
-    except jinja2.TemplateSyntaxError:
+    except exceptions.TemplateSyntaxError:
         try:
             ENVIRONMENT.parse(source)  # This tells the line.
-        except jinja2.TemplateSyntaxError as error:
+        except exceptions.TemplateSyntaxError as error:
             return {"syntax_error": (error.message, error.lineno, 0)}
         raise

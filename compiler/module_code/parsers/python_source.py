@@ -9,7 +9,7 @@ import ast
 import codecs
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 # None is any type. The others start with "model", "import", "list", "dict", "one_of", "reference".
 Annotation = list[object] | None
@@ -19,6 +19,7 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 MODULES = "inmanta_plugins."
 PLUGIN = "inmanta.plugins.plugin"
 REGISTRARS = {PLUGIN, "inmanta.plugins.PluginMeta"}
+CONTEXT = "inmanta.plugins.Context"
 REFERENCE = "inmanta.references.Reference"
 PRIMITIVES = {
     "builtins.str": "string",
@@ -57,6 +58,13 @@ def assignment_of(node: ast.AST) -> tuple[str, ast.expr] | None:
         case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value) if value:
             return name, value
     return None
+
+
+def names_module(node: ast.AST) -> bool:
+    match node:
+        case ast.Name("__name__") | ast.Call(ast.Name("globals")):
+            return True
+    return False
 
 
 def nodes_of_scope(scope: ast.AST) -> Iterator[ast.AST]:
@@ -205,9 +213,11 @@ class Globals:
             return ["list" if name in LISTS else "dict", None]
         if name == REFERENCE:
             return ["reference", None]
-        if name.endswith(".Context"):
-            return ["import", "inmanta.plugins.Context"]
-        return ["import", name] if name.startswith(MODULES) else None
+        if name.startswith(MODULES):
+            return ["import", name]
+        root = name.partition(".")[0]
+        is_standard = root in sys.stdlib_module_names and root != "builtins"  # Or it has a star.
+        return ["import", CONTEXT] if name.endswith(".Context") and not is_standard else None
 
     def _generic_annotation(self, generic: str, arguments: list[ast.expr]) -> Annotation:
         if generic == "typing.Annotated":
@@ -236,11 +246,14 @@ class Globals:
 class PythonFile:
     def __init__(self, tree: ast.Module, content: bytes, name: str) -> None:
         self._nodes = list(ast.walk(tree))
+        self._unconditional = set(tree.body)
         self._top_level = list(nodes_of_scope(tree))
         imports = [node for node in self._nodes if type(node) in (ast.Import, ast.ImportFrom)]
         self._globals = Globals(self._top_level, imports, name)
+        self._package = ".".join(name.split(".")[:2]) + "."  # That of its module.
         self._lines = Lines(content)
         self._plugins: dict[str, object] = {}
+        self._conditional: list[str] = []  # The plugins under an `if` or a `try`.
         self._decorators: set[ast.AST] = set()  # Those of the plugins that have a plain name.
 
     def describe(self) -> dict[str, object]:
@@ -248,12 +261,15 @@ class PythonFile:
         for node in self._nodes:
             if isinstance(node, Function):
                 self._add_plugins(node, node in top_level)
+        may_make_plugins = self._registers_otherwise() or self._lets_others_register()
+        if may_make_plugins:  # One of those may stand in for a definition that does not run.
+            self._plugins |= dict.fromkeys(self._conditional)
         meanings = self._globals.meanings
         types = {name: self._globals.annotation_named(name) for name in meanings}
         classes = (node for node in meanings.values() if isinstance(node, ast.ClassDef))
         return {
             "plugins": self._plugins,
-            "may_make_plugins": self._registers_otherwise() or self._hands_out_function(),
+            "may_make_plugins": may_make_plugins,
             "types": {name: annotation for name, annotation in types.items() if annotation},
             "classes": {node.name: self._describe_class(node) for node in classes},
         }
@@ -273,6 +289,7 @@ class PythonFile:
             is_innermost = decorator is function.decorator_list[-1]
             is_plain = is_top_level and is_innermost and name not in self._plugins
             self._plugins[name] = self._signature(function) if is_plain else None
+            self._conditional += [] if function in self._unconditional else [name]
 
     def _signature(self, function: Function) -> dict[str, object]:
         def parameter(node: ast.arg, default: ast.expr | None = None) -> list[object]:
@@ -307,19 +324,33 @@ class PythonFile:
             if type(node) is ast.Name or type(node) is ast.Attribute
         )
 
-    def _hands_out_function(self) -> bool:
-        """Whether importing it gives one of its functions to code that may register it."""
+    def _lets_others_register(self) -> bool:
+        """Whether importing it runs code from elsewhere that may make plugins for it."""
         for node in self._top_level:
             takers: list[ast.expr] = []
             if isinstance(node, Function):
                 takers = [callee_of(decorator) for decorator in node.decorator_list]
-            elif isinstance(node, ast.Call) and any(map(self._is_function, node.args)):
-                takers = [node.func]
+            elif isinstance(node, ast.Call):
+                callee = self._globals.dotted(node.func)
+                is_foreign = callee.startswith(MODULES) and not callee.startswith(self._package)
+                if is_foreign or callee == "builtins.exec":
+                    return True
+                takers = [node.func] if self._is_given(node, self._is_function) else []
+            elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+                # A call whose result is kept only wants the module's name, as for a logger.
+                takers = [node.value.func] if self._is_given(node.value, names_module) else []
             if not all(map(self._is_known_library, takers)):
                 return True
         return False
 
-    def _is_function(self, node: ast.expr) -> bool:
+    @staticmethod
+    def _is_given(call: ast.Call, is_sought: Callable[[ast.AST], bool]) -> bool:
+        arguments: list[ast.AST] = [*call.args, *call.keywords]
+        parts = {part for argument in arguments for part in ast.walk(argument)}
+        called = {part.func for part in parts if isinstance(part, ast.Call)}
+        return any(map(is_sought, parts - called))
+
+    def _is_function(self, node: ast.AST) -> bool:
         meaning = self._globals.meanings.get(node.id) if isinstance(node, ast.Name) else None
         return isinstance(meaning, Function)
 
@@ -372,6 +403,8 @@ def read_python(content: bytes, name: str, oldest_judge: str) -> dict[str, objec
     """`name` ends in `.__init__` for a package. An old Python may not know the file's syntax."""
     try:
         tree = ast.parse(content)
+        # The grammar allows some errors, such as a `return` outside a function.
+        compile(tree, "", "exec", dont_inherit=True)
     except (SyntaxError, ValueError) as error:
         if sys.version_info < (3, int(oldest_judge)) or not isinstance(error, SyntaxError):
             return None

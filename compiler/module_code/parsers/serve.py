@@ -2,9 +2,10 @@
 
 A request is a line `FUNCTION SIZE [ARGUMENT]`, then that many bytes. The answer is a line of JSON,
 which is `null` if the function cannot tell. `define` has no answer: its bytes are another file of
-this folder. The arguments of the process are the folders that hold Jinja.
+this folder. The arguments of the process are the folders that hold Jinja and MarkupSafe.
 """
 
+import gc
 import json
 import sys
 from collections.abc import Callable
@@ -12,6 +13,11 @@ from collections.abc import Callable
 
 def serve() -> None:
     sys.path += sys.argv[1:]
+    if sys.argv[1:]:
+        # Jinja's `__init__.py` imports much that its parser does not need.
+        jinja = sys.modules["jinja2"] = type(sys)("jinja2")
+        jinja.__path__ = [f"{sys.argv[1]}/jinja2"]
+    gc.set_threshold(100_000)  # The imports leave no garbage to collect.
     functions: dict[str, Callable[..., object]] = {}
     while line := sys.stdin.buffer.readline():
         name, size, *arguments = line.decode().split()

@@ -288,6 +288,61 @@ class Check(FloeTest):
         self.assertNotIn("Fixed", self.floe("check", "--fix", status=1).stderr)
         self.assertEqual((self.folder / "main.cf").read_text(), model)
 
+    def test_fix_leaves_a_string_whose_f_may_do_harm(self):
+        self.module("m", "")
+        self.write(
+            "libs/m/plugins/__init__.py",
+            "from inmanta.plugins import plugin\n@plugin\ndef fill(text: str): ...",
+        )
+        for statement in (
+            'std::print("{s.name:%Y}")',
+            'std::print("{s.uplink.name}")',
+            't = Switch(name="t", note="{t.note}")',
+            's.note = "{s.note}"',
+            'pattern = "{s.name}"',
+            'import m m::fill("{s.name}")',
+        ):
+            with self.subTest(statement):
+                self.write("main.cf", SWITCH + statement)
+                self.assertIn("[missing-f]", self.floe("check", "--fix").stderr)
+                self.assertEqual((self.folder / "main.cf").read_text(), SWITCH + statement)
+
+    def test_fix_adds_an_f_only_where_the_grammar_has_one(self):
+        model = (
+            SWITCH
+            + 'std::print({"{s.name}": %s"{s.name}"})\nstd::print(false or%s"{s.name}" == "a")'
+        )
+        self.write("main.cf", model % ("", ""))
+        self.assertIn("No mistakes", self.floe("check", "--fix").stderr)
+        self.assertEqual((self.folder / "main.cf").read_text(), model % ("f", " f"))
+
+    def test_fix_adds_an_import_between_statements(self):
+        self.module("m", "y = 1\n")
+        for head in ("import std", "import std as s", '"""About it."""'):
+            with self.subTest(head):
+                self.write("main.cf", head + " x = [\nm::y]\n")
+                self.floe("check", "--fix")
+                self.assertEqual(
+                    (self.folder / "main.cf").read_text(), head + "\nimport m x = [\nm::y]\n"
+                )
+
+    def test_fix_leaves_what_it_cannot_mend(self):
+        entity = "entity A:\nend\n"
+        self.module("m", entity)
+        self.write("libs/m/model/linux.cf", "import m\nimplement m::A using std::none\n")
+        self.module("n", entity)
+        for name, model in (
+            ("main.cf", entity + "A()\nif true:\n"),
+            ("main.cf", entity + 'A()\nx = """open\n'),
+            ("main.cf", entity + "entity B extends A:\nend\nA()\n"),
+            ("main.cf", "import m\nm::A()\n"),
+            ("main.cf", SWITCH + "s.uplink += [s]\n"),
+            ("other.cf", "import n\nn::A()\n"),
+        ):
+            with self.subTest(model):
+                self.write(name, model)
+                self.assertNotIn("Fixed", self.floe("check", "--fix", name, status=1).stderr)
+
     def test_fix_keeps_the_byte_order_mark_and_the_line_ends(self):
         main = self.folder / "main.cf"
         main.write_bytes(b'\xef\xbb\xbfentity A:\r\nend\r\nA()\r\nx = "\xc3\xa9"\r\n')
