@@ -1,4 +1,5 @@
 #include <absl/container/flat_hash_set.h>
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
@@ -25,17 +26,17 @@ using enum TokenKind;
 // Past this many, the list has only what fits the word, and says that it is incomplete.
 constexpr size_t kMostItems = 500;
 
-// The protocol's numbers.
+// The protocol's numbers. Every client knows those up to 18.
 enum class ItemKind : uint8_t {
   kImplementation = 2,
   kPlugin = 3,
   kAttribute = 5,
   kVariable = 6,
   kEntity = 7,
+  kType = 8,
   kModule = 9,
+  kChoice = 12,
   kKeyword = 14,
-  kChoice = 20,
-  kType = 25,
 };
 
 struct Item {
@@ -127,9 +128,14 @@ class Completer {
   }
 
   void add_in_entity() {
-    if (!cursor_.statement.empty()) return add_choices();
-    add_names(Wanted::kType);
-    add_words({"end"});
+    if (cursor_.statement.empty()) {
+      add_names(Wanted::kType);
+      return add_words({"end"});
+    }
+    add_choices();
+    if (!cursor_.follows(kAssign)) return;
+    if (cursor_.statement.front().text == "bool") add_words({"true", "false"});
+    if (cursor_.follows(kQuestion)) add_words({"null"});
   }
 
   void add_in_expression() {
@@ -299,8 +305,12 @@ class Completer {
       return;
     }
     if (cursor_.first() == kTypedef) return add({"self", ItemKind::kVariable});
-    for (const Scope* block = &scope; block != nullptr; block = block->parent)
+    for (const Cursor::Clause& clause : cursor_.later_clauses) {
+      add({std::string(clause.name), ItemKind::kVariable, around_.type_of(clause.name).name()});
+    }
+    for (const Scope* block = &scope; block != nullptr; block = block->parent) {
       add_block(*block, "");
+    }
     if (scope.entity != nullptr) {
       add({"self", ItemKind::kVariable, scope.entity->name});
       add_members(ValueType::of(*scope.entity));
@@ -374,7 +384,7 @@ class Completer {
         for (const fs::path& entry : sorted_entries(folder)) {
           const bool is_installed = folder.filename() == "inmanta_plugins" && is_folder(entry);
           if (is_present(entry / "model/_init.cf") ||
-              (is_installed && entry.filename() != "__pycache__")) {
+              (is_installed && absl::ascii_islower(entry.filename().native().front()))) {
             add({entry.filename(), ItemKind::kModule});
           }
         }

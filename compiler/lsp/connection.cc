@@ -36,6 +36,25 @@ std::optional<Json> id_in(const JsonView& holder) {
   return id.is_integer() ? std::optional(Json(id.integer())) : std::nullopt;
 }
 
+// An editor that counts in UTF-16 may hold half a surrogate pair. To refuse its edit would leave
+// the two sides with different texts, so U+FFFD takes its place, which is as wide.
+std::string without_lone_surrogates(std::string_view json) {
+  std::string text(json);
+  const auto is_half = [&](size_t at, std::string_view second_digits) {
+    return at + 6 <= text.size() && text.compare(at, 2, "\\u") == 0 &&
+           absl::ascii_tolower(text[at + 2]) == 'd' &&
+           second_digits.find(absl::ascii_tolower(text[at + 3])) != std::string_view::npos;
+  };
+  for (size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 2)) {
+    if (is_half(at, "89ab") && is_half(at + 6, "cdef")) {
+      at += 6;
+    } else if (is_half(at, "89abcdef")) {
+      text.replace(at, 6, "\\ufffd");
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 void Connection::receive(int milliseconds, int other) {
@@ -68,6 +87,9 @@ bool Connection::take_header(std::string_view& rest) {
     read_header(rest.substr(0, end));
     rest.remove_prefix(end + kEnd.size());
     return true;
+  }
+  if (rest.find("\n\n") != std::string_view::npos && !std::exchange(is_lost_, true)) {
+    refuse({}, {RequestError::kParseError, "the lines of a header must end in CR and LF"});
   }
   if (rest.size() > kLongestHeader) {
     if (!std::exchange(is_lost_, true)) {
@@ -115,6 +137,7 @@ void Connection::enqueue(std::string_view content) {
   ParsedJson parsed;
   try {
     parsed = read_json(content, *values);
+    if (!parsed.status.ok()) parsed = read_json(without_lone_surrogates(content), *values);
   } catch (const LimitExceeded& limit) {
     return refuse({}, {RequestError::kParseError, limit.what()});
   }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
+#include <utility>
 
 #include "compiler/syntax/lexer.h"
 
@@ -131,6 +133,41 @@ std::vector<std::string_view> keywords_up_to_closing(Lexer lexer, Token token) {
   return {};
 }
 
+// `token` is the one after `for`. It takes the tokens of the clause, up to the end of its path.
+std::optional<Cursor::Clause> read_clause(Lexer& lexer, Token& token) {
+  const Token name = token;
+  if (name.kind != kName || (token = lexer.next()).kind != kIn) return std::nullopt;
+  token = lexer.next();
+  Span path{token.span.begin, token.span.begin};
+  for (; token.kind == kName || is_joint(token.kind); token = lexer.next()) {
+    path.end = token.span.end;
+  }
+  const bool is_whole = token.kind == kFor || token.kind == kIf || token.kind == kCloseBracket;
+  return Cursor::Clause{name.text, is_whole ? path : Span{}};
+}
+
+// `open` brackets lie around `token`.
+std::vector<Cursor::Clause> clauses_up_to_closing(Lexer lexer, Token token, size_t open) {
+  std::vector<Cursor::Clause> clauses;
+  size_t closed = 0;  // How many of them are known to be in a list. The rest may be loops.
+  for (size_t depth = 0; open != 0 && token.kind != kEndOfFile && !token.starts_definition();) {
+    const Token taken = std::exchange(token, lexer.next());
+    if (taken.is_opening()) {
+      ++depth;
+    } else if (taken.is_closing() && depth != 0) {
+      --depth;
+    } else if (taken.is_closing()) {
+      --open;
+      // The last clause's item hides those before it.
+      std::ranges::reverse(clauses | std::views::drop(std::exchange(closed, clauses.size())));
+    } else if (taken.kind == kFor && depth == 0) {
+      if (const auto clause = read_clause(lexer, token)) clauses.push_back(*clause);
+    }
+  }
+  clauses.resize(closed);
+  return clauses;
+}
+
 // `before` is the text of a string up to a path, from its opening quote on.
 bool opens_placeholder(std::string_view before, bool is_f_string) {
   before = before.substr(0, before.find_last_not_of(' ') + 1);
@@ -160,6 +197,7 @@ Cursor::Cursor(const SourceFile& source, uint32_t offset) {
   const uint32_t start = std::min(token.span.begin, typed.begin);
   follower.approach({kName, {start, start}, {}});
 
+  later_clauses = clauses_up_to_closing(lexer, token, brackets.size());
   if (token.span.begin < offset && (is_string(token.kind) || token.kind == kRegex)) {
     // An f-string with no closing quote is a name and then a string.
     const bool is_f_string = token.kind == kFormatString ||

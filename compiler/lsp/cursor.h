@@ -29,6 +29,12 @@ struct Cursor {
     uint32_t offset;    // Of the keyword. For `else`, that of the branch before.
   };
 
+  // A clause `for NAME in PATH` of a comprehension.
+  struct Clause {
+    std::string_view name;
+    Span path;  // It is empty if the list is any other expression.
+  };
+
   Cursor(const SourceFile& source, uint32_t offset);
 
   [[nodiscard]] TokenKind first() const {
@@ -54,6 +60,9 @@ struct Cursor {
   std::vector<Block> blocks;
   // Those after the cursor in the innermost bracket, if that is closed.
   std::vector<std::string_view> later_keywords;
+  // Those after the cursor in the closed comprehensions around it, each before those that
+  // it can see.
+  std::vector<Clause> later_clauses;
 };
 
 }  // namespace floe::lsp

@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
+#include <array>
 
 namespace floe::lsp {
 
@@ -18,6 +19,12 @@ Span span_of(const Declaration& declaration, const Program& program) {
         }
       },
       declaration);
+}
+
+bool is_built_in_type(std::string_view name) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"string", "int", "float", "number", "bool", "list", "dict"});
+  return std::ranges::count(kNames, name) != 0;
 }
 
 std::vector<const Attribute*> attributes_named(std::string_view name, const Program& program) {

@@ -21,6 +21,8 @@ const T* as(const Declaration& declaration) {
 // Of its name. It is not located for a namespace, a plugin or a parameter, nor for `std::Entity`.
 Span span_of(const Declaration& declaration, const Program& program);
 
+bool is_built_in_type(std::string_view name);
+
 // All of that name, in any entity.
 std::vector<const Attribute*> attributes_named(std::string_view name, const Program& program);
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -24,6 +25,7 @@ struct Origin {
   std::string path;
   uint32_t offset = 0;  // From the start of the text.
   bool is_entity = false;
+  bool is_symbol = false;      // Whether it shares its names with the types.
   bool is_importable = false;  // Whether other programs may have its file and use it.
 };
 
@@ -57,7 +59,9 @@ Origin find_origin(const Request& request, const Renaming& renaming) {
   const auto* variable = as<Scope::Variable>(declaration);
   const bool is_local = variable != nullptr && home->scope.find_here(variable->name) != variable;
   return {analysis.path_of(source_of(*home)), span.begin - source_of(*home).base,
-          as<Entity>(declaration) != nullptr, module != nullptr && !is_local};
+          as<Entity>(declaration) != nullptr,
+          variable == nullptr && as<Attribute>(declaration) == nullptr,
+          module != nullptr && !is_local};
 }
 
 void check_new_name(const Renaming& renaming, const Origin& origin) {
@@ -67,6 +71,9 @@ void check_new_name(const Renaming& renaming, const Origin& origin) {
   if (token.text == name && (token.is_keyword() || name == "self")) {
     renaming.refuse("", fmt::format("`{}` is a reserved word", name));
   }
+  if (origin.is_symbol && is_built_in_type(name)) {
+    renaming.refuse("", fmt::format("`{}` is a built-in type", name));
+  }
   if (token.text != name || name.find('-') != std::string::npos ||
       token.kind != (origin.is_entity ? TokenKind::kEntityName : TokenKind::kName)) {
     renaming.refuse("", fmt::format("the new name must start with a {}, and have only letters, "
@@ -75,28 +82,40 @@ void check_new_name(const Renaming& renaming, const Origin& origin) {
   }
 }
 
-// The model files in the project's folder that it does not import, and that have the word.
-std::vector<std::string> unimported_files(const Request& request, std::string_view word) {
-  const Analysis& analysis = request.analysis;
-  std::vector<std::string> found;
-  const auto consider = [&](const std::string& path) {
-    if (analysis.space_of(path) == nullptr &&
+// Adds the model files below the folder that the request's program lacks, and that may lead to a
+// use: those with the word, and each project's main file, as its templates or Python may have it.
+void add_other_files(const fs::path& folder, const Request& request, std::string_view word,
+                     std::set<std::string>& found) {
+  const auto consider = [&](const fs::path& path) {
+    if (request.analysis.space_of(path) != nullptr) return;
+    if ((path.filename() == "main.cf" && is_present(path.parent_path() / kProjectFile)) ||
         has_word(request.session.documents.files().read(path).value_or(""), word)) {
-      found.push_back(path);
+      found.insert(path);
     }
   };
   std::error_code error;
-  for (fs::recursive_directory_iterator entry(analysis.project().root,
-                                              fs::directory_options::skip_permission_denied, error);
+  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied,
+                                              error);
        entry != fs::recursive_directory_iterator(); entry.increment(error)) {
     const fs::path& path = entry->path();
     if (!entry->is_directory(error)) {
-      if (path.extension() == ".cf") consider(path);
-    } else if (path.filename().native().starts_with('.') || is_present(path / ".git") ||
-               is_present(path / "pyvenv.cfg")) {
+      if (path.extension() == ".cf" && entry->is_regular_file(error)) consider(path);
+    } else if (path.filename().native().starts_with('.') || is_present(path / "pyvenv.cfg") ||
+               (is_present(path / ".git") && !is_present(path / kProjectFile))) {
       entry.disable_recursion_pending();
     }
   }
+}
+
+// In the project's folder and in the editor's.
+std::set<std::string> other_files(const Request& request, std::string_view word) {
+  const std::vector<std::string> open = request.session.documents.folders();
+  std::set<std::string> folders(open.begin(), open.end());
+  if (request.analysis.target().kind <= Target::Kind::kMainFile) {
+    folders.insert(request.analysis.project().root);
+  }
+  std::set<std::string> found;
+  for (const std::string& folder : folders) add_other_files(folder, request, word, found);
   return found;
 }
 
@@ -111,11 +130,7 @@ std::vector<Analysis*> analyses_with(const Origin& origin, const Request& reques
     }
   };
   for (Analysis* analysis : request.session.analyses.all()) add(*analysis);
-  if (request.analysis.target().kind <= Target::Kind::kMainFile) {
-    for (const std::string& path : unimported_files(request, name)) {
-      add(request.session.analyses.of(path));
-    }
-  }
+  for (const std::string& path : other_files(request, name)) add(request.session.analyses.of(path));
   return all;
 }
 

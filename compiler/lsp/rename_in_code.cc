@@ -21,6 +21,13 @@ FilePlace place_in(const fs::path& path, std::string_view text, size_t index) {
           static_cast<uint32_t>(index - (before.rfind('\n') + 1))};
 }
 
+// Whether this start of a template ends inside `{{ }}` or `{% %}`.
+bool is_in_tag(std::string_view before) {
+  // One more than `npos` is zero.
+  return std::max(before.rfind("{{") + 1, before.rfind("{%") + 1) >
+         std::max(before.rfind("}}") + 1, before.rfind("%}") + 1);
+}
+
 bool imports(std::string_view module, std::string_view other, const Program& program) {
   return std::ranges::any_of(program.namespaces, [&](const Namespace& space) {
     return module_name(space.name()) == module &&
@@ -75,7 +82,7 @@ void Renamer::add_python(const Module& module) {
       if (mention.kind != Mention::Kind::kQualified) {
         refuse(mention.place, "this Python code may use it");
       }
-      if (mention.full_name == full_name_) add(mention.place, file->bytes, own);
+      if (is_meant_by(mention.full_name, module)) add(mention.place, file->bytes, own);
     }
   }
 }
@@ -153,19 +160,40 @@ void Renamer::check_untraced_templates(const fs::path& root, bool has_unknown_ca
     if (!full_name_.empty()) continue;
     check(file->steps);
     for (const auto& [name, macro] : file->macros) check(macro.steps);
-    // As in `map(attribute="name")` or `host["name"]`.
-    for (const char quote : {'"', '\''}) {
-      const size_t quoted = file->bytes.find(quote + name_ + quote);
-      if (quoted == std::string::npos || !is_attribute()) continue;
-      const size_t opening = file->bytes.rfind("{", quoted);
-      const size_t closing = file->bytes.rfind("}", quoted);
-      const bool is_in_tag =
-          opening != std::string::npos && (closing == std::string::npos || closing < opening) &&
-          (file->bytes[opening + 1] == '%' || (opening != 0 && file->bytes[opening - 1] == '{'));
-      if (is_in_tag)
-        refuse(place_in(file->path, file->bytes, quoted), "this string may be its name");
+    if (is_attribute()) check_strings_in_tags(*file);
+  }
+}
+
+// As in `host | attr("name")`. Those that a call's trace has reached are settled.
+void Renamer::check_strings_in_tags(const TemplateFile& file) {
+  const std::string& text = file.bytes;
+  for (size_t at = text.find(name_, 1); at != std::string::npos; at = text.find(name_, at + 1)) {
+    const char quote = text[at - 1];
+    if ((quote != '"' && quote != '\'') || text[at + name_.size()] != quote) continue;
+    if (!is_in_tag(std::string_view(text).substr(0, at))) continue;
+    const FilePlace place = place_in(file.path, text, at);
+    const auto is_settled = [&](const TemplateStep& step) {
+      return step.name.line == place.line && step.name.column == place.column &&
+             is_renamed_.contains(&step);
+    };
+    const auto has_it = [&](const auto& macro) {
+      return std::ranges::any_of(macro.second.steps, is_settled);
+    };
+    if (std::ranges::none_of(file.steps, is_settled) && std::ranges::none_of(file.macros, has_it)) {
+      refuse(place, "this string may be its name");
     }
   }
+}
+
+// A plugin's annotation is read in a namespace of its module, so it may start with an alias.
+bool Renamer::is_meant_by(std::string_view path, const Module& module) const {
+  const Program& program = analysis_.program();
+  if (full_name_.empty()) return false;
+  if (program.find_symbol(path) != nullptr) return path == full_name_;
+  return std::ranges::any_of(program.namespaces, [&](const Namespace& space) {
+    return module_name(space.name()) == module.name &&
+           find_definition(space, path) == program.find_symbol(full_name_);
+  });
 }
 
 bool Renamer::is_own(std::string_view module) {

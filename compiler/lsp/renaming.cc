@@ -18,6 +18,26 @@ bool is_text(Value value, std::string_view text) {
   return value.is(Value::Tag::kString) && value.as_string() == text;
 }
 
+// Whether it is or holds a string that is the name, or a dotted path through it.
+bool spells(Value value, std::string_view name) {
+  const auto does = [&](Value part) { return spells(part, name); };
+  if (value.is(Value::Tag::kList)) return std::ranges::any_of(value.as_list(), does);
+  if (value.is(Value::Tag::kDict)) {
+    return std::ranges::any_of(value.as_dict().entries(), [&](const Dict::Entry& entry) {
+      return does(entry.key) || does(entry.value);
+    });
+  }
+  return value.is(Value::Tag::kString) &&
+         fmt::format(".{}.", value.as_string()).find(fmt::format(".{}.", name)) !=
+             std::string::npos;
+}
+
+bool spells(const TypedNode& node, std::string_view name) {
+  if (node.op != Op::kList && node.op != Op::kDict) return spells(node.type.literal, name);
+  return std::ranges::any_of(node.operands,
+                             [&](const TypedNode& item) { return spells(item, name); });
+}
+
 const ast::Arguments* arguments_for_attributes(const TypedNode& node) {
   if (node.op == Op::kConstruct) return node.as<ConstructNode>().syntax->arguments;
   return LookupNode::describes(node.op) ? node.as<LookupNode>().arguments : nullptr;
@@ -39,6 +59,13 @@ Renamer::Renamer(Analysis& analysis, const Declaration& declaration, Renaming& r
       namesakes_(declaration, occurrences_, analysis) {
   if (const auto* entity = as<Entity>(declaration)) full_name_ = entity->name;
   if (const auto* type = as<Typedef>(declaration)) full_name_ = type->name;
+  const std::array quoted = {'"' + name_ + '"', '\'' + name_ + '\''};
+  is_quoted_ = is_attribute() &&
+               std::ranges::any_of(analysis.program().namespaces, [&](const Namespace& space) {
+                 const std::string& text = source_of(space).text;
+                 return (text.find(quoted[0]) != text.npos || text.find(quoted[1]) != text.npos) &&
+                        analysis.is_own(space);
+               });
 }
 
 void Renamer::run() {
@@ -49,7 +76,7 @@ void Renamer::run() {
     const bool has_name = text.find(name_) != std::string::npos;
     if (has_name) check_broken_text(space);
     // A string may name it, or a dict may give it.
-    if ((has_name && !full_name_.empty()) ||
+    if (is_quoted_ || (has_name && !full_name_.empty()) ||
         (is_attribute() && (has_name || text.find("**") != std::string::npos))) {
       add_strings(space);
     }
@@ -118,19 +145,26 @@ void Renamer::check_broken_text(const Namespace& space) {
   for (const Span span : file.broken) {
     if (has_word(source.text_of(span), name_)) refuse(span, "a syntax error hides a use of it");
   }
+  for (const ast::ExpressionPtr expression : file.expressions) {
+    if (std::holds_alternative<ast::Malformed>(expression->node) &&
+        has_word(source.text_of(expression->span), name_)) {
+      refuse(expression->span, "an invalid f-string hides a use of it");
+    }
+  }
 }
 
 void Renamer::add_strings(const Namespace& space) {
   for (const TypedNode* node : analysis_.types().file(space)) {
-    const bool is_argument = node->parent != nullptr && node->parent->op == Op::kCall;
     if (!is_attribute()) {
-      if (node->op != Op::kConstant || !is_text(node->type.literal, full_name_)) continue;
+      if (node->op != Op::kConstant || !spells(*node, full_name_)) continue;
+      const bool is_argument = node->parent != nullptr && node->parent->op == Op::kCall &&
+                               is_text(node->type.literal, full_name_);
       const Span span = analysis_.types().span(*node);
       const bool is_tested = is_argument && analysis_.types().callee(
                                                 node->parent->as<CallNode>()) == "std::is_instance";
       is_tested ? add(span) : refuse(span, "this string may be its name");
-    } else if (is_argument && is_text(node->type.literal, name_)) {
-      add_argument(*node);
+    } else if (node->op == Op::kCall) {
+      add_arguments(*node);
     }
     const ast::Arguments* arguments = is_attribute() ? arguments_for_attributes(*node) : nullptr;
     if (arguments != nullptr) add_spreads(*node, *arguments);
@@ -138,20 +172,27 @@ void Renamer::add_strings(const Namespace& space) {
 }
 
 // A plugin that gets an instance and a string may read the attribute of that name.
-void Renamer::add_argument(const TypedNode& argument) {
-  const TypedNode& call = *argument.parent;
+void Renamer::add_arguments(const TypedNode& call) {
   const std::string_view plugin = analysis_.types().callee(call.as<CallNode>());
   const bool is_reader = std::ranges::count(kReadersOfAttributes, plugin) != 0;
   if (!is_reader && qualifier(plugin) == "std") return;
   const auto owner = std::ranges::find_if(
       call.operands, [&](const TypedNode& other) { return may_have_attribute(other.type); });
   if (owner == call.operands.end()) return;
-  const Span span = analysis_.types().span(argument);
-  if (!is_reader || &argument != &call.operand(1) || argument.op != Op::kConstant ||
-      (owner->type.entity == nullptr && !namesakes_.is_only_attribute())) {
-    refuse(span, fmt::format("`{}` may take this string for its name", plugin));
+  const bool is_known = owner->type.entity != nullptr;
+  for (const TypedNode& argument : call.operands) {
+    const bool is_name = is_reader && &argument - call.operands.data() == 1;
+    const Span span = analysis_.types().span(argument);
+    if (is_name && argument.op == Op::kConstant && is_text(argument.type.literal, name_) &&
+        (is_known || namesakes_.is_only_attribute())) {
+      add(span);
+    } else if (spells(argument, name_)) {
+      refuse(span, fmt::format("`{}` may take this string for its name", plugin));
+    } else if (is_name && is_quoted_ && !argument.type.literal.is(Value::Tag::kString) &&
+               (is_known || analysis_.is_own(*call.scope->space))) {
+      refuse(span, fmt::format("`{}` may get its name from a string here", plugin));
+    }
   }
-  add(span);
 }
 
 void Renamer::add_spreads(const TypedNode& node, const ast::Arguments& arguments) {
@@ -188,8 +229,9 @@ void Renamer::add(Span span) {
   const Namespace* space = analysis_.space_of(span);
   const SourceFile& source = analysis_.file_of(span);
   const size_t at = source.text_of(span).rfind(name_);
-  if (space == nullptr || at == std::string_view::npos)
+  if (space == nullptr || at == std::string_view::npos) {
     refuse(span, "this use cannot be rewritten");
+  }
   Renaming::File& file = renaming_.files[analysis_.path_of(source)];
   file.source = space->unit.file->source;
   file.offsets.insert(span.begin - source.base + at);

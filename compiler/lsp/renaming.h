@@ -41,7 +41,7 @@ class Renamer {
   void add_doubtful_use(const Occurrence& occurrence);
   void check_broken_text(const Namespace& space);
   void add_strings(const Namespace& space);
-  void add_argument(const TypedNode& argument);
+  void add_arguments(const TypedNode& call);
   void add_spreads(const TypedNode& node, const ast::Arguments& arguments);
 
   void add_policy();
@@ -49,6 +49,7 @@ class Renamer {
   void add_templates();
   void add_template_name(const TemplateCall& call, const TemplateName& name);
   void check_untraced_templates(const std::filesystem::path& root, bool has_unknown_call);
+  void check_strings_in_tags(const TemplateFile& file);
 
   // The span holds the old name, perhaps at the end of a path or in quotes.
   void add(Span span);
@@ -60,6 +61,8 @@ class Renamer {
   [[nodiscard]] bool is_variable() const { return as<Scope::Variable>(declaration_) != nullptr; }
   // Whether an instance of the type may have the attribute.
   bool may_have_attribute(const ValueType& type);
+  // Whether the module's Python means the entity or the typedef by this path.
+  [[nodiscard]] bool is_meant_by(std::string_view path, const Module& module) const;
   bool is_own(std::string_view module);
   bool is_own_file(const std::filesystem::path& path);
 
@@ -70,6 +73,7 @@ class Renamer {
   std::string_view full_name_;  // Only of an entity or a typedef.
   std::vector<Occurrence> occurrences_;
   Namesakes namesakes_;
+  bool is_quoted_ = false;  // Whether a string of the project's own models is the attribute's name.
   std::map<const TemplateStep*, bool> is_renamed_;  // Of the steps with the name that calls reach.
 };
 

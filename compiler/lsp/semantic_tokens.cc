@@ -40,9 +40,7 @@ Colour colour_of(const Use& use, std::string_view text) {
   if (text == "self") return Colour::kKeyword;
   if (text.front() >= 'A' && text.front() <= 'Z') return Colour::kClass;
   if (use.node == nullptr) {
-    constexpr auto kBuiltIn = std::to_array<std::string_view>(
-        {"string", "int", "float", "number", "bool", "list", "dict"});
-    return std::ranges::count(kBuiltIn, text) != 0 ? Colour::kType : Colour::kVariable;
+    return is_built_in_type(text) ? Colour::kType : Colour::kVariable;
   }
   if (use.node->op == Op::kCast) return Colour::kType;
   if (use.node->op == Op::kCall) {

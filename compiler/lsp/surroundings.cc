@@ -1,10 +1,17 @@
 #include "compiler/lsp/surroundings.h"
 
+#include <algorithm>
 #include <ranges>
 
 #include "compiler/lsp/declarations.h"
 
 namespace floe::lsp {
+namespace {
+
+// Each may take a level of the stack.
+constexpr size_t kMostClauses = 100;
+
+}  // namespace
 
 Surroundings::Surroundings(const Request& request)
     : request_(request), cursor_(request.source(), request.offset()), scope_(find_scope()) {}
@@ -57,9 +64,21 @@ const Scope* Surroundings::scope_of(const Cursor::Block& block) const {
 }
 
 ValueType Surroundings::type_of(std::string_view path) const {
+  return type_of(
+      path,
+      std::span(cursor_.later_clauses).first(std::min(cursor_.later_clauses.size(), kMostClauses)));
+}
+
+// The parser loses the clauses of a comprehension that is broken before them.
+ValueType Surroundings::type_of(std::string_view path,
+                                std::span<const Cursor::Clause> clauses) const {
   Types& types = request_.analysis.types();
   size_t dot = path.find('.');
-  ValueType type = types.type_of_name(*scope_, path.substr(0, dot)).value_or(ValueType{});
+  const std::string_view name = path.substr(0, dot);
+  const auto clause = std::ranges::find(clauses, name, &Cursor::Clause::name);
+  ValueType type = clause != clauses.end() && !text_of(clause->path).empty()
+                       ? type_of(text_of(clause->path), {clause + 1, clauses.end()}).item()
+                       : types.type_of_name(*scope_, name).value_or(ValueType{});
   while (dot != std::string_view::npos) {
     path.remove_prefix(dot + 1);
     dot = path.find('.');

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "compiler/lsp/cursor.h"
@@ -29,6 +30,8 @@ class Surroundings {
   [[nodiscard]] Callee callee_of(const Cursor::Bracket& bracket) const;
 
  private:
+  [[nodiscard]] ValueType type_of(std::string_view path,
+                                  std::span<const Cursor::Clause> clauses) const;
   [[nodiscard]] const Scope* find_scope() const;
   // Null if the block was not planned.
   [[nodiscard]] const Scope* scope_of(const Cursor::Block& block) const;

@@ -13,14 +13,14 @@ namespace {
 
 constexpr size_t kMostMatches = 500;
 
-// The protocol's numbers.
+// The protocol's numbers. Every client knows those up to 18.
 enum class SymbolKind : uint8_t {
   kImplementation = 6,
   kEntity = 5,
   kRelation = 7,
   kAttribute = 8,
+  kTypedef = 11,
   kVariable = 13,
-  kTypedef = 26,
 };
 
 struct Entry {

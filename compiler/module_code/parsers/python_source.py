@@ -420,8 +420,13 @@ def find_mentions(content: bytes, name: str) -> list[tuple[str, Name]]:
     mentions: list[tuple[str, Name]] = []
     nodes = list(ast.walk(tree))
     docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    word_lists = {n.value for n in nodes if isinstance(n, ast.Attribute) and n.attr == "split"}
+    # As in `"{port.name}".format(...)`, or in a template that the code holds.
+    field = re.compile(rf"\{{[^{{}}]*\.{re.escape(name)}\b")
     for node in nodes:
-        if isinstance(node, ast.Attribute) and node.attr == name:
+        if isinstance(node, ast.MatchClass) and name in node.kwd_attrs:
+            mentions.append(("attribute", (name, node.lineno, node.col_offset)))
+        elif isinstance(node, ast.Attribute) and node.attr == name:
             column = (node.end_col_offset or 0) - len(name)
             mentions.append(("attribute", (name, node.end_lineno or 0, column)))
         elif isinstance(node, ast.keyword) and node.arg == name:
@@ -442,6 +447,6 @@ def find_mentions(content: bytes, name: str) -> list[tuple[str, Name]]:
             for line, column, whole in lines.matches(node, pattern) if name in text else ():
                 if whole != name:
                     mentions.append(("qualified", (whole, line, column)))
-                elif re.fullmatch(r"[\w.\[\]?]+", text):
+                elif node in word_lists or re.fullmatch(r"[\w.\[\]?]+", text) or field.search(text):
                     mentions.append(("string", (name, line, column)))
     return sorted(mentions, key=lambda mention: mention[1][1:])

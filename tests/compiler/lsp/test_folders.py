@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """What the server serves, its settings, and changes on disk of which it is not told."""
 
+import os
 import shutil
 import unittest
 
@@ -109,6 +110,18 @@ class TargetsTest(ServerTest):
             client.notify("workspace/didChangeWorkspaceFolders", {"event": event})
             client.settle()
             self.assertEqual(len(messages(client)), len(added))
+
+    def test_a_rename_reaches_the_projects_in_a_folder_that_are_not_open(self) -> None:
+        model = self.write_module("libs/net", HOST)
+        os.mkfifo(self.folder / "pipe.cf")
+        for site in ("east", "west"):
+            self.write(f"{site}/project.yml", "name: site\nmodulepath: ../libs\n")
+        self.write("east/.git", "")
+        east = self.write("east/main.cf", 'import net\nnet::Host(name="web")\n')
+        self.write("west/main.cf", "")
+        client = self.start(self.folder)
+        edit = ask(client, "rename", model, "entity ", newName="Server")
+        self.assertEqual(set(edit["changes"]), {model.as_uri(), east.as_uri()})
 
     def test_a_large_project_is_checked_to_its_end(self) -> None:
         names = [f"part{number}" for number in range(400)]

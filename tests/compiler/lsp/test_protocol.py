@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """The life of a connection, malformed messages, and positions."""
 
+import json
 import unittest
 
 from client import Client, Json, about, frame
@@ -76,6 +77,7 @@ class MalformedTest(ServerTest):
             b"Content-Length: -2\r\n\r\n{}": PARSE_ERROR,
             b"Content-Length: " + b"9" * 30 + b"\r\n\r\n": PARSE_ERROR,
             b"Content-Type: a; charset=latin1\r\n" + frame({}): INVALID_REQUEST,
+            b"Content-Length: 2\n\n{}": PARSE_ERROR,
             b"x" * 100_000: PARSE_ERROR,
         }
         for data, code in cases.items():
@@ -136,6 +138,17 @@ class PositionsTest(ServerTest):
         at = about(main, position={"line": 1, "character": 4})
         (found,) = client.request("textDocument/definition", at)
         self.assertEqual(found["range"]["start"], {"line": 0, "character": 0})
+
+    def test_half_a_surrogate_pair_keeps_its_width(self) -> None:
+        client, main = self.open_project("")
+        before = 'a = [r"\ud83d", r"\ude80🚀", r"\\ud83d"] '
+        change = {"contentChanges": [{"text": before + "Missing()"}]}
+        params = {"textDocument": {"uri": main.as_uri(), "version": 9}, **change}
+        message = {"jsonrpc": "2.0", "method": "textDocument/didChange", "params": params}
+        client.send_bytes(frame(json.dumps(message).encode()))
+        client.settle()
+        (found,) = client.diagnostics[main]
+        self.assertEqual(found["range"]["start"], {"line": 0, "character": len(before) + 1})
 
     def test_semantic_tokens(self) -> None:
         text = HOST + 'web = Host(name="""é\n𝄞""")  # One.\nstd::print(f"𝄞{web.name}", 1)\n'
