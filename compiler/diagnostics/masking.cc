@@ -1,7 +1,10 @@
 #include "compiler/diagnostics/masking.h"
 
 #include <string>
+#include <string_view>
 #include <unordered_set>
+
+#include "compiler/diagnostics/secret_literals.h"
 
 namespace floe {
 
@@ -10,7 +13,9 @@ void add_secret_literals(std::span<const Diagnostic> diagnostics, const SourceMa
   std::unordered_set<const SourceFile*> files;
   const auto add_file_of = [&](Span span) {
     const SourceFile* file = span.is_located() ? sources.position(span.begin).file : nullptr;
-    if (file != nullptr && files.insert(file).second) secrets.add_assigned(file->text);
+    if (file == nullptr || !files.insert(file).second) return;
+    secrets.add_assigned(file->text);
+    for (const std::string_view literal : find_secret_literals(file->text)) secrets.add(literal);
   };
   for (const Diagnostic& diagnostic : diagnostics) {
     add_file_of(diagnostic.span);

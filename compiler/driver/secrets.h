@@ -9,4 +9,7 @@ namespace floe {
 // with a secret name, and such literals in the files of its diagnostics. It reads the whole model.
 Secrets find_secrets(const Compilation& compilation);
 
+// Python code may have read any variable of the environment, not only one that the model names.
+void add_whole_environment(Secrets& secrets);
+
 }  // namespace floe

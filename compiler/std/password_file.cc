@@ -45,6 +45,12 @@ std::string random_password(size_t length) {
   return password;
 }
 
+void remove_line(std::string& text, const std::string& line) {
+  if (const size_t at = ("\n" + text).find("\n" + line + "\n"); at != std::string::npos) {
+    text.erase(at, line.size() + 1);
+  }
+}
+
 }  // namespace
 
 PasswordFile::PasswordFile(const fs::path& working_folder)
@@ -65,11 +71,12 @@ std::string PasswordFile::find(std::string_view id) {
 
 std::string PasswordFile::find_or_generate(std::string_view id, size_t length) {
   const std::string key = checked_id(id);
-  if (look_up(key) == nullptr && locked_folder_ == nullptr) {
+  const bool replaces = has_wrong_length(key, length);
+  if ((replaces || look_up(key) == nullptr) && locked_folder_ == nullptr) {
     lock();
     load();
   }
-  if (const std::string* password = look_up(key)) {
+  if (const std::string* password = look_up(key); password != nullptr && !replaces) {
     return *password;
   }
   std::string& password = generated_[{key, length}];
@@ -77,6 +84,23 @@ std::string PasswordFile::find_or_generate(std::string_view id, size_t length) {
     password = random_password(length);
   }
   return wanted_[key] = password;
+}
+
+void PasswordFile::begin_attempt() {
+  wanted_.clear();
+  for (const auto& [id, length] : std::views::keys(generated_)) {
+    void_ids_.insert(id);
+  }
+}
+
+// Beside Python a password is stored at once, so one may be as long as an abandoned attempt asked.
+bool PasswordFile::has_wrong_length(const std::string& id, size_t length) {
+  const auto stored = stored_.find(id);
+  if (void_ids_.erase(id) == 0 || stored == stored_.end() || stored->second.size() == length) {
+    return false;
+  }
+  const auto made = generated_.find({id, stored->second.size()});
+  return made != generated_.end() && made->second == stored->second;
 }
 
 std::vector<std::string> PasswordFile::all() {
@@ -118,6 +142,9 @@ void PasswordFile::save() {
     text += '\n';
   }
   for (const auto& [id, password] : added) {
+    if (const auto replaced = stored_.find(id); replaced != stored_.end()) {
+      remove_line(text, id + "=" + replaced->second);
+    }
     text.append(id).append("=").append(password).append("\n");
   }
   try {
@@ -131,7 +158,9 @@ void PasswordFile::save() {
   } catch (const std::system_error& error) {
     fail_to_store(error.code());
   }
-  stored_.insert(added.begin(), added.end());
+  for (const auto& [id, password] : added) {
+    stored_[id] = password;
+  }
   text_ = std::move(text);
 }
 

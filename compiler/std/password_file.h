@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -32,7 +33,7 @@ class PasswordFile {
   // All that it can read of the stored ones. It throws nothing.
   std::vector<std::string> all();
 
-  void begin_attempt() { wanted_.clear(); }
+  void begin_attempt();
   // Replaces the file whole, if there is anything to add, and unlocks it.
   void save();
 
@@ -40,6 +41,7 @@ class PasswordFile {
   using Passwords = std::map<std::string, std::string>;
 
   const std::string* look_up(const std::string& id);
+  bool has_wrong_length(const std::string& id, size_t length);
   void load();
   void lock();
   [[noreturn]] void fail_to_store(const std::error_code& cause) const;
@@ -48,7 +50,8 @@ class PasswordFile {
   std::unique_ptr<DIR, int (*)(DIR*)> locked_folder_{nullptr, closedir};
   std::optional<std::string> text_;  // Read on first use.
   Passwords stored_;
-  Passwords wanted_;                                                 // New in this attempt.
+  Passwords wanted_;                // New in this attempt.
+  std::set<std::string> void_ids_;  // Made by an earlier attempt, and not yet by this one.
   std::map<std::pair<std::string, size_t>, std::string> generated_;  // By id and length.
 };
 

@@ -22,6 +22,13 @@ void ChangeTracker::note(Value value) {
   }
 }
 
+void ChangeTracker::expect_change(Value value) {
+  if (is_enabled_) {
+    noted_.insert(value.bits());
+    given_.push_back(value);
+  }
+}
+
 void ChangeTracker::apply_changes(ValueArena& values) {
   if (!is_enabled_ || noted_.empty()) {
     return;

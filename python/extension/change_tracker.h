@@ -25,6 +25,8 @@ class ChangeTracker {
   bool set_enabled(bool is_enabled) { return std::exchange(is_enabled_, is_enabled); }
   // Python has been given this list or dict.
   void note(Value value);
+  // Python is about to change it, so it is compared whatever that costs.
+  void expect_change(Value value);
   // Gives the model each change to the noted values, and forgets them.
   void apply_changes(ValueArena& values);
   // For a new attempt.

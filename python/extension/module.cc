@@ -45,6 +45,7 @@ void define_values(py::module_& module) {
   py::class_<Secrets>(module, "Secrets")
       .def(py::init<>())
       .def("add", [](Secrets& secrets, const py::str& text) { secrets.add(to_utf8(text)); })
+      .def("add_environment", &add_whole_environment)
       .def("occur_in", &Secrets::occur_in)
       .def("mask", [](const Secrets& secrets, const py::str& text) {
         return message_text(secrets.mask(to_utf8(text)));
@@ -67,7 +68,14 @@ void define_values(py::module_& module) {
       .def("satisfies", &Session::satisfies)
       .def("construct", &Session::construct)
       .def("mark_as_reference", &Session::mark_as_reference)
-      .def("find_secrets", [](Session& session) { return find_secrets(session.compilation()); })
+      .def("expect_change",
+           [](Session& session, py::handle object) { session.bridge().expect_change(object); })
+      .def("find_secrets",
+           [](Session& session) {
+             Secrets secrets = find_secrets(session.compilation());
+             add_whole_environment(secrets);
+             return secrets;
+           })
       .def("report_error", &report_error)
       .def("report_warning", &report_warning)
       .def("defer_output",

@@ -371,6 +371,12 @@ Instance& ValueBridge::instance(py::handle object) const {
   return *found;
 }
 
+void ValueBridge::expect_change(py::handle object) {
+  if (const auto known = values_.find(object.ptr()); known != values_.end()) {
+    changes_.expect_change(known->second);
+  }
+}
+
 void ValueBridge::retain(py::handle object) {
   if (!kept_) {
     kept_ = model_.attr("kept");

@@ -62,6 +62,8 @@ class ValueBridge {
   [[nodiscard]] Instance& instance(py::handle object) const;
   [[nodiscard]] bool has_foreign_objects() const { return !opaques_.empty(); }
   [[nodiscard]] ChangeTracker& changes() { return changes_; }
+  // Does nothing unless the object is a list or a dict of the model.
+  void expect_change(py::handle object);
   // Has the object stand for the value from now on.
   void pair(Value value, py::handle object);
   // For as long as the attempt lasts.

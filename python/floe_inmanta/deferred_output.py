@@ -17,6 +17,8 @@ from floe_inmanta.masking import HeldWarnings
 
 
 class _DeferredBytes(io.BufferedIOBase):
+    mode = "wb"
+
     def __init__(self, output: "DeferredOutput", original: TextIO) -> None:
         self._output = output
         self._original = original
@@ -67,6 +69,7 @@ class DeferredOutput:
             errors=getattr(original, "errors", None),
             write_through=True,
         )
+        vars(self._stand_in)["mode"] = "w"
         self._effects.before_exposure = self._expose
 
     def release(self) -> None:

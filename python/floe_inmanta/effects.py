@@ -13,10 +13,11 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from types import FrameType
 from typing import Any
 
-from floe_inmanta import _native
+from floe_inmanta import _native, c_libraries
 from floe_inmanta.descriptions import Note
 
 _CHANGES_FILE = (
@@ -35,7 +36,10 @@ _DEEDS = {
     **dict.fromkeys(_STARTS_PROCESS, "started a process"),
     **dict.fromkeys(_PROMPTS, "asked for input"),
     **dict.fromkeys(("os.kill", "os.killpg"), "sent a signal"),
+    "ctypes.dlsym": "used a function in C, whose effects floe cannot see",
 }
+_LOCKS = ("fcntl.flock", "fcntl.lockf")
+_INPUT_FILES = ("/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 _WRITE_BYTECODE = ("importlib._bootstrap_external", "_pytest.assertion.rewrite")
 # What these open is a log, or the empty folder that a `Context` makes for a module's data.
 _HARMLESS = ("logging", "logging.handlers", "inmanta.plugins")
@@ -65,6 +69,23 @@ def _has_peer(connection: socket.socket) -> bool:
     with suppress(OSError):
         return bool(connection.getpeername())
     return False
+
+
+def _holds_lock() -> bool:
+    with suppress(OSError):
+        for name in os.listdir("/proc/self/fdinfo"):
+            with suppress(OSError), open(f"/proc/self/fdinfo/{name}", "rb") as facts:
+                if b"\nlock:" in facts.read():
+                    return True
+    return False
+
+
+def _is_at_work(innermost: FrameType) -> bool:
+    """Of a thread. One that only passes log records on does not count."""
+    frame: FrameType | None = innermost
+    while frame is not None and _home(frame) != "logging.handlers":
+        frame = frame.f_back
+    return frame is None and _home(innermost) != "concurrent.futures.thread"
 
 
 def _home(frame: FrameType) -> str:
@@ -97,6 +118,8 @@ class Effects:
         self._expected_bytes = 0
         self._known_sockets: set[int] = set()
         self._log_sockets: list[object] = []
+        self._earlier_threads = set(sys._current_frames())
+        self._has_locked = False
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -111,13 +134,31 @@ class Effects:
             return result
 
         logging.Handler.handle = handle_exempt  # type: ignore[method-assign,assignment]
-        _native.listen_to_audit(self._hear, _DEEDS)
+        _native.listen_to_audit(self._hear, (*_DEEDS, *_LOCKS))
         try:
-            yield
+            with self._watching_input():
+                yield
         finally:
             _native.listen_to_audit(None, ())
             if logging.Handler.handle is handle_exempt:
                 logging.Handler.handle = handle  # type: ignore[method-assign]
+
+    @contextmanager
+    def _watching_input(self) -> Iterator[None]:
+        """What one attempt has read is gone for the next, and only `input()` has an audit event."""
+        file = getattr(getattr(sys.stdin, "buffer", None), "raw", None)
+        methods = vars(file) if type(file) is io.FileIO else {}
+
+        def read(name: str, *arguments: object) -> object:
+            self._hear(_PROMPTS[0], ())
+            return getattr(io.FileIO, name)(file, *arguments)
+
+        methods.update({name: partial(read, name) for name in ("readall", "readinto")})
+        try:
+            yield
+        finally:
+            for name in ("readall", "readinto"):
+                methods.pop(name, None)
 
     @property
     def is_exempt(self) -> bool:
@@ -174,11 +215,25 @@ class Effects:
             deed = "wrote to a file or a stream that was already open"
         elif is_connected or _sockets() - self._known_sockets - pythons:
             deed = "may have used a connection that is open"
+        elif library := c_libraries.find_connecting():
+            deed = f"may have opened a connection through `{library}`"
+        elif self._has_locked and _holds_lock():
+            deed = "holds a lock on a file"
+        elif any(
+            thread not in self._earlier_threads and _is_at_work(frame)
+            for thread, frame in sys._current_frames().items()
+        ):
+            deed = "has left a thread running"
         else:
             return
         self.found = self.found or [(f"a plugin {deed}", None), *calls[:_MOST_SUSPECTS]]
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event in _LOCKS:
+            self._has_locked |= not _home(sys._getframe(1)).startswith("floe_inmanta.")
+            return
+        if event == "open" and arguments[0] in _INPUT_FILES:
+            event = _PROMPTS[0]
         if self._thread.is_exempt or not _changes_anything(event, arguments):
             return
         callers = list(_callers())

@@ -13,7 +13,15 @@ from functools import partial
 from inmanta import module
 
 from floe_inmanta import descriptions, templates
-from floe_inmanta.core import loading, locations, patches, plugin_objects, registries, shortcuts
+from floe_inmanta.core import (
+    changes,
+    loading,
+    locations,
+    patches,
+    plugin_objects,
+    registries,
+    shortcuts,
+)
 from floe_inmanta.core.model import Model
 from floe_inmanta.core.plugin_call import PluginCaller
 from floe_inmanta.deferred_output import DeferredOutput
@@ -58,6 +66,7 @@ class Host:
             self._modules = ModuleState()
             self._load_modules = partial(self._load_plugins, project, described, before_loading)
             self._until_finished.enter_context(self._effects.watching())
+            self._until_finished.enter_context(changes.announced_to(self.session))
             self._load_modules()
             self._registries = self._loaded_registries = before_loading
         except Exception as error:
@@ -121,7 +130,9 @@ class Host:
         with self._output.muted(), warnings.catch_warnings(action="ignore"):
             try:
                 registries.reset_module_state()
-                is_unloaded = self._modules.unload(self._effects.libraries)
+                is_unloaded = self._modules.unload(
+                    self._effects.libraries, keeps_exit_hooks=bool(self._effects.found)
+                )
                 # A finalizer of modules that are gone has nothing to close but what is outside.
                 self._registries.undo_attempt(
                     is_unloaded, keeps_finalizers=bool(self._effects.found) or not is_unloaded
@@ -138,7 +149,7 @@ class Host:
         registries.reset_module_state()
         if self._loaded_registries is None:
             return False
-        is_unloaded = self._modules.unload(self._effects.libraries)
+        is_unloaded = self._modules.unload(self._effects.libraries, keeps_exit_hooks=True)
         self._loaded_registries.undo_attempt(is_unloaded, keeps_finalizers=False)
         return is_unloaded
 

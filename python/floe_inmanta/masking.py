@@ -14,7 +14,7 @@ _MOST_NESTING = 4
 
 
 def add_from_frames(secrets: _native.Secrets, errors: Iterable[BaseException]) -> None:
-    """Adds what the code of modules held under a secret name when it raised one of the errors."""
+    """Adds what the code of modules had under a secret name when it raised one of the errors."""
     seen: set[tuple[int, bool]] = set()
 
     def add(value: object, is_secret: bool, depth: int) -> None:
@@ -31,6 +31,7 @@ def add_from_frames(secrets: _native.Secrets, errors: Iterable[BaseException]) -
                 for item in value:
                     add(item, is_secret, depth + 1)
 
+    secrets.add_environment()
     for error in errors:
         for frame, _line in traceback.walk_tb(error.__traceback__):
             if str(frame.f_globals.get("__name__")).startswith("inmanta_plugins."):

@@ -4,16 +4,24 @@ The libraries that they brought in are imported again too, where that is safe. I
 there before the compile, as under pytest, their `inmanta_reset_state` functions must do instead.
 """
 
+import atexit
+import builtins
+import functools
+import gc
 import os
 import sys
+import weakref
 from collections.abc import Collection, Iterator
 from importlib.machinery import EXTENSION_SUFFIXES
-from types import FunctionType, ModuleType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 _MODULES = "inmanta_plugins"
 # floe holds on to these in ways that no search of names would find.
 _STAYING = {"floe_inmanta", "inmanta", "jinja2", *sys.stdlib_module_names}
+_CACHED_FUNCTION = type(functools.cache(print))
+# Code keeps a value in these so that it outlasts a module.
+_SHARED = (builtins, sys)
 
 
 def _package(module_name: object) -> str:
@@ -27,11 +35,34 @@ def _names_in(owner: object) -> dict[str, Any]:
     return dict(type.__getattribute__(owner, "__dict__")) if issubclass(type(owner), type) else {}
 
 
-def _home(value: Any) -> str:
-    """The module whose code it is or holds."""
+def _wrapped(value: Any) -> list[object]:
+    """What a callable of Python's own making passes its calls on to."""
     kind = type(value)
-    if kind in (classmethod, staticmethod):
-        return _home(value.__func__)
+    if kind is classmethod or kind is staticmethod:
+        return [value.__func__]
+    if kind is MethodType:
+        return [value.__func__, value.__self__]
+    if kind is functools.partial or kind is functools.partialmethod:
+        return [value.func, *value.args, *value.keywords.values()]
+    if kind is property:
+        return [value.fget, value.fset]
+    if kind is FunctionType or kind is _CACHED_FUNCTION:
+        return [value.__wrapped__] if "__wrapped__" in vars(value) else []
+    return []
+
+
+def _homes(value: object) -> Iterator[str]:
+    """The modules whose code it is or holds."""
+    seen, to_visit = set(), [value]
+    while to_visit:
+        if id(value := to_visit.pop()) not in seen:
+            seen.add(id(value))
+            yield _home(value)
+            to_visit += _wrapped(value)
+
+
+def _home(value: Any) -> str:
+    kind = type(value)
     if kind is FunctionType:
         return str(value.__globals__.get("__name__"))
     if issubclass(kind, ModuleType):
@@ -42,15 +73,42 @@ def _home(value: Any) -> str:
 def _references(module_name: str) -> Iterator[tuple[str, str]]:
     """Each name in a module and its classes, with the module that its value comes from."""
     for name, value in _names_in(sys.modules[module_name]).items():
-        home = _home(value)
-        yield f"{module_name}.{name}", home
-        if home == module_name:
+        for home in _homes(value):
+            yield f"{module_name}.{name}", home
+        if _home(value) == module_name:
             for member, inner in _names_in(value).items():
-                yield f"{module_name}.{name}.{member}", _home(inner)
+                for home in _homes(inner):
+                    yield f"{module_name}.{name}.{member}", home
 
 
 def _is_extension(module: object) -> bool:
     return str(_names_in(module).get("__file__")).endswith(tuple(EXTENSION_SUFFIXES))
+
+
+class _CodeOf:
+    """It equals what belongs to one of the packages, since `atexit` has no way to list hooks."""
+
+    def __init__(self, packages: Collection[str]) -> None:
+        self._packages = packages
+
+    def __eq__(self, other: object) -> bool:
+        return any(_package(home) in self._packages for home in _homes(other))
+
+    __hash__ = object.__hash__
+
+
+def _drop_exit_hooks(packages: Collection[str]) -> None:
+    """They would save what an abandoned attempt has computed, and last of all."""
+    theirs: Any = _CodeOf(packages)
+    atexit.unregister(theirs)
+    gc.unfreeze()
+    for thing in gc.get_objects():
+        if type(thing) is weakref.finalize and (waiting := thing.peek()):
+            owner, function, arguments, _ = waiting
+            if any(theirs == part for part in (owner, function, *arguments)):
+                thing.detach()
+        elif issubclass(type(thing), type) and "__del__" in _names_in(thing) and theirs == thing:
+            type.__setattr__(thing, "__del__", lambda _self: None)
 
 
 class ModuleState:
@@ -60,6 +118,7 @@ class ModuleState:
         self._earlier = set(sys.modules)
         self._environment = dict(os.environb)
         self._folder = os.getcwd()
+        self._shared_names = [set(vars(module)) for module in _SHARED]
         newest_first = reversed(list(sys.modules))
         self._is_ours = not any(name.startswith(f"{_MODULES}.") for name in newest_first)
 
@@ -67,13 +126,19 @@ class ModuleState:
         """A name outside the modules that leads to their code, and so would outlive them."""
         return self._survey(libraries)[1] if self._is_ours else None
 
-    def unload(self, libraries: Collection[str]) -> bool:
+    def unload(self, libraries: Collection[str], keeps_exit_hooks: bool) -> bool:
         """False if the modules have to stay. `libraries` do in any case."""
         if not self._is_ours:
             return False
         leaving, patch = self._survey(libraries)
         if patch is not None:
             return False
+        if not keeps_exit_hooks:
+            _drop_exit_hooks(leaving)
+        for module, known in zip(_SHARED, self._shared_names, strict=True):
+            for name in vars(module).keys() - known:
+                if not callable(vars(module)[name]):  # A library that stays may need its function.
+                    delattr(module, name)
         for name in [name for name in sys.modules if _package(name) in leaving]:
             del sys.modules[name]
         for variable in os.environb.keys() - self._environment.keys():

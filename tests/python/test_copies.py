@@ -113,6 +113,24 @@ def test_the_model_sees_what_a_template_changed(
     assert printed(model, CODE, change=f"{{% set _ = {change} %}}") == [f"{{'in': {after}}}"]
 
 
+@pytest.mark.parametrize("shortcuts", ["0", "1"])
+@pytest.mark.parametrize("change", ["value['all'].append(1)", "value.update({'all': [1, 2]})"])
+def test_so_it_does_after_many_reads_of_a_large_value(printed, monkeypatch, shortcuts, change):
+    monkeypatch.setenv("FLOE_SHORTCUTS", shortcuts)
+    model = f"""
+    value = {{"all": [0], "text": "{"x" * 2**20}"}}
+    reads = [std::template("/read") for i in std::sequence(20)]
+    if std::count(reads) == 20:
+        done = std::template("/change")
+        if done == "":
+            std::print(std::count(value["all"]))
+        end
+    end
+    """
+    templates = {"read": "{{ value['all'][0] }}", "change": f"{{% set _ = {change} %}}"}
+    assert printed(model, CODE, **templates) == ["2"]
+
+
 @pytest.mark.parametrize(
     ("statement", "line"),
     [

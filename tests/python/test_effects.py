@@ -48,6 +48,8 @@ def test_output_and_finalizers_survive(make_project, code, status):
         "os.write(sys.stdout.fileno(), b'second' + bytes([10]))",
         "sys.stdout.buffer.write(b'second' + bytes([10]))",
         "print(input())",
+        "print(sys.stdin.read(), end='')",
+        "print('second' if (sys.stdout.mode, sys.stdout.buffer.mode) == ('w', 'wb') else '')",
     ],
 )
 def test_output_keeps_its_order(make_project, code):

@@ -1,14 +1,18 @@
 """A restart happens only after an attempt that stayed inside the process, and starts afresh."""
 
 import json
+import shutil
 import socket
+import subprocess
 
 import pytest
 
 from conftest import NEEDS_A_RESTART, run
 
 CODE = """
-import functools, itertools, os, socket, sqlite3, subprocess
+import atexit, builtins, ctypes, fcntl, functools, itertools, os, socket, sqlite3, subprocess
+import textwrap, threading, weakref
+from concurrent.futures import ThreadPoolExecutor
 
 @plugin
 def execute(context: Context, code: str, after: object = None) -> object:
@@ -38,6 +42,23 @@ def calling(code):
             "changed the file `ledger`",
         ),
         ("logging.Logger.shout = lambda self: None", "0", "has patched `logging.Logger.shout`"),
+        ("textwrap.fill = functools.partial(lambda: 0)", "0", "has patched `textwrap.fill`"),
+        ("textwrap.fill = functools.cache(lambda: 0)", "0", "has patched `textwrap.fill`"),
+        (
+            "class Own:\n    def fill(self): pass\ntextwrap.fill = Own().fill",
+            "0",
+            "has patched `textwrap.fill`",
+        ),
+        ("", "sys.stdin.readline()", "this call asked for input"),
+        ("", "sys.stdin.buffer.read() and 0", "this call asked for input"),
+        ("", "open('/dev/stdin').close()", "this call asked for input"),
+        ("", "ctypes.CDLL(None).getpid()", "this call used a function in C"),
+        ("HELD = open('main.cf')", "fcntl.flock(HELD, fcntl.LOCK_EX)", "holds a lock on a file"),
+        (
+            "",
+            "threading.Thread(target=threading.Event().wait, daemon=True).start()",
+            "has left a thread running",
+        ),
     ],
 )
 def test_an_effect_rules_out_a_restart(make_project, at_import, code, said):
@@ -55,6 +76,17 @@ def test_so_does_a_connection(make_project):
         code = f"socket.create_connection({server.getsockname()}).close()"
         done = run("floe", "compile", cwd=make_project(calling(code), CODE), status=1)
     assert "this call opened a connection" in done.stderr
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+@pytest.mark.parametrize(("function", "status"), [("connect", 1), ("close", 0)])
+def test_so_does_a_library_in_c_that_can_connect(make_project, function, status):
+    project = make_project(calling("0"), CODE + "ctypes.CDLL('./libdriver.so')")
+    source = f"extern int {function}(); void *used = {function};"
+    build = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", project / "libdriver.so"]
+    subprocess.run(build, input=source, text=True, check=True)
+    done = run("floe", "compile", cwd=project, status=status)
+    assert ("a connection through `libdriver.so`" in done.stderr) == bool(status)
 
 
 def test_so_does_a_file_or_a_connection_that_a_test_has_open(make_project):
@@ -83,6 +115,11 @@ def test_held(kind):
         ("", "logging.root.addHandler(logging.StreamHandler(sys.stdout)) or logging.warning('')"),
         ("", "print('held') or open(os.devnull, 'w').close()"),
         ("", "context.get_data_dir() and None"),
+        ("POOL = ThreadPoolExecutor()", "POOL.submit(lambda: None).result()"),
+        (
+            "HELD = open('main.cf')",
+            "fcntl.flock(HELD, fcntl.LOCK_EX) or fcntl.flock(HELD, fcntl.LOCK_UN)",
+        ),
         ("", "__import__('helper').unused"),
         ("print('imported', flush=True)", "None"),
         ("", "std::generate_password('new')"),
@@ -134,12 +171,49 @@ def test_an_attempt_that_is_known_to_be_void_has_no_effect(make_project):
         ("import helper", "next(helper.numbers)"),
         ("", "next(__import__('helper').numbers)"),
         ("", "int('TAKEN' in os.environ) + (os.environ.update(TAKEN='1') or 0)"),
+        ("", "next(vars(sys).setdefault('numbers', itertools.count()))"),
+        ("", "next(vars(builtins).setdefault('numbers', itertools.count()))"),
     ],
 )
 def test_modules_start_afresh(make_project, at_import, code):
     project = make_project(calling(code), CODE + at_import)
     (project / "helper.py").write_text("import itertools\nnumbers = itertools.count()")
     assert run("floe", "compile", cwd=project, PYTHONPATH=str(project)).stdout == "0\n"
+
+
+@pytest.mark.parametrize(
+    "hook",
+    [
+        "atexit.register(store.save)",
+        "atexit.register(lambda: store.save())",
+        "weakref.finalize(store, store.save)",
+        "Store.__del__ = Store.save",
+    ],
+)
+def test_an_abandoned_attempt_saves_nothing_at_exit(make_project, hook):
+    code = """
+class Store(list):
+    def save(self):
+        with open("ledger", "a") as ledger:
+            ledger.write(repr(self))
+
+store = Store()
+"""
+    model = NEEDS_A_RESTART + 'probe::execute(f"store.append({size})")'
+    project = make_project(model, CODE + code + hook)
+    run("floe", "compile", cwd=project)
+    assert (project / "ledger").read_text() == "[1]"
+
+
+def test_a_password_is_as_long_as_the_last_attempt_asks(make_project):
+    model = f"probe::execute('0'){NEEDS_A_RESTART}"
+    project = make_project(model + "std::print(std::generate_password('new', 10 + size))", CODE)
+    stored = project / "data/std/passwordfile.txt"
+    stored.parent.mkdir(parents=True)
+    stored.write_text("old=kept\n")
+    password = run("floe", "compile", cwd=project).stdout
+    assert len(password.strip()) == 11
+    assert stored.read_text() == f"old=kept\nnew={password}"
 
 
 def test_what_a_module_registers_is_there_once(make_project):

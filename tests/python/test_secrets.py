@@ -31,6 +31,10 @@ def log_in() -> "string":
     return int(api_token)
 
 @plugin
+def setting() -> "string":
+    return os.environ["DB_PASSWORD"]
+
+@plugin
 def grumble(text: "string") -> "string":
     warnings.warn(f"{text} is weak")
     return text
@@ -107,6 +111,16 @@ def test_only_a_new_export_that_holds_a_secret_is_private(make_project, command)
         public = mode_of(project / "main.cf")
         assert mode_of(project / "out.json") == (0o600 if is_private else public)
         (project / "out.json").unlink()
+
+
+def test_a_variable_of_the_environment_that_only_a_plugin_names_is_a_secret(make_project):
+    project = make_project(ACCOUNT + 'Account(name="a", url=probe::setting())', CODE)
+    run(*EXPORTS[0], cwd=project, DB_PASSWORD=SECRET)
+    assert mode_of(project / "out.json") == 0o600
+
+    project = make_project("probe::refuse(probe::setting())", CODE)
+    shown = run(*COMPILE, cwd=project, status=1, DB_PASSWORD=SECRET).stderr
+    assert "no use for <secret>" in shown and SECRET not in shown
 
 
 def test_an_export_reaches_a_file_that_its_caller_holds_open(make_project):

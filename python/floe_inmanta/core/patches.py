@@ -54,6 +54,16 @@ TABLE = (
         ("sys.stdout",),
     ),
     Patch(
+        "input",
+        "Notices that a plugin reads standard input, while a compile runs",
+        _members("sys.stdin.buffer.raw", "readall readinto"),
+    ),
+    Patch(
+        "changes",
+        "Notices that a template takes a method which changes a list or a dict",
+        (f"{_PROXY}.CallProxy.__init__",),
+    ),
+    Patch(
         "variables",
         "Notes which variables of the environment the daemon's imports read, while they run",
         ("os._Environ.__getitem__",),

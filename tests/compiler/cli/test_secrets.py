@@ -56,6 +56,14 @@ FAULTS = {
     "a literal with another name": f'x = "{SECRET}" Db(password=x, port="x")',
     "a literal before a syntax error": f'Db(password="{SECRET}" port=1)',
     "a literal that is not closed": f'password = "{SECRET}\n',
+    "an item of a literal": f'tokens = ["a", "{SECRET}"] + nope',
+    "a value in a literal": f'x = {{"secrets": {{"a": "{SECRET}"}}, "b": nope}}',
+    "a part of a sum": f'password = "a" + "{SECRET}" + nope',
+    "a branch": f'password = nope ? "{SECRET}" : "{SECRET[::-1]}"',
+    "a literal on the next line": f'Db(password=\n "{SECRET}", nope=1)',
+    "an item before a syntax error": f'tokens = [\n "a",\n "{SECRET}" "b"\n]',
+    "a literal that is compared": f'implement Db using nope when password == "{SECRET}"',
+    "the default of a setting": f'x = std::get_env("API_TOKEN", "{SECRET}") + nope',
     "a default": f'entity E:\n int token = "{SECRET}"\nend',
     "a long literal": f'private_key = """\n{LONG}\n{LONG[::-1]}\n"""\nint(private_key)',
     "a long literal's bad escape": f'private_key = """\n{LONG}\\x\n"""',
@@ -83,6 +91,26 @@ class Messages(FloeTest):
 
     def test_the_same_value_is_shown_where_it_is_no_secret(self):
         self.assertIn(SECRET, self.compile('int(std::get_env("PIN"))', status=1).stderr)
+
+    def test_a_variable_of_the_environment_may_have_a_secret_name(self):
+        self.env["DB_PASSWORD"] = SECRET
+        for model in ('int(std::get_env("DB_PASSWORD"))', 'std::get_env_int("DB_PASSWORD")'):
+            self.assertIn('"<secret>" is not an integer', self.compile(model, status=1).stderr)
+
+    def test_a_number_is_masked(self):
+        self.write("main.cf", f"{TYPES}Db(password=918273645)")
+        result = self.floe("check", status=1)
+        self.assertIn("Db(password=<secret>)", result.stdout + result.stderr)
+
+    def test_the_literals_around_a_secret_are_shown(self):
+        for line in [
+            'token = std::password("name") + nope["item"]',
+            'secrets = {"name": nope}',
+            'token = nope == "prod" ? null : null',
+            'token = null x = "plain" + nope',
+            'x = {"token": nope, "user": "alice"}',
+        ]:
+            self.assertIn(line, self.compile(line, status=1).stderr)
 
     def test_the_marks_follow_a_masked_line(self):
         shown = self.compile(f'{TYPES}Db(password="{SECRET}", port="x")', status=1).stderr
@@ -116,6 +144,7 @@ class Dumps(FloeTest):
             (self.folder / "dump").unlink()
 
     def test_one_without_follows_the_umask_and_an_old_one_keeps_its_mode(self):
+        self.env["JOB_TOKEN"] = SECRET
         self.assertEqual(self.mode_of_dump(TYPES + "Db()"), 0o644)
         self.assertEqual(self.mode_of_dump('token = "abcdef"'), 0o644)
 
