@@ -7,11 +7,13 @@
 #include <filesystem>
 #include <limits>
 #include <string_view>
+#include <utility>
 
 #include "compiler/cli/exit_status.h"
 #include "compiler/cli/hand_over.h"
 #include "compiler/cli/terminal.h"
 #include "compiler/diagnostics/masking.h"
+#include "compiler/diff/scratch_copy.h"
 #include "compiler/driver/secrets.h"
 #include "compiler/report/diagnostics.h"
 #include "compiler/std/std_host.h"
@@ -50,8 +52,12 @@ void Run::compile(Monitor* monitor) {
   request.project.stops_at_python = can_hand_over_;
   using enum StdOptions::Python;
   const StdOptions::Python python = can_hand_over_ ? kInstalled : kAbsent;
-  hosts_.push_back(make_std_host({.environment = options_.settings.environment,
-                                  .python = process_.python ? kRunning : python}));
+  StdOptions std_options{.environment = options_.settings.environment,
+                         .python = process_.python ? kRunning : python};
+  if (ScratchCopy* scratch = process_.scratch) {
+    std_options.redirect = [scratch](const fs::path& path) { return scratch->path_to_read(path); };
+  }
+  hosts_.push_back(make_std_host(std::move(std_options)));
   if (process_.python) {
     hosts_.push_back(process_.python->make_host(compilation_, options_));
   }

@@ -64,6 +64,8 @@ class Resolver {
     return resolved_[value.bits()] = resolved;
   }
 
+  [[nodiscard]] bool has_found_file() const { return !texts_.empty(); }
+
  private:
   [[nodiscard]] bool names_file(std::string_view text) const {
     return text.find(kFileMarker) != std::string_view::npos ||
@@ -153,7 +155,7 @@ class Resolver {
 
 }  // namespace
 
-void resolve_named_files(Snapshot& model, StoredModel* stored, Uploads& uploads,
+bool resolve_named_files(Snapshot& model, StoredModel* stored, Uploads& uploads,
                          const FilePlaces& places, ValueArena& values) {
   Resolver resolver(places, values);
   resolver.resolve(uploads);
@@ -169,6 +171,16 @@ void resolve_named_files(Snapshot& model, StoredModel* stored, Uploads& uploads,
   }
   for (Snapshot::Variable& variable : model.namespaces.front().variables) {
     variable.value = resolver.resolve(variable.value);
+  }
+  return resolver.has_found_file();
+}
+
+void resolve_named_secrets(std::vector<std::string>& secrets, const FilePlaces& places,
+                           ValueArena& values) {
+  Resolver resolver(places, values);
+  for (const std::string& secret : std::vector(secrets)) {
+    if (secret.find(kFileMarker) == std::string::npos) continue;
+    secrets.emplace_back(resolver.resolve(values.string(secret)).as_string());
   }
 }
 

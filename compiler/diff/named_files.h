@@ -28,7 +28,12 @@ struct FilePlaces {
 // Rewrites the model so that a file counts by its content, and not by where it lies. What
 // `std::file` returns becomes the file's text. New values go into `values`. `stored` is the model's
 // owner, if that is one.
-void resolve_named_files(Snapshot& model, StoredModel* stored, Uploads& uploads,
+// Returns whether the model names any file.
+bool resolve_named_files(Snapshot& model, StoredModel* stored, Uploads& uploads,
                          const FilePlaces& places, ValueArena& values);
+
+// Adds the content of each file that a secret names.
+void resolve_named_secrets(std::vector<std::string>& secrets, const FilePlaces& places,
+                           ValueArena& values);
 
 }  // namespace floe

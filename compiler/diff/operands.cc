@@ -86,6 +86,7 @@ std::string require_revision(const fs::path& folder, const std::string& name, co
     throw CommandError(fmt::format("`{}` is no file or folder, and `{}` is in no git repository",
                                    name, folder.string()));
   }
+  if (name == "HEAD") throw CommandError("the repository has no commit yet to compare with");
   throw CommandError(
       fmt::format("`{}` is no file or folder, and no revision of this project", name),
       kFetchAdvice);
@@ -100,7 +101,9 @@ Operand at_revision(Operand place, const std::string& name, const std::string& r
   if (Git(original.root())
           .records({"ls-tree", "-z", tree, "--", ":(literal)" + path.lexically_normal().string()})
           .empty()) {
-    throw CommandError(fmt::format("`{}` has no project in `{}`", name, original.folder.string()));
+    throw CommandError(fmt::format("`{}` has no project in `{}`", name, original.folder.string()),
+                       "if it has moved, check that revision out with `git worktree add`, and "
+                       "compare the two folders");
   }
   original.tree = tree;
   place.name = name;
@@ -138,13 +141,32 @@ bool is_revision(const std::string& word) {
                                find_revision(fs::current_path(), word, "tree"));
 }
 
+// Taking a branch for the project of its name would compare that project with itself.
+void require_one_meaning(const std::string& word) {
+  if (!word.starts_with('.') && !word.starts_with('/') && is_present(word) && !is_revision(word) &&
+      find_work_tree(fs::current_path()) &&
+      Git(fs::current_path()).has_object(word + "^{commit}")) {
+    throw CommandError(
+        fmt::format("`{}` is both a revision and a path", word),
+        fmt::format("write `{0}~0` for the revision, or `./{0}` for the path", word));
+  }
+}
+
+// Both paths are canonical.
+bool is_tracked_beside(const fs::path& other, const fs::path& project) {
+  const std::optional<fs::path> root = find_work_tree(project);
+  return root && is_folder(other) && find_work_tree(other) == root &&
+         !Git(other).records({"ls-files", "-z", "--", kProjectFile}).empty();
+}
+
 // The project whose revision is meant beside `other`. It is the current one, unless there is none,
-// or `other` lies inside it.
+// or `other` lies inside it or has revisions of its own in the same repository.
 Operand find_place(const std::string& other) {
   const absl::StatusOr<fs::path> current = find_project_root({});
   const bool is_other =
       (is_compilable(other) || (is_folder(other) && !is_revision(other))) &&
-      (!current.ok() || is_within(fs::canonical(other).native(), current->native()));
+      (!current.ok() || is_within(fs::canonical(other).native(), current->native()) ||
+       is_tracked_beside(fs::canonical(other), *current));
   return in_working_tree(is_other ? other : ".");
 }
 
@@ -170,6 +192,7 @@ std::array<Operand, 2> find_operands(std::vector<std::string> words) {
     const Operand place = in_working_tree(words.back());
     return {at_revision(place, first, first), at_revision(place, words[1], words[1])};
   }
+  std::ranges::for_each(words, require_one_meaning);
   if (words.size() == 1 && !is_revision(first) && (is_folder(first) || is_compilable(first))) {
     const Operand place = in_working_tree(first);
     return {at_revision(place, "HEAD", "HEAD"), place};

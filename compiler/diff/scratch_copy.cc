@@ -103,6 +103,13 @@ fs::path ScratchCopy::main_file(const fs::path& file) {
   return copy;
 }
 
+fs::path ScratchCopy::path_to_read(const fs::path& path) {
+  fs::path own =
+      mirror_.provide(path.native(), Access::kRead, /*follows_link=*/true).value_or(path);
+  if (is_folder(own)) mirror_.provide(own.native(), Access::kList, /*follows_link=*/true);
+  return own;
+}
+
 fs::path ScratchCopy::import_folder(const fs::path& folder) {
   std::error_code ignored;
   std::string path = mirror_.original((start_ / folder).native());

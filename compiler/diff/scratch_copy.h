@@ -49,6 +49,8 @@ class ScratchCopy {
 
   // What takes the place of the main file, whose path may be relative to the project.
   std::filesystem::path main_file(const std::filesystem::path& file);
+  // What takes the place of a file or a folder that is only read. The path is absolute.
+  std::filesystem::path path_to_read(const std::filesystem::path& path);
   // What takes the place of a folder on Python's path.
   std::filesystem::path import_folder(const std::filesystem::path& folder);
   // With the paths of the originals in place of those of the copies.

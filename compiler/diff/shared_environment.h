@@ -16,7 +16,7 @@ using Imports = std::map<std::string, std::filesystem::path>;
 
 struct CompiledSide {
   std::string name;
-  const ScratchCopy* copy;
+  ScratchCopy* copy;
   const Imports* imports;
 };
 

@@ -116,7 +116,13 @@ void Sides::make_comparable() {
   }
   for (const Side side : {kLeft, kRight}) {
     SideResult& own = sides_[side].result;
-    resolve_named_files(own.model.value(), own.stored.get(), own.uploads, places_of(side), values_);
+    const FilePlaces places = places_of(side);
+    if (resolve_named_files(own.model.value(), own.stored.get(), own.uploads, places, values_) &&
+        own.compilation != nullptr) {
+      const Secrets found = floe::find_secrets(*own.compilation);
+      own.secrets.insert(own.secrets.end(), found.texts().begin(), found.texts().end());
+    }
+    resolve_named_secrets(own.secrets, places, values_);
     uploads_.merge(own.uploads);
   }
 }

@@ -100,6 +100,10 @@ Value Wording::mask_anew(Shown shown) {
   switch (value.tag()) {
     case Tag::kString:
       if (is_secret && value.weight() != 0) return values_.string(kMask);
+      // With the rest of the text, its hash would let anyone try out guesses.
+      if (const std::string* text = upload(value); text != nullptr && secrets_->occur_in(*text)) {
+        return values_.string(kMask);
+      }
       return secrets_->occur_in(value.as_string()) ? values_.string(mask(value.as_string()))
                                                    : value;
     case Tag::kInteger:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,6 +17,8 @@ struct StdOptions {
 
   std::optional<std::string> environment;  // What `std::environment()` gives.
   Python python = Python::kAbsent;
+  // If it is set, it gives what to read in the place of a path that may leave its `files/` folder.
+  std::function<std::filesystem::path(const std::filesystem::path&)> redirect{};
 };
 
 // The plugins of `std`, natively, if the project's `std` is built in or known.

@@ -25,7 +25,9 @@ constexpr int64_t kDefaultPasswordLength = 20;
 constexpr uint64_t kStepsPerRandomLetter = 50;
 
 std::filesystem::path locate(Invocation& in) {
-  return in.state().files.locate(in.string(0), in.call().caller());
+  const std::filesystem::path path = in.state().files.locate(in.string(0), in.call().caller());
+  const auto& redirect = in.state().options.redirect;
+  return redirect && in.string(0).find("..") != std::string_view::npos ? redirect(path) : path;
 }
 
 Value source(Invocation& in) {

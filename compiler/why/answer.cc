@@ -1,5 +1,6 @@
 #include "compiler/why/answer.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,6 +14,7 @@
 #include "compiler/report/wording.h"
 #include "compiler/why/flow.h"
 #include "compiler/why/plan_index.h"
+#include "compiler/why/secret_literals.h"
 #include "compiler/why/trail.h"
 #include "model/operations/text.h"
 #include "model/secret_name.h"
@@ -47,6 +49,7 @@ class Answer {
                            ? find_flow(topic, program_, sources_, history_, index_,
                                        most_flow_steps_, values_, masker_)
                            : Steps();
+    if (topic.has_secret_name) mask_numbers(flow);
     const Value value = masker_.value(topic.value, topic.has_secret_name);
     format_.begin(masker_.text(asked), value);
     if (is_relation) {
@@ -59,6 +62,16 @@ class Answer {
   }
 
  private:
+  // They may come to the secret under another name.
+  void mask_numbers(const Steps& flow) {
+    for (const TrailStep& step : flow) {
+      if (step.shows_span_alone &&
+          std::ranges::all_of(sources_.text(step.span), absl::ascii_isdigit)) {
+        literals_.add(*sources_.position(step.span.begin).file, step.span);
+      }
+    }
+  }
+
   void held_value(std::string_view asked, const Topic& topic, Value value, const Steps& flow) {
     const History::Write* write =
         topic.field == nullptr ? nullptr : history_.write_to(*topic.owner, *topic.field);
@@ -195,14 +208,15 @@ class Answer {
       return step.field == nullptr ? name : fmt::format("{}.{}", name, step.field->attribute->name);
     }
     if (!step.span.is_located()) return masker_.line(step.text);
-    const std::string_view whole_line = sources_.position(step.span.begin).line_text;
+    const Position position = sources_.position(step.span.begin);
+    const std::string_view whole_line = position.line_text;
     std::string_view text = step.shows_span_alone || whole_line.size() > kLongestWholeLine
                                 ? sources_.text(step.span)
                                 : whole_line;
     text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-    if (!step.value.is_ready()) return masker_.line(text);
-    return fmt::format("{} = {}", masker_.line(text),
-                       masker_.brief(step.value, is_secret_name(text)));
+    std::string excerpt = masker_.line(literals_.mask(*position.file, text));
+    if (!step.value.is_ready()) return excerpt;
+    return fmt::format("{} = {}", excerpt, masker_.brief(step.value, is_secret_name(text)));
   }
 
   const SourceMap& sources_;
@@ -213,6 +227,7 @@ class Answer {
   Trails trails_;
   size_t most_flow_steps_;
   Masker& masker_;
+  SecretLiterals literals_{masker_, program_.constants.limits().nesting};
   AnswerFormat& format_;
 };
 

@@ -246,8 +246,20 @@ class FlowFinder {
         return recall_.value_of(part).is_same(Value::boolean(op == Op::kOr));
       });
       parts.erase(last + 1, parts.end());
+    } else if (op == Op::kComprehension) {
+      for (Evaluation& part : parts) part.node = past_guard(part, *at.node);
+      std::erase_if(parts, [](Evaluation part) { return part.node == nullptr; });
     }
     return parts;
+  }
+
+  // A guard is planned as a conditional with the span of the whole. Null if it drops the element.
+  const Node* past_guard(Evaluation element, const Node& comprehension) {
+    const Node& node = *element.node;
+    if (node.op != Op::kConditional || span_of(node).begin != span_of(comprehension).begin) {
+      return &node;
+    }
+    return recall_.branch_of(element) == &node.operand(2) ? nullptr : &node.operand(1);
   }
 
   // What a secret is made of would give it away.

@@ -16,6 +16,7 @@ class Masker {
   // Without `secrets`, it masks nothing. `values` holds what value() makes.
   Masker(const Secrets* secrets, ValueArena& values);
 
+  [[nodiscard]] bool is_on() const { return secrets_.has_value(); }
   // Whether the value is a secret, and not just one that holds a secret.
   [[nodiscard]] bool is_secret(Value value) const;
   void add_secret(Value value);

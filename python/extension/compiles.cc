@@ -7,6 +7,7 @@
 #include "compiler/cli/compile_command.h"
 #include "compiler/cli/stack.h"
 #include "compiler/diagnostics/masking.h"
+#include "compiler/diff/scratch_copy.h"
 #include "python/extension/descriptions.h"
 #include "python/extension/python_host.h"
 #include "python/extension/session.h"
@@ -101,6 +102,8 @@ CoreCompile::CoreCompile(py::handle host, Options options,
       options_(std::move(options)),
       process_{
           .python = runtime_on(python_path), .shows_progress = false, .workspace = &workspace} {
+  process_.scratch =
+      py::module_::import("floe_inmanta.environment").attr("scratch_copy").cast<ScratchCopy*>();
   process_.python->make_host = [host](Compilation& compilation, const Options& /*options*/) {
     return std::make_unique<PythonHost>(host, compilation);
   };

@@ -9,6 +9,8 @@ from floe_inmanta import _native
 # Shared by all compiles of the process, so that each file is parsed once.
 WORKSPACE = _native.Workspace()
 
+# Where the compiles of this process keep to, if anywhere.
+scratch_copy: _native.ScratchCopy | None = None
 _ANY_COPY = "<scratch copy>"
 # The part of each path in this process's scratch copy that is new for each command.
 scratch_name = _ANY_COPY

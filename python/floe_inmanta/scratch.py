@@ -5,9 +5,11 @@ the copy first. The copy then makes its own version of what is used, and names t
 a path that leads to the original.
 """
 
+import abc
 import atexit
 import functools
 import io
+import multiprocessing.spawn
 import os
 import re
 import subprocess
@@ -53,8 +55,14 @@ Function = Callable[..., Any]
 
 def enter(folder: bytes) -> None:
     """Call it once, before any code of the project is imported."""
+    _guard_process(folder)
+    atexit.register(_list_libraries, folder)
+
+
+def _guard_process(folder: bytes) -> None:
     environment.scratch_name = os.fsdecode(b"/".join(folder.split(b"/")[-2:]))
-    guard = _Guard(folder)
+    environment.scratch_copy = _native.ScratchCopy(folder)
+    guard = _Guard(environment.scratch_copy)
     guard.redirect_imports()
     wraps = {
         getattr(os, name): guard.around(uses) for names, uses in _USES.items() for name in names
@@ -65,15 +73,49 @@ def enter(folder: bytes) -> None:
         io.open_code: guard.around([_READ]),
         os.system: guard.around_program(0),
     }
-    wraps |= dict.fromkeys((os.posix_spawn, os.posix_spawnp, os.execv), guard.around_program(1))
+    starters = (os.posix_spawn, os.posix_spawnp, os.execv, os.execve)
+    wraps |= dict.fromkeys(starters, guard.around_exec)
     with suppress(ImportError):
         import _sqlite3
 
         wraps[_sqlite3.connect] = guard.around_database
-    _replace({original: _Builtin(wrap(original), original) for original, wrap in wraps.items()})
+    wrappers: dict[Function, Function] = {
+        original: _Builtin(wrap(original), original) for original, wrap in wraps.items()
+    }
+    wrappers[io.FileIO] = _guarded_file_class(guard)
+    _replace(wrappers)
     start = guard.around_program(1)(subprocess.Popen.__init__)
     subprocess.Popen.__init__ = start  # type: ignore[method-assign]
-    atexit.register(_list_libraries, folder)
+    _guard_workers(folder)
+
+
+def _guard_workers(folder: bytes) -> None:
+    """A worker that `multiprocessing` does not fork from here begins by unpickling this."""
+
+    class Entry:
+        def __reduce__(self) -> tuple[Function, tuple[bytes]]:
+            return _guard_process, (folder,)
+
+    describe = multiprocessing.spawn.get_preparation_data
+    multiprocessing.spawn.get_preparation_data = lambda name: {"floe": Entry(), **describe(name)}
+
+
+def _guarded_file_class(guard: "_Guard") -> type:
+    """`open` still makes instances of the original, so those must count as the new class's."""
+    original = io.FileIO
+
+    class Kind(abc.ABCMeta):
+        def __instancecheck__(cls, instance: object) -> bool:
+            return cls.__subclasscheck__(type(instance))
+
+        def __subclasscheck__(cls, other: type) -> bool:
+            return (original if cls is FileIO else cls) in other.__mro__
+
+    class FileIO(io.FileIO, metaclass=Kind):
+        def __init__(self, /, *given: Any, **keywords: Any) -> None:
+            guard.around_open("file", "mode")(super().__init__)(*given, **keywords)
+
+    return FileIO
 
 
 class _Builtin:
@@ -95,12 +137,13 @@ def _globals(module: object) -> dict[str, Any]:
     return object.__getattribute__(module, "__dict__") if isinstance(module, ModuleType) else {}
 
 
-def _replace(wrappers: dict[Function, _Builtin]) -> None:
+def _replace(wrappers: dict[Function, Function]) -> None:
     """Also where a module has given a function another name, as `tarfile` does."""
+    file_class = io.FileIO
     for module in list(sys.modules.values()):
         names = _globals(module)
         for name, value in list(names.items()):
-            if type(value) is BuiltinFunctionType:
+            if type(value) is BuiltinFunctionType or value is file_class:
                 names[name] = wrappers.get(value, value)
     # In Python 3.13, a class of `glob` holds the functions that pathlib searches with.
     globber = getattr(sys.modules.get("glob"), "_StringGlobber", None)
@@ -113,8 +156,8 @@ def _replace(wrappers: dict[Function, _Builtin]) -> None:
 
 
 class _Guard:
-    def __init__(self, folder: bytes) -> None:
-        self._copy = _native.ScratchCopy(folder)
+    def __init__(self, copy: _native.ScratchCopy) -> None:
+        self._copy = copy
         self._readlink = os.readlink
 
     def redirect_imports(self) -> None:
@@ -200,6 +243,8 @@ class _Guard:
             os.environ.update(self._variables(os.environ))
             if keywords.get("env") is not None:
                 keywords["env"] = self._variables(keywords["env"])
+            if keywords.get("executable") is not None:
+                keywords["executable"] = self.path(keywords["executable"], Access.WRITE)
             if keywords.get("cwd") is not None:
                 folder = keywords["cwd"] = os.fsdecode(self.path(keywords["cwd"], Access.LIST))
             if position < len(arguments):
@@ -214,6 +259,15 @@ class _Guard:
             )
 
         return wrap
+
+    def around_exec(self, start: Function) -> Function:
+        """These take the program's file before its arguments, and its variables after them."""
+
+        def call(file: Any, *given: Any, **keywords: Any) -> Any:
+            rest = [self._variables(part) if isinstance(part, Mapping) else part for part in given]
+            return start(self.path(file, Access.WRITE), *rest, **keywords)
+
+        return self.around_program(1)(call)
 
     def _variables(self, given: Mapping[Any, Any]) -> dict[Any, str]:
         """`PATH` and `PYTHONPATH` may lead a program to code of the repository."""

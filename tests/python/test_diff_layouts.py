@@ -185,10 +185,26 @@ class Repository:
             else:
                 (file / "a").rename(file / "c")
 
+    def commit(self, root):
+        if self.layout == "submodule":
+            commit(root / self.module.relative_to(self.root))
+        commit(root)
+
+    def _clone(self, original):
+        """It has the edits as a commit, and what a user would bring along of the ignored files."""
+        origin = shutil.copytree(original, original.with_name("origin"), symlinks=True)
+        self.commit(origin)
+        git(origin.parent, "clone --recurse-submodules origin clone")
+        origin.with_name("clone").rename(self.root)
+        for name in ["data/std", *(["libs"] if self.layout == "ignored link" else [])]:
+            place = self.project / name
+            shutil.copytree(origin / place.relative_to(self.root), place, symlinks=True)
+        shutil.rmtree(origin)
+
     def truth(self):
         """The facts of a plain compile in a clone, which takes the place of the repository."""
         aside = self.root.rename(self.root.with_name("aside"))
-        shutil.copytree(aside, self.root, symlinks=True)
+        self._clone(aside)
         dump = self.root.with_name("dump.json")
         run("floe", "compile", "--dump", dump, cwd=self.project, **self.environment)
         facts = {}
@@ -210,9 +226,7 @@ def test_diff_agrees_with_two_clones(tmp_path, seed):
     new = repository.truth()
     operands = []
     if repository.random.random() < 0.4:
-        if repository.layout == "submodule":
-            commit(repository.module)
-        commit(repository.root)
+        repository.commit(repository.root)
         operands = repository.random.choice([["HEAD~"], ["HEAD~...HEAD"]])
     before = contents(tmp_path)
 

@@ -59,6 +59,61 @@ def test_plugins_write_only_to_the_copy(make_project, tmp_path, command, expecte
     assert contents(tmp_path) == before
 
 
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "with io.FileIO(file, 'a') as raw: raw.write(b'x')",
+        "os.spawnve(os.P_WAIT, '/bin/cp', ['cp', 'main.cf', file], {})",
+        "with get_context('spawn').Pool(1) as pool: pool.apply(shutil.copy, ('main.cf', file))",
+        "with get_context('forkserver').Pool(1) as pool: pool.apply(os.truncate, (file, 9))",
+    ],
+)
+def test_other_ways_to_write_keep_to_the_copy(make_project, tmp_path, statement):
+    code = f"""
+    @plugin
+    def scribble(file: str) -> bool:
+        import io, os, shutil
+        from multiprocessing import get_context
+        {statement}
+        with open(file, "rb") as reader:
+            return isinstance(reader.raw, io.FileIO) and len(reader.read()) > 0
+    """
+    project = make_project(f'has_grown = probe::scribble("{tmp_path}/project/ledger")', code)
+    write(project / "ledger", "")
+    before = contents(tmp_path)
+    assert "has_grown = true" in run("floe", "why", "has_grown", cwd=project).stdout
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("flags", [[], ["--resources"]])
+def test_a_path_that_leaves_a_module_leads_to_the_side(make_project, tmp_path, flags):
+    model = """
+    import std::testing
+    std::testing::NullResource(name=std::source("probe/../../../../texts/name"))
+    """
+    project = make_project(model)
+    write(project / "libs/probe/files/unrelated", "")
+    for number in range(300):  # More than is copied ahead.
+        write(project / f"data/{number // 50}/{number}", "")
+    write(tmp_path / "texts/name", "one")
+    commit(tmp_path)
+    write(tmp_path / "texts/name", "two")
+    shown = run("floe", "diff", *flags, cwd=project, status=1).stdout
+    assert "one" in shown
+    assert "two" in shown
+
+
+def test_a_pin_counts_under_the_name_of_its_distribution(make_project):
+    project = make_project("", "import yaml\nyaml.safe_load('1')\n")
+    lock = '[[package]]\nname = "{}"\nversion = "{}"\n'
+    write(project / "uv.lock", lock.format("PyYAML", 1) + lock.format("ruff", 1))
+    commit(project)
+    write(project / "uv.lock", lock.format("PyYAML", 1) + lock.format("ruff", 2))
+    run("floe", "diff", cwd=project)
+    write(project / "uv.lock", lock.format("PyYAML", 2) + lock.format("ruff", 1))
+    assert "`PyYAML==2` in `uv.lock`" in run("floe", "diff", cwd=project, status=2).stderr
+
+
 def test_the_copy_grows_with_what_is_used_and_not_with_what_lies_beside_it(make_project, tmp_path):
     code = """
     @plugin
@@ -66,9 +121,9 @@ def test_the_copy_grows_with_what_is_used_and_not_with_what_lies_beside_it(make_
         import os
         top = os.getcwd().partition("/files/")[0]
         reader, writer = os.pipe()
-        if os.fork() == 0:  # `subprocess` would make the copy grow.
+        if os.fork() == 0:  # To start a program in any other way would make the copy grow.
             os.dup2(writer, 1)
-            os.execve("/usr/bin/find", ["find", top, "-printf", "x"], {})
+            os.execve.__wrapped__("/usr/bin/find", ["find", top, "-printf", "x"], {})
         os.close(writer)
         return len(open(reader).read())
     """
@@ -129,6 +184,10 @@ def test_an_uploaded_text_gets_a_line_diff_without_its_secrets(make_project):
         f" {project}\n        - use <secret> on port 22\n        + use <secret> on port 23\n"
         in shown
     )
+    shown = run("floe", "diff", "--resources", "--format=json", cwd=project, status=1).stdout
+    field = json.loads(shown)["changes"][0]["fields"]["hash"]
+    assert (field["old"], field["new"]) == ("<secret>", "<secret>")
+    assert field["new_text"].endswith("use <secret> on port 23\n")
 
 
 def test_each_compile_of_check_order_starts_with_fresh_modules(make_project):

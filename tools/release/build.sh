@@ -14,7 +14,8 @@ trap 'rm -rf "$work"' EXIT
 
 # Everything that is linked into the binary or compiled in from headers.
 linked_packages=(libabsl-dev libboost-dev libc6-dev libcli11-dev libfmt-dev libmd-dev libpcre2-dev
-  "libstdc++-$(g++ -dumpversion)-dev" libunistring-dev libyaml-cpp-dev rapidjson-dev)
+  "libstdc++-$(g++ -dumpversion)-dev" libtomlplusplus-dev libunistring-dev libyaml-cpp-dev
+  rapidjson-dev)
 
 targets=(//:floe //tools/release:compiler_inputs)
 ./bazelw build --config=release "${targets[@]}"

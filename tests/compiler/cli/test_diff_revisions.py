@@ -17,6 +17,29 @@ implement Link using std::none
 Link(mtu=m::mtu)
 """
 
+# Files that pin the module `m` at VERSION.
+PINS = [
+    ("requirements.txt", "inmanta-module-m==VERSION"),
+    ("requirements.txt", "-e git+https://bot:plum@example.org/m.git@vVERSION"),
+    ("requirements.txt", "inmanta-module-m @ git+https://plum@example.org/m@VERSION"),
+    ("requirements.txt", "https://example.org/m/archive/vVERSION.tar.gz"),
+    ("requirements.txt", "./wheels/inmanta_module_m-VERSION-py3-none-any.whl"),
+    ("constraints.txt", "inmanta-module-m<VERSION"),
+    ("pyproject.toml", '[project]\ndependencies = [ # "a\n "inmanta-module-m[x]==VERSION",\n]'),
+    ("pyproject.toml", "[project.optional-dependencies]\nall = ['inmanta_module_m~=VERSION']"),
+    ("pyproject.toml", '[tool.poetry.dependencies]\ninmanta-module-m = {version = "^VERSION"}'),
+    ("pyproject.toml", '[tool.uv.sources]\n"inmanta-module-m" = {git = "a", tag = "VERSION"}'),
+    ("Pipfile", '[packages]\ninmanta-module-m = "==VERSION"'),
+    ("Pipfile.lock", '{"default": {"inmanta-module-m": {"version": "==VERSION"}}}'),
+    ("pylock.toml", '[[packages]]\nname = "inmanta-module-m"\nversion = "VERSION"'),
+    ("uv.lock", '[[package]]\nname = "inmanta-module-m"\nsource = {git = "ssh://a#VERSION"}'),
+    (
+        "poetry.lock",
+        '[[package]]\nname = "inmanta-module-m"\nversion = "1"\n'
+        '[package.source]\nresolved_reference = "VERSION"',
+    ),
+]
+
 
 class Revisions(FloeTest):
     def setUp(self):
@@ -163,6 +186,83 @@ class Revisions(FloeTest):
         ]:
             self.write("repo/site/more.txt", text)
             self.assertEqual("more.txt" in self.diff(status=status), status == 2)
+
+    def test_a_pin_counts_in_any_installers_file_up_to_the_root(self):
+        self.module("repo/site/libs/m", 1)
+        self.write("repo/.gitignore", "libs/\n")
+        for number, (name, text) in enumerate(PINS):
+            path = ("repo/site/" if number % 2 else "repo/") + name
+            self.write(path, text.replace("VERSION", "1.0"))
+            self.commit()
+            self.write(path, "\n" + text.replace("VERSION", "1.0") + "\n")
+            self.diff(status=0)
+            file = self.write(path, text.replace("VERSION", "2.0"))
+            shown = self.diff(status=2)
+            self.assertIn(f"in `{name}`", shown)
+            self.assertNotIn("plum", shown)
+            file.unlink()
+
+    def test_a_pin_of_what_no_side_uses_may_change_in_a_lock(self):
+        self.module("repo/modules/m", 1)
+        lock = '[[package]]\nname = "ruff"\nversion = "{0}"\n[[package]]\nversion = "{0}"\n'
+        lock += 'name = "inmanta-module-m"\nsource = {{ editable = "modules/m" }}\n'
+        self.write("repo/uv.lock", lock.format(1))
+        self.commit()
+        self.write("repo/uv.lock", lock.format(2))
+        self.diff(status=0)
+
+    def test_an_ignored_copy_of_a_changed_module_is_refused(self):
+        self.module("repo/site/libs/m", 1)
+        self.module("repo/sources/inmanta-m", 1)
+        self.write("repo/.gitignore", "libs/\n")
+        for number in range(150):
+            self.write(f"repo/sources/inmanta-m/unrelated-{number}", "")
+        self.commit()
+        self.write("repo/sources/inmanta-m/README", "")
+        self.diff(status=0)
+        self.module("repo/sources/inmanta-m", 2)
+        self.assertIn("uses the copy of it", self.diff(status=2))
+
+    def test_a_path_that_leaves_the_files_folder(self):
+        self.module("repo/modules/m", 'std::length(std::source("m/a/../../../../texts/t"))')
+        self.write("repo/modules/m/files/a/unrelated", "")
+        self.write("repo/texts/t", "1")
+        for number in range(150):
+            self.write(f"repo/unrelated-{number}", "")
+        self.commit()
+        self.diff(status=0)
+        self.write("repo/texts/t", "22")
+        self.assertIn("1 -> 2", self.diff())
+
+    def test_a_file_that_a_secret_names_is_a_secret(self):
+        self.module("repo/modules/m", '1\nprivate_key = std::file("m/key")')
+        self.write("repo/site/main.cf", MODEL + "content = m::private_key\n")
+        self.write("repo/modules/m/files/key", "plum-otter")
+        self.commit()
+        self.write("repo/modules/m/files/key", "fig-heron")
+        self.assertIn('content = "<secret>" (the secret has changed)', self.diff("--variables"))
+
+    def test_a_branch_with_the_name_of_a_project(self):
+        self.module("repo/modules/m", 1)
+        self.commit()
+        self.git("branch site")
+        self.module("repo/modules/m", 2)
+        self.commit()
+        self.assertIn("both a revision and a path", self.diff("site", status=2))
+        self.assertIn("1 -> 2", self.diff("site~0"))
+        self.diff("./site", status=0)
+
+    def test_a_revision_of_the_project_beside_the_current_one(self):
+        self.module("repo/modules/m", 1)
+        self.write("repo/other/project.yml", "name: other\n")
+        self.write("repo/other/main.cf", "")
+        self.commit()
+        self.module("repo/modules/m", 2)
+        self.assertIn("1 -> 2", self.diff("HEAD", "../site", cwd="repo/other"))
+
+    def test_a_repository_without_a_commit(self):
+        self.git("init")
+        self.assertIn("no commit yet", self.diff(status=2))
 
     def test_a_pin_may_change_with_a_module_of_the_repository(self):
         for mtu in (1, 2):

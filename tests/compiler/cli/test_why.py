@@ -230,6 +230,10 @@ Its value comes from:
             [s["text"] for s in flow if s["step"] == "using"], ["a = false", "b = true"]
         )
 
+    def test_an_element_that_its_guard_drops_is_no_input(self):
+        steps = self.flow("x", "x = [n for n in [1, 2] if n > 1]")
+        self.assertEqual([step["text"] for step in steps if step["step"] == "using"], ["n = 2"])
+
     def test_equal_items_are_told_apart(self):
         model = "a = 1\nb = 1\nx = [i for i in [a, b]]\n"
         literals = [step["line"] for step in self.flow("x", model) if step["step"] == "the literal"]
@@ -325,6 +329,31 @@ class Secrets(Why):
                     self.assertIn(secret, shown.stdout + shown.stderr)
         settings = self.answer("db.settings", SECRETS)["value"]
         self.assertEqual(settings, {"token": "<secret>", "port": 5432})
+
+    def test_a_literal_is_masked_however_it_is_spelled(self):
+        model = r"""
+        entity Db:
+            string password
+            int token = 987
+            int pin_secret
+            int port
+        end
+        implement Db using std::none
+        word = "plum\x2dotter"
+        pin = 731
+        db = Db(password=word, pin_secret=pin, port=80)
+        other = Db(password="a", pin_secret=642, port=81)
+        """
+        for expression, line in [
+            ("word", 'word = "<secret>"'),
+            ("db.token", "int token = <secret>"),
+            ("db.pin_secret", "pin = <secret>"),
+            ("other.port", "pin_secret=<secret>, port=81)"),
+        ]:
+            shown = self.why(expression, model).stdout
+            self.assertIn(line, shown)
+            self.assertNotRegex(shown, "plum|987|731|642")
+        self.assertIn("token = 987", self.why("db.token", model, "--show-secrets").stdout)
 
     def test_asking_stores_no_password(self):
         self.assertIn('x = "<secret>"', self.why("x", 'x = std::generate_password("new")').stdout)
