@@ -24,6 +24,7 @@ FIRST_TRY = {
     "plugins": TESTS,
     "source-lines": TESTS,
     "imports": ONE,
+    "classes": ONE,
     "models": SWITCHED,
     "project": ONE,
     "command-parser": WARM,

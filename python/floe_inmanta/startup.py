@@ -35,7 +35,7 @@ def importing_core() -> Iterator[None]:
 
 def keeping_generated_code() -> AbstractContextManager[None]:
     """Wraps importing_core() in floe's own commands."""
-    return generated_code.kept() if patches.applies("imports") else nullcontext()
+    return generated_code.kept() if patches.applies("classes") else nullcontext()
 
 
 @functools.cache

@@ -118,6 +118,12 @@ TABLE = (
         gain=5,
     ),
     Patch(
+        "classes",
+        "Keeps the code that Python generates for dataclasses and named tuples",
+        ("dataclasses.exec", "collections.eval"),
+        gain=5,
+    ),
+    Patch(
         "models",
         "Builds a pydantic model of inmanta-core when it is first used",
         # It sets `defer_build` there. Until its build, a model has stand-ins for what that sets.
