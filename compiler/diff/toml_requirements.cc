@@ -54,8 +54,8 @@ void collect(const toml::table& table, const std::string& path, TomlRequirements
 
 bool is_local(Place package) {
   const Place source = package["source"];
-  return package["directory"] || (source && !absl::StrContains(text_of(source), "://") &&
-                                  !source["resolved_reference"]);
+  return package["directory"] ||
+         (source && !absl::StrContains(text_of(source), "://") && !source["resolved_reference"]);
 }
 
 // Empty for a package from an index, whose address changes nothing.

@@ -6,8 +6,8 @@
 
 namespace floe {
 
-// What the TOML files of Python's installers ask for. A text that is no TOML asks for nothing, since
-// no installer takes it.
+// What the TOML files of Python's installers ask for. A text that is no TOML asks for nothing,
+// since no installer takes it.
 struct TomlRequirements {
   struct Package {
     std::string name;
