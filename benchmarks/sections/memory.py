@@ -5,11 +5,16 @@ from typing import Any
 from benchmarks.harness.bench import Bench
 from benchmarks.harness.process import peak_bytes
 from benchmarks.harness.table import Table, megabytes
-from benchmarks.harness.workloads import SYNTHETIC, label
+from benchmarks.harness.workloads import MILLION, SYNTHETIC, label
 from benchmarks.synthetic.generator import PRESETS
 
 # The workload, its size, and the most bytes that it may take.
-PROJECTS = [("tenants", 13_750, 750e6), (SYNTHETIC, PRESETS["million"].size, None)]
+PROJECTS = [
+    ("tenants", 13_750, 620e6),
+    ("tree", MILLION["tree"], 650e6),
+    ("wide", MILLION["wide"], 400e6),
+    (SYNTHETIC, PRESETS["million"].size, None),
+]
 
 
 def measure(bench: Bench) -> list[dict[str, Any]]:
