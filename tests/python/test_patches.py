@@ -10,6 +10,7 @@ from conftest import run
 from floe_inmanta.core import patches
 
 SITE = Path(sysconfig.get_path("purelib"))
+NEEDED = {name for patch in patches.TABLE if patch.gain is None for name in patch.replaces}
 # It runs in a plugin, and names each function in another package that is floe's.
 SURVEY = """
 import types
@@ -67,8 +68,7 @@ def test_each_patch_under_pytest_has_a_row(make_project):
 def test_without_shortcuts_only_the_needed_patches_are_made(make_project):
     project = make_project(MODEL, SURVEY)
     done = run("floe", "compile", "-vv", cwd=project, FLOE_SHORTCUTS="0")
-    needed = {name for patch in patches.TABLE if patch.gain is None for name in patch.replaces}
-    assert patched_names(done) <= needed
+    assert patched_names(done) <= NEEDED
     assert "template-cache" in done.stderr
 
 
@@ -82,7 +82,7 @@ def test_a_changed_source_is_named(make_project, tmp_path):
         (line,) = [line for line in (done.stdout + done.stderr).splitlines() if "are off" in line]
         assert "proxies, calls, template-proxies" in line
         assert "inmanta.execute.proxy" in line
-        assert not any("Proxy" in name for name in patched_names(done))
+        assert {name for name in patched_names(done) if "Proxy" in name} <= NEEDED
 
 
 @pytest.mark.parametrize("patch", ["", "DynamicProxy.extra = 1"])

@@ -31,7 +31,7 @@ def test_the_links_of_its_manual_work():
     pages = {page.name: CODE_BLOCK.sub("", page.read_text()) for page in manual.glob("*.md")}
     assert "switching.md" in pages
     for name, text in pages.items():
-        for target, anchor in re.findall(r"[^\[]\]\(([^)#]*)#?([^)]*)\)", text):
+        for target, anchor in re.findall(r"[^\[]\]\((?!https:)([^)#]*)#?([^)]*)\)", text):
             assert (manual / (target or name)).is_file(), (name, target)
             if anchor:
                 titles = re.findall(r"^#+ (.*)", pages[target or name], re.M)
