@@ -124,13 +124,14 @@ void find_assigned(std::string_view text, std::vector<Range>& found) {
 // covered by its blocks, so this serves one that was cut short.
 Range widen(std::string_view text, size_t at, std::string_view block, std::string_view secret) {
   const size_t offset = block.data() - secret.data();
-  const auto common = [](auto left, auto right, size_t most) -> size_t {
+  const auto common = [](const auto& left, const auto& right, size_t most) -> size_t {
     return std::mismatch(left, left + std::min(most, kLongestBlock), right).first - left;
   };
   const size_t end = at + block.size();
   const std::string_view rest = secret.substr(offset + block.size());
   Range range = {
-      at - common(text.rend() - at, secret.rend() - offset, std::min(at, offset)),
+      at - common(text.substr(0, at).rbegin(), secret.substr(0, offset).rbegin(),
+                  std::min(at, offset)),
       end + common(text.begin() + end, rest.begin(), std::min(text.size() - end, rest.size()))};
   const auto is_inside_character = [&](size_t index) {
     return index > 0 && index < text.size() && (text[index] & 0xC0) == 0x80;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <limits>
+#include <ranges>
 #include <string_view>
 #include <utility>
 
@@ -171,8 +172,8 @@ const Secrets& Run::secrets() const {
 }
 
 std::optional<std::string> Run::resource_id(const Entity& type, Instance& instance) const {
-  for (auto host = hosts_.rbegin(); host != hosts_.rend(); ++host) {
-    if (std::optional<std::string> id = (*host)->resource_id(type, instance)) {
+  for (const auto& host : std::views::reverse(hosts_)) {
+    if (std::optional<std::string> id = host->resource_id(type, instance)) {
       return id;
     }
   }

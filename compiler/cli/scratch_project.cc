@@ -1,6 +1,7 @@
 #include "compiler/cli/scratch_project.h"
 
 #include <system_error>
+#include <utility>
 
 #include "compiler/system/command_error.h"
 #include "compiler/system/files.h"
@@ -9,8 +10,8 @@ namespace floe {
 
 namespace fs = std::filesystem;
 
-ScratchProject::ScratchProject(const Options& options, const Process& process)
-    : options_(options), process_(process) {
+ScratchProject::ScratchProject(Options options, const Process& process)
+    : options_(std::move(options)), process_(process) {
   ProjectRequest& request = options_.compilation.project;
   if (Diagnostics faults; !find_entrance(request, original_, faults)) {
     throw CommandError(faults.all().front().message, faults.all().front().help);

@@ -16,7 +16,7 @@ namespace floe {
 class ScratchProject {
  public:
   // Throws CommandError if there is no such project.
-  ScratchProject(const Options& options, const Process& process);
+  ScratchProject(Options options, const Process& process);
   ScratchProject(const ScratchProject&) = delete;
   ScratchProject& operator=(const ScratchProject&) = delete;
   ~ScratchProject();

@@ -83,6 +83,7 @@ class EntryMaker {
 
   std::vector<Item> changed_items(const Change& change) {
     std::vector<Item> items;
+    items.reserve(change.fields.size());
     for (const FieldChange& field : change.fields) {
       items.push_back(
           {block(field.name, field.values, [&] { return lines_of_change(wording_, field); }),

@@ -111,6 +111,7 @@ void write_markdown(Wording& wording, const ChangeList& list, Grouping grouping,
       section.bytes += section.lines.emplace_back(as_diff(line)).size();
   }
   std::vector<Section*> shown;
+  shown.reserve(sections.size());
   for (auto& [type, section] : sections) shown.push_back(&section);
   for (Section* section : {&others, &variables}) {
     if (!section->lines.empty()) shown.push_back(section);

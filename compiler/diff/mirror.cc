@@ -1,5 +1,6 @@
 #include "compiler/diff/mirror.h"
 
+#include <absl/strings/str_cat.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -158,7 +159,8 @@ void Mirror::fill(const std::string& folder, size_t most_entries) {
   const std::optional<Entries> entries = list_folder(folder + '/', most_entries);
   if (!entries) return;
   for (const auto& [name, type] : *entries) {
-    if (const std::string path = folder + '/' + name; !hidden_.contains(path)) borrow(path, type);
+    const std::string path = absl::StrCat(folder, "/", name);
+    if (!hidden_.contains(path)) borrow(path, type);
   }
   chmod((prefix_ + folder).c_str(), kWholeMode);
 }
@@ -269,7 +271,7 @@ std::optional<std::string> Mirror::provide(std::string_view path, Access access,
 
 void Mirror::copy_children(const std::string& folder) {
   for (const auto& [name, type] : entries_of(prefix_ + folder)) {
-    const std::string path = folder + '/' + name;
+    const std::string path = absl::StrCat(folder, "/", name);
     if (type != FileType::kLink || open_whole(path) || state(path) != State::kBorrowed) continue;
     std::error_code no_file;
     if (fs::file_size(path, no_file) <= kLargestScannedFile && access(path.c_str(), R_OK) == 0) {
@@ -308,7 +310,7 @@ void Mirror::find_links(const std::string& folder, bool is_borrowed,
   if (is_borrowed && std::ranges::any_of(entries, is_environment_mark)) return;
   for (auto [name, type] : entries) {
     if (type == FileType::kFile) continue;
-    const std::string path = folder + '/' + name;
+    const std::string path = absl::StrCat(folder, "/", name);
     const bool is_original = is_borrowed || state(path) == State::kBorrowed;
     if (is_original && !is_borrowed) type = type_of(path);
     if (type == FileType::kLink) links.push_back(path);
@@ -375,7 +377,7 @@ void Mirror::merge(const fs::path& source, const std::string& folder) {
   differs_ = true;
   make_folder(folder);
   for (const auto& [name, type] : entries_of(source)) {
-    const std::string path = folder + '/' + name;
+    const std::string path = absl::StrCat(folder, "/", name);
     if (type == FileType::kFolder) {
       merge(source / name, path);
       continue;

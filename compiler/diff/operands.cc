@@ -59,6 +59,7 @@ fs::path find_project_at(const std::string& name) {
     throw CommandError(fmt::format("`{}` is not a project: it has no `project.yml`", name));
   }
   std::vector<std::string> names;
+  names.reserve(projects.size());
   for (const fs::path& project : projects) names.push_back(fs::relative(project));
   throw CommandError(
       fmt::format("`{}` holds several projects: {}", name, absl::StrJoin(names, ", ")),

@@ -58,7 +58,7 @@ std::string name_in_address(const std::string& address) {
   const size_t scheme = path.find("://");
   const size_t revision = path.find('@', path.find('/', scheme == kNowhere ? 0 : scheme + 3));
   path.resize(std::min(revision, path.size()));
-  const std::string file(absl::StripSuffix(path.substr(path.rfind('/') + 1), ".git"));
+  std::string file(absl::StripSuffix(path.substr(path.rfind('/') + 1), ".git"));
   for (size_t at = 0; at < file.size(); ++at) {
     const bool begins_word = at == 0 || file[at - 1] == '-';
     if (begins_word && absl::ascii_isdigit(file[at + (file[at] == 'v' ? 1 : 0)])) {

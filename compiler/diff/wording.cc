@@ -1,5 +1,7 @@
 #include "compiler/diff/wording.h"
 
+#include <absl/strings/str_cat.h>
+
 #include <algorithm>
 #include <map>
 #include <utility>
@@ -67,7 +69,7 @@ std::string Wording::owner(Side side, Instance& instance) {
     const Owners::Owner next = owners_[side]->of(*chain.back());
     if (next.instance == nullptr || std::ranges::count(chain, next.instance) != 0) break;
     // A path goes through relations alone.
-    path = next.relation.empty() ? "" : "." + std::string(next.relation) + path;
+    path = next.relation.empty() ? "" : absl::StrCat(".", std::string(next.relation), path);
     chain.push_back(last = next.instance);
   }
   return last == nullptr ? "" : name(*last) + path;

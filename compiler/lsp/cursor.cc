@@ -136,7 +136,9 @@ std::vector<std::string_view> keywords_up_to_closing(Lexer lexer, Token token) {
 // `token` is the one after `for`. It takes the tokens of the clause, up to the end of its path.
 std::optional<Cursor::Clause> read_clause(Lexer& lexer, Token& token) {
   const Token name = token;
-  if (name.kind != kName || (token = lexer.next()).kind != kIn) return std::nullopt;
+  if (name.kind != kName) return std::nullopt;
+  token = lexer.next();
+  if (token.kind != kIn) return std::nullopt;
   token = lexer.next();
   Span path{token.span.begin, token.span.begin};
   for (; token.kind == kName || is_joint(token.kind); token = lexer.next()) {

@@ -105,7 +105,7 @@ const PluginSignature& documented(const PluginSignature& signature, std::string_
                                   Analysis& analysis) {
   const PythonFile* file =
       signature.place.file.empty() ? analysis.code().python_of(qualifier(plugin)) : nullptr;
-  if (file == nullptr) return signature;
+  if (file == nullptr) return signature;  // NOLINT(bugprone-return-const-ref-from-parameter)
   const auto found = file->plugins.find(std::string(without_qualifier(plugin)));
   return found != file->plugins.end() && found->second ? *found->second : signature;
 }

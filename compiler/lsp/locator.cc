@@ -22,7 +22,7 @@ uint32_t Locator::offset(const SourceFile& file, const JsonView& position) const
 
 LinePosition Locator::position(const SourceFile& file, uint32_t offset) const {
   const Position place = file.position(offset);
-  const std::string_view before(place.line_text.data(), file.text_from(offset).data());
+  const std::string_view before(place.line_text.begin(), file.text_from(offset).begin());
   // A line of ASCII needs no count, however long it is.
   const uint32_t width =
       before.size() == place.column - 1 ? before.size() : width_of(before, client_.encoding);

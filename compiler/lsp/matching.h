@@ -21,7 +21,7 @@ inline Match match(std::string_view name, std::string_view typed) {
   }
   if (found < typed.size()) return Match::kNone;
   if (name.size() == typed.size()) return Match::kWhole;
-  const auto* at = std::search(name.begin(), name.end(), typed.begin(), typed.end(), is_same);
+  const auto* at = std::ranges::search(name, typed, is_same).begin();
   return at == name.begin() ? Match::kStart : at != name.end() ? Match::kPart : Match::kScattered;
 }
 

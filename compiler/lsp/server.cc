@@ -83,8 +83,8 @@ class Server {
 
  private:
   static int milliseconds_until(Clock::time_point time) {
-    return std::max<int64_t>(
-        0, std::chrono::ceil<std::chrono::milliseconds>(time - Clock::now()).count());
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(time - Clock::now());
+    return static_cast<int>(std::max<int64_t>(0, left.count()));
   }
 
   // When to go on with the diagnostics. Nothing if they are up to date.

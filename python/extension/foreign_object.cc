@@ -59,7 +59,7 @@ class ForeignObject final : public Opaque {
   }
 
   [[nodiscard]] Result run(std::string_view operation, const py::tuple& operands) const try {
-    const py::object result = model_.attr("apply")(operation, *operands);
+    py::object result = model_.attr("apply")(operation, *operands);
     if (!py::isinstance<Pending>(result)) {
       return result;
     }

@@ -258,7 +258,7 @@ TEST_F(FrontEndTest, GivesWhatANewWorkspaceGivesWhileTheAuthorTypes) {
 }
 
 TEST_F(FrontEndTest, TypingAStatementParsesOneFilePlansNoOtherAndTakesNoRoom) {
-  const std::string line = "other = std::replace(web.name, old=\"a\", new=\"b\")";
+  const std::string line = R"(other = std::replace(web.name, old="a", new="b"))";
   const auto type_line = [&] {
     Analysis last;
     for (size_t size = 1; size <= line.size(); ++size) {
