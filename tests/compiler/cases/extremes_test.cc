@@ -13,6 +13,7 @@
 
 #include "compiler/driver/compilation.h"
 #include "compiler/std/std_host.h"
+#include "model/poison.h"
 
 namespace floe {
 namespace {
@@ -24,10 +25,16 @@ struct Outcome {
 };
 
 // A stack this small overflows if anything recurses once for each of thousands of items.
+#ifdef FLOE_HAS_ASAN
+constexpr size_t kStackBytes = size_t{2} << 20;  // Each frame is several times as large.
+#else
+constexpr size_t kStackBytes = size_t{768} << 10;
+#endif
+
 void run_on_small_stack(std::function<void()> work) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, size_t{768} << 10);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
   const auto start = [](void* function) -> void* {
     (*static_cast<std::function<void()>*>(function))();
     return nullptr;
