@@ -168,6 +168,7 @@ RunResult Scheduler::run(Host& host) {
   };
   result_ = RunResult::kStopped;
   drain();
+  if (runnable_.empty()) runnable_ = {};  // Most models never queue as much again.
   while (break_silence()) drain();
   if (deferred_exception_ && !journal_.has_late_write) std::rethrow_exception(deferred_exception_);
   if (!stopped_) result_ = finish();

@@ -14,8 +14,8 @@ using Tag = Value::Tag;
 
 void prepare_comprehension(Machine& machine, const LoopNode& node, Frame& frame, Draft& user,
                            Receiver* receiver) {
-  Receiver* map = machine.values.arena().make(
-      Receiver{.kind = Receiver::Kind::kMap, .node = &node, .frame = &frame, .subject = receiver});
+  Receiver* map =
+      machine.values.arena().make(Receiver{.node = &node, .frame = &frame, .subject = receiver});
   Draft gather = machine.steps.open_for(
       user, {.kind = Kind::kGather, .node = &node, .frame = &frame, .subject = map});
   map->gather = gather.id;

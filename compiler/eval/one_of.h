@@ -23,6 +23,8 @@ class OneOf {
     assert(bits_ <= kTagMask || (bits_ & kTagMask) == tag<T>());
     return static_cast<T*>(address());
   }
+  // Among the types, that of the pointer that it was made from, even if that was null.
+  [[nodiscard]] uint8_t position() const { return bits_ & kTagMask; }
   [[nodiscard]] void* address() const {
     return reinterpret_cast<void*>(bits_ & ~kTagMask);  // NOLINT(performance-no-int-to-ptr)
   }

@@ -223,7 +223,7 @@ Value Operators::interpolate(const InterpolateNode& node, std::span<const Value>
       return fail(Fault::kValue, site, std::string(status.message()));
     }
   }
-  return values_.string(text_);
+  return strings_.make(text_);
 }
 
 Value Operators::subscript(const Node& node, Value dict, Value key) {

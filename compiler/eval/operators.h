@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compiler/diagnostics/diagnostic.h"
+#include "compiler/eval/recent_strings.h"
 #include "compiler/plan/program.h"
 #include "model/operations/list_search.h"
 #include "model/value.h"
@@ -22,7 +23,7 @@ using Values = absl::InlinedVector<Value, 8>;
 class Operators {
  public:
   Operators(const Program& program, ValueArena& values)
-      : program_(program), values_(values), search_(values) {}
+      : program_(program), values_(values), search_(values), strings_(values) {}
 
   // For the nodes from kList to kMatch.
   Value apply(const Node& node, std::span<const Value> operands);
@@ -49,6 +50,7 @@ class Operators {
   const Program& program_;
   ValueArena& values_;
   ListSearch search_;
+  RecentStrings strings_;
   Diagnostic error_;
   std::string text_;          // Scratch.
   std::vector<Value> items_;  // Scratch.

@@ -57,7 +57,7 @@ void add_constructors(const Node& expression, Frame& frame, Wait& wait) {
 
 void add_receiver(const Receiver* receiver, Wait& wait) {
   for (; receiver != nullptr; receiver = receiver->next()) {
-    if (receiver->kind == Receiver::Kind::kRelation) {
+    if (receiver->kind() == Receiver::Kind::kRelation) {
       wait.writes = receiver->field().attribute;
     } else {
       wait.unstarted.push_back(&receiver->node->operand(1));

@@ -93,8 +93,7 @@ void start_statement(Machine& machine, const Node& statement, Frame& frame) {
     step.subject = machine.promises.make(targets, frame, is_brief);
   } else if (statement.op == Op::kFor) {
     loop = machine.values.arena().make(
-        Receiver{.kind = Receiver::Kind::kLoop,
-                 .node = &statement,
+        Receiver{.node = &statement,
                  .frame = &frame,
                  .subject = machine.promises.make(statement.as<LoopNode>().targets, frame, false)});
     step.subject = loop;

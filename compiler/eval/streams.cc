@@ -115,7 +115,7 @@ void Streams::finish(Receiver& receiver) {
 }
 
 void Streams::abandon(Receiver& receiver) {
-  if (receiver.kind == Receiver::Kind::kRelation) {
+  if (receiver.kind() == Receiver::Kind::kRelation) {
     abandon_write(machine_, *receiver.instance(), receiver.field(), receiver.node->site);
     return;
   }
@@ -133,9 +133,9 @@ void Streams::follow(const Node& source, Frame& frame, Location list, Receiver& 
   for (uint32_t i = 0; i < members.size; ++i) {
     deliver(receiver, members.items[i], origin);
   }
-  if (receiver.kind != Receiver::Kind::kLoop || is_new_to(receiver, members)) {
+  if (receiver.kind() != Receiver::Kind::kLoop || is_new_to(receiver, members)) {
     for (const Receiver* stage = &receiver;
-         stage != nullptr && stage->kind != Receiver::Kind::kRelation; stage = stage->next()) {
+         stage != nullptr && stage->kind() != Receiver::Kind::kRelation; stage = stage->next()) {
       stage->frame->retain();
     }
     add_listener(members, {&receiver, origin, kNobody});
@@ -211,7 +211,7 @@ void Streams::feed_value(const Node& source, Frame& frame, Value value, Receiver
       machine_.damage.close_error();  // To inmanta-core, an item is no part of the write.
     }
     abandon(receiver);
-  } else if (receiver.kind == Receiver::Kind::kRelation) {
+  } else if (receiver.kind() == Receiver::Kind::kRelation) {
     if (portion == Portion::kWhole && value.is(Tag::kNull)) {
       store(machine_, *receiver.instance(), receiver.field(), value, source.site, *receiver.frame);
     } else {
@@ -234,11 +234,11 @@ void Streams::feed_value(const Node& source, Frame& frame, Value value, Receiver
 
 void Streams::deliver(Receiver& receiver, Value item, Identity origin) {
   machine_.tick();
-  const Depth deeper(depth_, receiver.kind == Receiver::Kind::kRelation ? kFramesPerWrite : 2);
-  if (receiver.kind == Receiver::Kind::kRelation) {
+  const Depth deeper(depth_, receiver.kind() == Receiver::Kind::kRelation ? kFramesPerWrite : 2);
+  if (receiver.kind() == Receiver::Kind::kRelation) {
     link(machine_, *receiver.instance(), receiver.field(), item, receiver.node->site,
          *receiver.frame);
-  } else if (receiver.kind == Receiver::Kind::kMap) {
+  } else if (receiver.kind() == Receiver::Kind::kMap) {
     start_element(machine_, receiver, item, origin, nullptr);
   } else if (!item.is(Tag::kUnknown)) {
     Frame& frame = open_frame(receiver, item, origin);

@@ -41,11 +41,8 @@ void start_write(Machine& machine, Instance& instance, const Field& field, const
             .subject = &instance};
   Receiver* receiver = nullptr;
   if (streams_into(machine, field, source, frame)) {
-    receiver = machine.values.arena().make(Receiver{.kind = Receiver::Kind::kRelation,
-                                                    .slot = field.slot,
-                                                    .node = &source,
-                                                    .frame = &frame,
-                                                    .subject = &instance});
+    receiver = machine.values.arena().make(
+        Receiver{.node = &source, .frame = &frame, .subject = &instance, .state = &field});
     step.kind = Step::Kind::kFill;
     step.subject = receiver;
   }

@@ -65,6 +65,26 @@ TEST(Workloads, TenTimesTheSizeIsAboutTenTimesTheWork) {
   }
 }
 
+TEST(Workloads, ALargeModelStoresARepeatedStringOnce) {
+  const auto compile = [](int kinds) {
+    const auto std_host = make_std_host({});
+    CompilationOptions options;
+    options.project.sources["__config__"] = absl::Substitute(
+        "for n in std::sequence(50000):\n"
+        "  kind = n % $0\n"
+        "  text = f\"{kind:064d}\"\n"
+        "  std::assert(int(text) == kind)\n"
+        "end\n",
+        kinds);
+    options.hosts = {std_host.get()};
+    Compilation compilation;
+    compilation.run(options);
+    EXPECT_NE(compilation.model(), nullptr);
+    return compilation.stats().model_bytes;
+  };
+  EXPECT_LT(compile(10) + (30'000 * 64), compile(50'000));
+}
+
 // Each constructor runs only once nothing else can, and gets its key from the one before. A scan of
 // all the waiting steps each time would take over 500,000 steps.
 TEST(Workloads, AChainOfStrandedConstructorsTakesLinearWork) {
