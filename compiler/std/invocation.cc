@@ -181,6 +181,11 @@ void Invocation::check(const Parameter& parameter, Value argument) {
     has_unknown_ = true;
     return;
   }
+  // This comes first, since to describe a plugin's object would run its code.
+  if (argument.foreign() != nullptr ||
+      (parameter.accepts == Accepts::kDict && !argument.is_plain())) {
+    doubt();
+  }
   if (const char* expected = unmet_expectation(parameter.accepts, argument, *this)) {
     throw PluginError(
         as_code(parameter.name) + " must be " + expected + ", not " + describe(argument), {},
@@ -188,10 +193,6 @@ void Invocation::check(const Parameter& parameter, Value argument) {
   }
   if (argument.is(Tag::kString) && parameter.accepts != Accepts::kAny) {
     pay_for_pass(argument.as_string(), kBytesPerQuickStep, values());
-  }
-  if (argument.foreign() != nullptr ||
-      (parameter.accepts == Accepts::kDict && !argument.is_plain())) {
-    doubt();
   }
 }
 

@@ -109,7 +109,8 @@ constexpr auto kPlugins = std::to_array<Definition>({
     {"unique_file",
      unique_file,
      {{{"prefix", kString}, {"seed", kString}, {"suffix", kString}, {"length", kInt, kOptional}}},
-     "string"},
+     "string",
+     {.yields_to_python = true}},
     {"upper", change_case<to_upper>, {{{"string", kString}}}, "string"},
 });
 

@@ -178,3 +178,17 @@ def test_a_kept_context_has_the_variables_of_its_own_turn_of_a_loop(printed):
     std::print([probe::look_up_in(number, "name") for number in numbers])
     """
     assert printed(model, CODE) == ["@['a', 'b', 'c']"]
+
+
+def test_std_does_not_show_an_object_that_it_accepts(printed):
+    code = """
+class Loud(int):
+    def __repr__(self):
+        print("shown")
+        return "loud"
+
+@plugin
+def loud() -> object:
+    return Loud(2)
+"""
+    assert printed("std::print(std::sequence(probe::loud()))", code) == ["@[0, 1]"]

@@ -1,5 +1,6 @@
 """What floe does beside a release of inmanta-core that it does not know, and under pytest."""
 
+import hashlib
 import re
 import shutil
 import sysconfig
@@ -71,15 +72,17 @@ def test_a_compiler_that_was_imported_by_name_is_floe(tested, flags, variable):
     assert "1 passed" in run("pytest", *flags, *strict, cwd=project, FLOE_COMPILER=variable).stdout
 
 
-def test_std_uses_the_clock_and_the_environment_that_a_test_mocks(tested):
-    project = tested('std::assert([std::timestamp(), std::get_env("A")] == [7, "mocked"])')
+def test_std_uses_what_a_test_mocks(tested):
+    calls = '[std::timestamp(), std::get_env("A"), std::unique_file("", "", "")]'
+    project = tested(f'std::assert({calls} == [7, "mocked", "{hashlib.sha1().hexdigest()}"])')
     with (project / "conftest.py").open("a") as conftest:
         conftest.write("""
-import pytest
+import hashlib, pytest
 
 @pytest.fixture(autouse=True)
 def mocks(monkeypatch):
     monkeypatch.setattr("time.time", lambda: 7.0)
     monkeypatch.setattr("os.getenv", {"A": "mocked"}.get)
+    monkeypatch.setattr("hashlib.md5", hashlib.sha1)
 """)
     assert "1 passed" in run("pytest", "--floe", cwd=project).stdout

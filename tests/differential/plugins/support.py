@@ -1,5 +1,6 @@
 """A file of each generated module: it puts into words what a plugin has seen."""
 
+import copy
 import dataclasses
 
 from inmanta.ast import MultiUnsetException, UnknownException, UnsetException
@@ -33,6 +34,14 @@ def attempt(action):
         raise
     except Exception as error:
         return f"raises {type(error).__name__}"
+
+
+def copy_of(reference):
+    """Neither compiler can copy one that holds a type of the model, and each fails in its own way."""
+    try:
+        return copy.deepcopy(reference)
+    except (AttributeError, TypeError):
+        return "no copy"
 
 
 def throw(error):

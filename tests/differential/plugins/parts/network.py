@@ -60,7 +60,7 @@ _PYTHON = """
     from inmanta.references import Reference, reference
     from inmanta.resources import Id, IgnoreResourceException, resource
     from inmanta.resources import ManagedResource, PurgeableResource, Resource
-    from inmanta_plugins.lab.support import attempt, show, throw
+    from inmanta_plugins.lab.support import attempt, copy_of, show, throw
 
     random.seed(0)
 

@@ -42,7 +42,7 @@ _PLACES = (
 _READS = (
     "rule.name",
     "allow_reference_values(rule).name",
-    "copy.deepcopy(allow_reference_values(rule).name)",
+    "copy_of(allow_reference_values(rule).name)",
     "allow_reference_values(copy.copy(rule)).name.serialize().model_dump(mode='json')",
 )
 
