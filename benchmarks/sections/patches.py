@@ -10,12 +10,11 @@ from benchmarks.harness.bench import Bench
 from benchmarks.harness.process import Command, cost, run
 from benchmarks.harness.projects import STD_TESTS, unpack_std, write_one_resource, write_tested
 from benchmarks.harness.table import Table, duration
-from benchmarks.sections.warm import daemon
 
 LEAST_GAIN = 0.05
 EXPORT = ("export", "-j", "out.json")
 ONE, FLEET, PODS, VAULT = "One resource", "`fleet` (300)", "`pods` (200)", "`vault` (1,000)"
-SWITCHED, WARM = "One resource, by `inmanta`", "One resource, warm, by `inmanta`"
+SWITCHED = "One resource, by `inmanta`"
 TESTS = "`pytest`, the compile tests of `std`"
 # To save time, a shortcut is tried on the others only if it gains too little on this one.
 FIRST_TRY = {
@@ -27,7 +26,6 @@ FIRST_TRY = {
     "classes": ONE,
     "models": SWITCHED,
     "project": ONE,
-    "command-parser": WARM,
     "exporter": VAULT,
     "proxies": PODS,
     "calls": VAULT,
@@ -36,8 +34,7 @@ FIRST_TRY = {
     "template-calls": VAULT,
     "template-tracebacks": VAULT,
 }
-TURNS = {ONE: 7, SWITCHED: 7, FLEET: 4, PODS: 4, VAULT: 4, TESTS: 3, WARM: 2}
-WARM_RUNS = 10
+TURNS = {ONE: 7, SWITCHED: 7, FLEET: 4, PODS: 4, VAULT: 4, TESTS: 3}
 
 # It takes the value of FLOE_SHORTCUTS, and gives the seconds of one turn.
 Timer = Callable[[str], float]
@@ -66,12 +63,6 @@ def _timers(bench: Bench) -> dict[str, Timer]:
     def cold(command: Command, folder: Path, setting: str) -> float:
         return cost(["env", f"FLOE_SHORTCUTS={setting}", *command], folder)["cpu_seconds"]
 
-    def warm(project: Path, setting: str) -> float:
-        variables = ["env", "FLOE_COMPILER=1", f"FLOE_SHORTCUTS={setting}"]
-        with daemon(bench, project, variables):
-            command: Command = [*variables, bench.scripts / "inmanta", *EXPORT]
-            return min(cost(command, project)["wall_seconds"] for _ in range(WARM_RUNS))
-
     here = bench.scratch
     export = partial(cold, [bench.scripts / "floe", *EXPORT])
     tests: Command = [bench.scripts / "pytest", "--floe", *STD_TESTS]
@@ -82,7 +73,6 @@ def _timers(bench: Bench) -> dict[str, Timer]:
         FLEET: partial(export, write_tested(here, "fleet", 300)),
         PODS: partial(export, write_tested(here, "pods", 200)),
         VAULT: partial(export, write_tested(here, "vault", 1000)),
-        WARM: partial(warm, write_one_resource(here)),
         TESTS: partial(cold, tests, unpack_std(here, bench.scripts)),
     }
 

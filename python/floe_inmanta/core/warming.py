@@ -7,7 +7,7 @@ import sys
 import inmanta.app
 from inmanta.protocol import common
 
-from floe_inmanta.core import deferred_models, patches, shortcuts
+from floe_inmanta.core import deferred_models, shortcuts
 
 _USED_BY_COMMANDS = (
     "asyncio",
@@ -34,10 +34,8 @@ def warm_up() -> None:
     shortcuts.install_in_core()
 
 
-def keep_parser() -> argparse.ArgumentParser:
+def make_parser() -> argparse.ArgumentParser:
     """Its messages name the program as those of `floe export` do."""
     sys.argv[0] = "floe"
     parser: argparse.ArgumentParser = inmanta.app.cmd_parser()
-    if patches.applies("command-parser"):
-        inmanta.app.cmd_parser = lambda: parser
     return parser

@@ -36,7 +36,7 @@ def load() -> Loaded:
         from floe_inmanta.core import warming
 
         warming.warm_up()
-    parser = warming.keep_parser()
+    parser = warming.make_parser()
     gc.collect()
     gc.freeze()
     return Loaded(parser, variables)
