@@ -1,12 +1,13 @@
-import sys
-
+import inmanta.compiler
 from inmanta.config import Config
 from inmanta.plugins import Context, plugin
 
 
 @plugin
 def compiler() -> str:
-    return "floe" if "floe_inmanta._native" in sys.modules else "core"
+    """A look at Python's table of modules would make floe run all the imports that it postpones."""
+    is_floe = "floe_inmanta" in inmanta.compiler.do_compile.__code__.co_filename
+    return "floe" if is_floe else "core"
 
 
 @plugin
