@@ -30,7 +30,8 @@ void replace_handlers(void (*old_handler)(int), void (*new_handler)(int)) {
 
 // A handler may start a program, but not read a folder.
 void remove_folder(const char* path) {
-  const pid_t child = fork();
+  // fork() would wait for the lock of an allocation that the signal has interrupted.
+  const pid_t child = _Fork();
   if (child == 0) {
     execl("/bin/rm", "rm", "-rf", "--", path, nullptr);
     _exit(1);
