@@ -82,7 +82,7 @@ TEST(Workloads, ALargeModelStoresARepeatedStringOnce) {
     EXPECT_NE(compilation.model(), nullptr);
     return compilation.stats().model_bytes;
   };
-  EXPECT_LT(compile(10) + (30'000 * 64), compile(50'000));
+  EXPECT_LT(compile(10) + (uint64_t{30'000} * 64), compile(50'000));
 }
 
 // Each constructor runs only once nothing else can, and gets its key from the one before. A scan of
