@@ -37,7 +37,7 @@ def attempt(action):
 
 
 def copy_of(reference):
-    """Neither compiler can copy one that holds a type of the model, and each fails in its own way."""
+    """Neither compiler can copy one that holds a type of the model. Their errors differ."""
     try:
         return copy.deepcopy(reference)
     except (AttributeError, TypeError):
