@@ -14,19 +14,24 @@
 namespace floe {
 namespace {
 
-// A workload's first line sets its size.
-CompilationStats compile_workload(const std::string& name, uint64_t size) {
-  std::ifstream file("benchmarks/workloads/" + name + ".cf");
-  const std::string text(std::istreambuf_iterator<char>(file), {});
+CompilationStats compile(const std::string& text, const Limits& limits = {}) {
   const auto std_host = make_std_host({});
   CompilationOptions options;
-  options.project.sources["__config__"] =
-      "size = " + std::to_string(size) + text.substr(text.find('\n'));
+  options.limits = limits;
+  options.project.sources["__config__"] = text;
   options.hosts = {std_host.get()};
   Compilation compilation;
   compilation.run(options);
-  EXPECT_NE(compilation.model(), nullptr) << name << " at size " << size;
+  EXPECT_NE(compilation.model(), nullptr);
   return compilation.stats();
+}
+
+// A workload's first line sets its size.
+CompilationStats compile_workload(const std::string& name, uint64_t size) {
+  SCOPED_TRACE(name + " at size " + std::to_string(size));
+  std::ifstream file("benchmarks/workloads/" + name + ".cf");
+  const std::string text(std::istreambuf_iterator<char>(file), {});
+  return compile("size = " + std::to_string(size) + text.substr(text.find('\n')));
 }
 
 struct Workload {
@@ -66,23 +71,17 @@ TEST(Workloads, TenTimesTheSizeIsAboutTenTimesTheWork) {
 }
 
 TEST(Workloads, ALargeModelStoresARepeatedStringOnce) {
-  const auto compile = [](int kinds) {
-    const auto std_host = make_std_host({});
-    CompilationOptions options;
-    options.project.sources["__config__"] = absl::Substitute(
+  const auto bytes_for = [](int kinds) {
+    const std::string text = absl::Substitute(
         "for n in std::sequence(50000):\n"
         "  kind = n % $0\n"
         "  text = f\"{kind:064d}\"\n"
         "  std::assert(int(text) == kind)\n"
         "end\n",
         kinds);
-    options.hosts = {std_host.get()};
-    Compilation compilation;
-    compilation.run(options);
-    EXPECT_NE(compilation.model(), nullptr);
-    return compilation.stats().model_bytes;
+    return compile(text).model_bytes;
   };
-  EXPECT_LT(compile(10) + (uint64_t{30'000} * 64), compile(50'000));
+  EXPECT_LT(bytes_for(10) + (uint64_t{30'000} * 64), bytes_for(50'000));
 }
 
 // Each constructor runs only once nothing else can, and gets its key from the one before. A scan of
@@ -99,15 +98,8 @@ TEST(Workloads, AChainOfStrandedConstructorsTakesLinearWork) {
     for (int number = 1; number <= kLinks; ++number) {
       text += absl::Substitute(link, number, number - 1);
     }
-    const auto std_host = make_std_host({});
-    CompilationOptions options;
-    options.project.sources["__config__"] = text;
-    options.hosts = {std_host.get()};
-    options.limits.steps = 100 * uint64_t{kLinks};
-    Compilation compilation;
-    compilation.run(options);
-    EXPECT_NE(compilation.model(), nullptr) << two;
-    EXPECT_GT(compilation.stats().instances, kLinks) << two;
+    SCOPED_TRACE(two);
+    EXPECT_GT(compile(text, {.steps = 100 * uint64_t{kLinks}}).instances, kLinks);
   }
 }
 
