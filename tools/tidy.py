@@ -31,8 +31,8 @@ def state(source: Path) -> str:
         text = file.read_bytes()
         digest.update(bytes(file) + b"\0" + text)
         for name in INCLUDE.findall(text):
-            places = (Path(root, name.decode()) for root in (".", "bazel-bin"))
-            files += [path for path in places if path.is_file() and path not in files]
+            if (path := Path(name.decode())).is_file() and path not in files:
+                files.append(path)
     return digest.hexdigest()
 
 
