@@ -46,12 +46,12 @@ constexpr auto do_nothing = [] {};
 
 InstanceStore::InstanceStore(const Schema& schema, const std::vector<bool>& is_read,
                              ValueArena& values, Scheduler& scheduler, Constraints& constraints,
-                             Audience& audience)
+                             MemberObserver& member_observer)
     : is_read_(is_read),
       values_(values),
       scheduler_(scheduler),
       constraints_(constraints),
-      audience_(audience),
+      member_observer_(member_observer),
       indexes_(schema.indexes.size()),
       last_inverse_(schema.relations.size()) {
   for (const Entity& entity : schema.entities) {
@@ -247,7 +247,7 @@ InstanceStore::Outcome InstanceStore::add_member(Instance& instance, const Field
     Controls(scheduler_).end_demands(variable);
   }
   if (list.listeners != nullptr) {
-    audience_.on_member(list, member);
+    member_observer_.on_member(list, member);
   }
   meanwhile();
   if (is_open) {

@@ -43,12 +43,12 @@ struct LateMember {
 };
 
 // Hears of each new member of a list that has listeners, before the other end is set.
-class Audience {
+class MemberObserver {
  public:
   virtual void on_member(Members& list, Value member) = 0;
 
  protected:
-  ~Audience() = default;
+  ~MemberObserver() = default;
 };
 
 // The instances of one attempt. It keeps attributes to their types, both ends of each relation in
@@ -58,7 +58,7 @@ class InstanceStore {
   // All must outlive it. `is_read` says, by relation, whether anything is known to read its lists.
   // The scheduler hears every write to those, to learn from, and of the others only on demand.
   InstanceStore(const Schema& schema, const std::vector<bool>& is_read, ValueArena& values,
-                Scheduler& scheduler, Constraints& constraints, Audience& audience);
+                Scheduler& scheduler, Constraints& constraints, MemberObserver& member_observer);
 
   Instance& create(const Entity& entity, const Instance* creator, Identity identity, Site site);
 
@@ -125,7 +125,7 @@ class InstanceStore {
   ValueArena& values_;
   Scheduler& scheduler_;
   Constraints& constraints_;
-  Audience& audience_;
+  MemberObserver& member_observer_;
   std::vector<Instance*> instances_;
   std::vector<uint32_t> required_fields_;  // By entity: those that need a value or a member.
   uint64_t open_fields_ = 0;

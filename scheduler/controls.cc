@@ -14,7 +14,7 @@ void Controls::wait_for_end(WaiterId waiter, VariableId list, Site site, Seniori
   const ListId id = scheduler_.list_id(list);
   scheduler_.enqueue_reader(waiter, scheduler_.variables_[list], site);
   if (scheduler_.is_complete(list)) return;
-  scheduler_.watch(id, scheduler_.lists_[id]);
+  scheduler_.follow(id, scheduler_.lists_[id]);
   scheduler_.note_read(id, scheduler_.lists_[id], seniority);
 }
 
@@ -38,7 +38,7 @@ size_t Controls::memory_bytes() const {
   const Scheduler& of = scheduler_;
   return of.waiters_.memory_bytes() + of.variables_.memory_bytes() + of.journal_.memory_bytes() +
          of.queues_.memory_bytes() + of.runnable_.memory_bytes() + of.heap_->memory_bytes() +
-         (of.watched_.capacity() + of.postponed_.capacity()) * sizeof(ListId) +
+         (of.followed_.capacity() + of.postponed_.capacity()) * sizeof(ListId) +
          (of.line_ ? of.line_->memory_bytes() : 0) + (of.holds_ ? of.holds_->memory_bytes() : 0);
 }
 

@@ -4,15 +4,15 @@
 
 #include "scheduler/internal/attempt.h"
 #include "scheduler/internal/conflicts.h"
-#include "scheduler/internal/dice.h"
 #include "scheduler/internal/evidence.h"
 #include "scheduler/internal/floors.h"
 #include "scheduler/internal/guidance.h"
-#include "scheduler/internal/patience.h"
 #include "scheduler/internal/plan.h"
 #include "scheduler/internal/policy.h"
+#include "scheduler/internal/random.h"
 #include "scheduler/internal/refuse.h"
 #include "scheduler/internal/regions.h"
+#include "scheduler/internal/retry_budget.h"
 #include "scheduler/internal/search.h"
 #include "scheduler/scheduler.h"
 
@@ -31,13 +31,13 @@ LateWrite first_late_write(const scheduling::Attempt& attempt) {
 
 // docs/freeze-order.md tells how these work together.
 struct FreezeOrder::Learning {
-  explicit Learning(uint64_t seed) : dice(seed) {}
+  explicit Learning(uint64_t seed) : random(seed) {}
 
-  scheduling::Dice dice;
+  scheduling::Random random;
   scheduling::Evidence evidence;
   scheduling::Floors floors;
   scheduling::Guidance guidance;
-  scheduling::Patience patience;
+  scheduling::RetryBudget budget;
   scheduling::Conflicts conflicts;
   scheduling::Search search;
 };
@@ -64,7 +64,7 @@ bool FreezeOrder::retry(const Scheduler& attempt) {
   // A run that finished left none of these behind.
   if (attempt.result_ == RunResult::kFinished &&
       (journal.has_late_write || journal.has_refused_write || !attempt.runnable_.empty() ||
-       attempt.blocked_reads_ != 0 || attempt.open_watched_ != 0)) {
+       attempt.blocked_reads_ != 0 || attempt.open_followed_ != 0)) {
     refuse("a write, a read or a schedule() came after run() had returned");
   }
   journal.is_judged = true;
@@ -82,11 +82,11 @@ bool FreezeOrder::retry(const Scheduler& attempt) {
 
 void FreezeOrder::learn(const scheduling::Journal& journal) {
   if (!learning_) learning_ = std::make_unique<Learning>(options_.shuffle_seed.value_or(0));
-  auto& [dice, evidence, floors, guidance, patience, conflicts, search] = *learning_;
+  auto& [random, evidence, floors, guidance, budget, conflicts, search] = *learning_;
   const scheduling::Attempt record(journal, guidance.nodes);
   conflicts.add(record);
   evidence.add(record);
-  patience.add(record);
+  budget.add(record);
   const scheduling::Regions regions(evidence, record);
   search.add(record, regions);
 
@@ -96,12 +96,12 @@ void FreezeOrder::learn(const scheduling::Journal& journal) {
   const bool searches = search.applies() && !has_news;
   const bool is_proved = search.applies() && search.is_exhausted() && search.is_exact();
   const bool has_hope = search.applies()
-                            ? has_news || (!search.is_exhausted() && patience.bears_search())
-                            : patience.bears(record, evidence, regions, floors.by_list());
+                            ? has_news || (!search.is_exhausted() && budget.allows_search())
+                            : budget.allows_retry(record, evidence, regions, floors.by_list());
   uint64_t& attempts = has_news ? stats_.restarts : stats_.search_attempts;
   const bool is_at_limit = attempts >= (has_news ? options_.max_restarts : max_search_attempts_);
   if (is_proved || !has_hope || is_at_limit) {
-    failure_ = conflicts.explain(patience.best());
+    failure_ = conflicts.explain(budget.best());
     failure_->reason = is_proved ? RunResult::kNoOrder : RunResult::kGaveUp;
     failure_->reached_max_restarts = !is_proved && has_news && is_at_limit;
     return;
@@ -109,8 +109,8 @@ void FreezeOrder::learn(const scheduling::Journal& journal) {
 
   ++attempts;
   restart_cause_ = first_late_write(record);
-  floors.revise(evidence, record, regions, dice);
-  scheduling::plan(evidence, record, regions, floors.by_list(), dice, guidance);
+  floors.revise(evidence, record, regions, random);
+  scheduling::plan(evidence, record, regions, floors.by_list(), random, guidance);
   if (searches) search.steer(guidance);
 }
 

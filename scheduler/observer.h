@@ -11,7 +11,7 @@ namespace floe {
 enum class Tier : uint8_t {
   kSettled,    // It is wanted complete, has reached its lower bound and has no open promise.
   kWaitCycle,  // It is wanted complete, but a promise is open.
-  kWatched,    // Nothing needs it complete, but gradual readers wait for its end or for another's.
+  kGradual,    // Nothing needs it complete, but gradual readers wait for its end or for another's.
 };
 
 struct FreezeEvent {
@@ -23,7 +23,7 @@ struct FreezeEvent {
   Identity identity = 0;
 };
 
-// Watches attempts. Without an observer, a freeze costs a null check.
+// Observes attempts. Without an observer, a freeze costs a null check.
 class Observer {
  public:
   virtual ~Observer() = default;

@@ -62,7 +62,7 @@ VariableId Scheduler::add_reserved_list(const ListSpec& spec, uint32_t members) 
   if (members == spec.upper) {
     complete(id, list, List::State::kClosed);
   } else if (line_ && spec.lower == 0 && line_->was_swept(spec.arrival)) {
-    freeze(id, Tier::kWatched);
+    freeze(id, Tier::kGradual);
   } else if (line_ && spec.lower == 0) {
     line_->admit(id, list);
   }
@@ -128,7 +128,7 @@ void Scheduler::wait_for_member(WaiterId waiter, VariableId list, Site site) {
   if (is_complete(list)) refuse("wait_for_member() on a complete list: ask is_complete() first");
   waiters_.begin_wait(waiter, Wait::kRead);
   queues_.push(state.gradual_readers, waiter, site);
-  watch(id, state);
+  follow(id, state);
   note_read(id, state, static_cast<Seniority>(waiter));
 }
 
@@ -141,7 +141,7 @@ bool Scheduler::pause() {
     is_pause_ending_ = false;
   };
   bool has_turn = drain();
-  while (!has_turn && !is_pause_ending_ && break_silence()) has_turn = drain();
+  while (!has_turn && !is_pause_ending_ && resolve_stall()) has_turn = drain();
   return has_turn;
 }
 
@@ -169,7 +169,7 @@ RunResult Scheduler::run(Host& host) {
   result_ = RunResult::kStopped;
   drain();
   if (runnable_.empty()) runnable_ = {};  // Most models never queue as much again.
-  while (break_silence()) drain();
+  while (resolve_stall()) drain();
   if (deferred_exception_ && !journal_.has_late_write) std::rethrow_exception(deferred_exception_);
   if (!stopped_) result_ = finish();
   return result_;
@@ -277,11 +277,11 @@ void Scheduler::journal_promise_end(ListId id) {
   journal_.effects.add({id, {}, 0, Effect::kPromiseEnded, lists_[id].tier});
 }
 
-void Scheduler::watch(ListId id, List& list) {
-  if (list.watched) return;
-  list.watched = true;
-  watched_.push_back(id);
-  ++open_watched_;
+void Scheduler::follow(ListId id, List& list) {
+  if (list.followed) return;
+  list.followed = true;
+  followed_.push_back(id);
+  ++open_followed_;
 }
 
 void Scheduler::note_read(ListId id, List& list, Seniority seniority) {
@@ -310,7 +310,7 @@ void Scheduler::complete(ListId id, List& list, List::State state) {
   if (holds_ && list.was_read && state == List::State::kClosed) {
     journal_.closes.add({id, journal_.freezes.size()});
   }
-  if (list.watched) --open_watched_;
+  if (list.followed) --open_followed_;
   reconsider(id, list);
   wake(list.gradual_readers);
   mark_complete(variables_[list.variable]);
@@ -360,19 +360,19 @@ void Scheduler::recall() {
   }
 }
 
-// Runs the line out. If a list is watched, freezes all that stand aside. False if it froze none.
+// Runs the line out. If a list is followed, freezes all that stand aside. False if it froze none.
 bool Scheduler::sweep() {
   recall();
   line_->pass_all();
-  if (open_watched_ == 0) return false;
+  if (open_followed_ == 0) return false;
   const std::vector<ListId> lists = line_->sweep(lists_);
-  for (const ListId id : lists) freeze(id, Tier::kWatched);
+  for (const ListId id : lists) freeze(id, Tier::kGradual);
   return !lists.empty();
 }
 
-// Closes the next of those that were taken, one at a time so that the journal knows which of them
-// led to a write. Held ones wait until no other list is left. False if none is left.
-bool Scheduler::close_watched_list() {
+// Freezes the next list of `closing_`. They go one at a time, so that the journal knows which list
+// led to a write. A list that is held waits until no other is left. False if no list is left.
+bool Scheduler::close_followed_list() {
   while (!closing_.empty()) {
     const ListId id = closing_.front();
     closing_.pop_front();
@@ -382,7 +382,7 @@ bool Scheduler::close_watched_list() {
       postponed_.push_back(id);
       continue;
     }
-    freeze(id, Tier::kWatched);
+    freeze(id, Tier::kGradual);
     return true;
   }
   return false;
@@ -403,25 +403,25 @@ void Scheduler::call_host(Call call) {
 }
 
 // Nothing can run. Does the next thing that may change that, or returns false if there is none.
-bool Scheduler::break_silence() {
+bool Scheduler::resolve_stall() {
   if (stopped_) return false;
-  if (close_watched_list()) return true;
-  const auto has_watched_list = [&] {
-    return open_watched_ != 0 && !(watched_.empty() && postponed_.empty());
+  if (close_followed_list()) return true;
+  const auto has_followed_list = [&] {
+    return open_followed_ != 0 && !(followed_.empty() && postponed_.empty());
   };
   if (const std::optional<VariableId> list = find_wait_cycle()) {
     freeze_candidate(list_id(*list));
   } else if (line_ && sweep()) {
     return true;
-  } else if (!has_watched_list()) {
+  } else if (!has_followed_list()) {
     running_.reset();
     call_host([&] { host_->on_idle(); });
     // A read of an open list queues its waiter only at a freeze.
-    if (runnable_.empty() && !find_wait_cycle() && !has_watched_list()) return false;
+    if (runnable_.empty() && !find_wait_cycle() && !has_followed_list()) return false;
     journal_.is_repeatable = false;
   } else {
-    may_postpone_ = !watched_.empty();
-    const std::vector<ListId> taken = std::exchange(may_postpone_ ? watched_ : postponed_, {});
+    may_postpone_ = !followed_.empty();
+    const std::vector<ListId> taken = std::exchange(may_postpone_ ? followed_ : postponed_, {});
     closing_.assign(taken.begin(), taken.end());
   }
   return true;

@@ -207,7 +207,7 @@ class Scheduler {
 
   void read(WaiterId waiter, VariableId variable, Site site, Seniority seniority);
   void enqueue_reader(WaiterId waiter, Variable& variable, Site site);
-  void watch(ListId id, List& list);
+  void follow(ListId id, List& list);
   void note_read(ListId id, List& list, Seniority seniority);
 
   void end_wait(WaiterId waiter, Wait kind) {
@@ -222,8 +222,8 @@ class Scheduler {
   void take_turn(const List& list);
   void recall();
   bool sweep();
-  bool close_watched_list();
-  bool break_silence();
+  bool close_followed_list();
+  bool resolve_stall();
   bool drain();
   template <typename Call>
   void call_host(Call call);
@@ -249,11 +249,11 @@ class Scheduler {
   bool is_pause_ending_ = false;
 
   std::unique_ptr<scheduling::FreezeHeap> heap_;
-  std::vector<ListId> watched_;    // Lists with gradual readers, to close once the heap is empty.
-  std::vector<ListId> postponed_;  // Those that were held when their turn came.
-  std::deque<ListId> closing_;     // Taken from one of those two.
+  std::vector<ListId> followed_;   // Lists with gradual readers, to close once the heap is empty.
+  std::vector<ListId> postponed_;  // Followed lists that were held when their turn came.
+  std::deque<ListId> closing_;     // The lists, of either kind, that are being closed.
   bool may_postpone_ = false;
-  uint32_t open_watched_ = 0;
+  uint32_t open_followed_ = 0;
 
   std::unique_ptr<scheduling::Line> line_;    // Null unless the lists stand in one.
   std::unique_ptr<scheduling::Holds> holds_;  // Null in the first attempt.

@@ -12,25 +12,14 @@
 #   inmantals   Inmanta's language server, for the benchmarks, in ~/.cache/floe/inmantals
 #   plot        matplotlib, in ~/.cache/floe/plot
 set -euo pipefail
+# shellcheck source=tools/debian.sh
+source "$(dirname "${BASH_SOURCE[0]}")/debian.sh"
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}
 mkdir -p "$cache/floe"
 # One install at a time, so that a second caller never takes half of one for the whole.
 exec 9>"$cache/floe/install.lock"
 flock 9
-
-debian() {
-  local package missing=()
-  for package; do
-    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>&1) == installed ]] || missing+=("$package")
-  done
-  ((${#missing[@]})) || return 0
-  echo "installing Debian packages: ${missing[*]}" >&2
-  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
-  ((EUID == 0)) || apt=(sudo "${apt[@]}")
-  "${apt[@]}" update >&2
-  "${apt[@]}" install --no-install-recommends "${missing[@]}" >/dev/null
-}
 
 # conda PREFIX NAME[=VERSION]...
 conda() {
@@ -60,19 +49,19 @@ inmanta() {
 for set in "${@:?name a set; the top of this script lists them}"; do
   case $set in
     linters)
-      debian clang-format-19
+      install_packages clang-format-19
       # From 22 on, clang-tidy skips system headers, which makes it four times as fast.
-      conda "$cache/floe/lint" python=3.11 buildifier=8 clang-22 clang-tools=22 \
+      conda "$cache/floe/lint" python=3.11 actionlint buildifier=8 clang-22 clang-tools=22 \
         mypy=2.3 pybind11=3 pytest ruff=0.16 shellcheck
       # clang-tidy reads the extension against the headers of the oldest Python that it supports.
       conda "$cache/floe/lint-headers" python=3.13
       ;;
-    sanitizers) debian clang-19 libclang-rt-19-dev llvm-19 ;;
+    sanitizers) install_packages clang-19 libclang-rt-19-dev llvm-19 ;;
     reference) inmanta "$cache/floe-reference" 3.13 inmanta-core==19.0.0 ;;
     newest) inmanta "$cache/floe-newest" 3.14 "$(pinned inmanta-core)" ;;
-    cmake) debian cmake ;;
-    postgresql) debian postgresql ;;
-    time) debian time ;;
+    cmake) install_packages cmake ;;
+    postgresql) install_packages postgresql ;;
+    time) install_packages time ;;
     neovim) conda "$cache/floe/neovim" nvim=0.12 ;;
     inmantals)
       inmanta "$cache/floe/inmantals" 3.14 "$(pinned inmanta-core)"

@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "compiler/cli/command_line.h"
+#include "compiler/cli/commands.h"
 
 namespace {
 
@@ -23,6 +23,5 @@ int main(int argc, char** argv) {
   return_from_runfiles();
   std::signal(SIGXFSZ, SIG_IGN);  // A write past `ulimit -f` then fails like any other.
   // Nothing is buffered, and nothing needs destroying.
-  std::_Exit(floe::run_command_line({argv + 1, argv + argc},
-                                    {.python = std::nullopt, .exits_afterwards = true}));
+  std::_Exit(floe::run_command_line({argv + 1, argv + argc}));
 }

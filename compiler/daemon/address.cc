@@ -87,7 +87,7 @@ std::optional<Channel> Address::connect() const {
     return std::nullopt;
   }
   std::optional<Channel> channel = Channel::over(std::move(end));
-  if (channel) channel->set_patience(kPatience);
+  if (channel) channel->set_timeout(kPatience);
   return channel;
 }
 

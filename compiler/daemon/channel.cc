@@ -54,8 +54,8 @@ std::optional<Channel> Channel::over(Descriptor socket) {
   return Channel(std::move(socket));
 }
 
-void Channel::set_patience(std::chrono::milliseconds patience) const {
-  const timeval limit{.tv_sec = patience.count() / 1000, .tv_usec = patience.count() % 1000 * 1000};
+void Channel::set_timeout(std::chrono::milliseconds timeout) const {
+  const timeval limit{.tv_sec = timeout.count() / 1000, .tv_usec = timeout.count() % 1000 * 1000};
   for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) {
     setsockopt(socket_.get(), SOL_SOCKET, option, &limit, sizeof limit);
   }

@@ -18,7 +18,7 @@ class Channel {
   static std::optional<Channel> over(Descriptor socket);
 
   // How long each later call may wait. Zero is for ever.
-  void set_patience(std::chrono::milliseconds patience) const;
+  void set_timeout(std::chrono::milliseconds timeout) const;
 
   // These fail if the other end has gone, or if it takes too long.
   // NOLINTNEXTLINE(modernize-use-nodiscard): for a last word, there is nothing left to do.

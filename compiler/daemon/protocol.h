@@ -7,7 +7,7 @@
 //   client  the Caller, with its descriptors
 //   child   kReady
 //   client  kGo
-//   watcher kEnded, the child's wait status
+//   supervisor kEnded, the child's wait status
 //
 // Until kGo nothing has happened, and the client may run the command itself. From then on it must
 // not.

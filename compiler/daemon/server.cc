@@ -22,7 +22,7 @@ using Clock = std::chrono::steady_clock;
 
 // Kills the child if the client goes, and tells the client how the child has ended. What plugins
 // have started goes the same way, as it would if the caller's process group were signalled.
-[[noreturn]] void watch(pid_t child, const Channel& channel, const sigset_t& child_signal) {
+[[noreturn]] void supervise(pid_t child, const Channel& channel, const sigset_t& child_signal) {
   const Descriptor changes(signalfd(-1, &child_signal, 0));
   std::array<pollfd, 2> sources = {
       {{channel.descriptor(), POLLRDHUP, 0}, {changes.get(), POLLIN, 0}}};
@@ -42,25 +42,25 @@ using Clock = std::chrono::steady_clock;
   _exit(0);
 }
 
-// Becomes a watcher, so that a compile does not depend on the daemon, and returns in its child.
-Offer fork_watched_child(Channel channel, Host& host, std::atomic<uint64_t>& accepted) {
+// Becomes a supervisor, so that a compile does not depend on the daemon, and returns in its child.
+Offer fork_supervised_child(Channel channel, ServerHooks& hooks, std::atomic<uint64_t>& accepted) {
   close_descriptors_but(channel.descriptor());
   std::signal(SIGCHLD, SIG_DFL);
   sigset_t child_signal;
   sigemptyset(&child_signal);
   sigaddset(&child_signal, SIGCHLD);
   sigprocmask(SIG_BLOCK, &child_signal, nullptr);
-  const pid_t watcher = getpid();
+  const pid_t supervisor = getpid();
   const pid_t child = fork();
   if (child < 0) _exit(1);
-  if (child > 0) watch(child, channel, child_signal);
+  if (child > 0) supervise(child, channel, child_signal);
 
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   setpgid(0, 0);
-  if (getppid() != watcher || !channel.send({kHere, std::to_string(getpid())})) _exit(1);
+  if (getppid() != supervisor || !channel.send({kHere, std::to_string(getpid())})) _exit(1);
   std::optional<Caller> caller = become_caller(channel);
   if (!caller) _exit(1);
-  host.after_fork_in_child();
+  hooks.after_fork_in_child();
   return {.caller = *std::move(caller), .channel = std::move(channel), .accepted = &accepted};
 }
 
@@ -72,15 +72,15 @@ std::optional<Channel> accept_before(int listener, Clock::time_point deadline) {
     return std::nullopt;
   std::optional<Channel> channel =
       Channel::over(Descriptor(accept4(listener, nullptr, nullptr, SOCK_CLOEXEC)));
-  if (channel) channel->set_patience(kPatience);
+  if (channel) channel->set_timeout(kPatience);
   return channel;
 }
 
 }  // namespace
 
 bool Offer::accept() {
-  // The caller may be stopped for any time. If it goes, the watcher ends this process.
-  channel->set_patience({});
+  // The caller may be stopped for any time. If it goes, the supervisor ends this process.
+  channel->set_timeout({});
   const bool is_wanted = channel->send({kReady}) && channel->receive() == Words{kGo};
   channel.reset();
   *accepted += is_wanted ? 1 : 0;
@@ -88,8 +88,8 @@ bool Offer::accept() {
 }
 
 std::optional<Offer> serve(int listener, const std::string& fingerprint, std::chrono::seconds idle,
-                           Host& host) {
-  std::signal(SIGCHLD, SIG_IGN);  // Watchers then need no waiting for.
+                           ServerHooks& hooks) {
+  std::signal(SIGCHLD, SIG_IGN);  // Supervisors then need no waiting for.
   void* const shared = mmap(nullptr, sizeof(std::atomic<uint64_t>), PROT_READ | PROT_WRITE,
                             MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) throw std::bad_alloc();
@@ -102,15 +102,15 @@ std::optional<Offer> serve(int listener, const std::string& fingerprint, std::ch
       channel->send({kStatus, std::to_string(compiles), is_same ? kSame : kOther});
     }
     if (hello.size() != 3 || hello[0] != kCompile) continue;
-    if (host.is_stale()) break;
+    if (hooks.is_stale()) break;
     if (!is_same) continue;
 
-    host.before_fork();
-    if (fork() == 0) return fork_watched_child(*std::move(channel), host, compiles);
-    host.after_fork_in_daemon();
+    hooks.before_fork();
+    if (fork() == 0) return fork_supervised_child(*std::move(channel), hooks, compiles);
+    hooks.after_fork_in_daemon();
     channel.reset();
     // Beside the child, which reads what has changed for itself.
-    host.refresh(hello[2]);
+    hooks.refresh(hello[2]);
     deadline = Clock::now() + idle;
   }
   std::signal(SIGCHLD, SIG_DFL);

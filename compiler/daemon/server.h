@@ -12,7 +12,7 @@
 namespace floe::daemon {
 
 // What keeps a process warm.
-class Host {
+class ServerHooks {
  public:
   // Whether what it has loaded for good has changed, so that it must start anew.
   virtual bool is_stale() = 0;
@@ -24,7 +24,7 @@ class Host {
   virtual void after_fork_in_child() = 0;
 
  protected:
-  ~Host() = default;
+  ~ServerHooks() = default;
 };
 
 // In a child that has become its caller. To decline, exit.
@@ -40,6 +40,6 @@ struct Offer {
 // Serves until it has been idle for that long, or is stale. It also returns in each child, and
 // only there with an offer, after it has closed every other descriptor.
 std::optional<Offer> serve(int listener, const std::string& fingerprint, std::chrono::seconds idle,
-                           Host& host);
+                           ServerHooks& hooks);
 
 }  // namespace floe::daemon

@@ -26,7 +26,7 @@ struct Note {
 
 // What an exception of inmanta-core would tell a program of the fault. Values live as long as the
 // compile's last attempt.
-struct Particulars {
+struct DiagnosticDetails {
   struct Write {
     Value instance;
     std::string attribute;
@@ -69,7 +69,8 @@ struct Diagnostic {
   uint64_t repeats = 0;  // How many more like it were folded into this one.
   // In place of `help`, where that takes a search. It runs only if the diagnostic is kept.
   std::function<std::string()> find_help;
-  std::shared_ptr<Particulars> particulars;  // May be null. Change it only through details().
+  std::shared_ptr<DiagnosticDetails>
+      shared_details;  // May be null. Change it only through details().
 
   static Diagnostic error(Fault fault, Span span, std::string message) {
     Diagnostic diagnostic;
@@ -106,11 +107,12 @@ struct Diagnostic {
     details().value = value;
     return *this;
   }
-  Particulars& details() {
-    if (particulars.use_count() != 1) {
-      particulars = std::make_shared<Particulars>(particulars ? *particulars : Particulars{});
+  DiagnosticDetails& details() {
+    if (shared_details.use_count() != 1) {
+      shared_details = std::make_shared<DiagnosticDetails>(shared_details ? *shared_details
+                                                                          : DiagnosticDetails{});
     }
-    return *particulars;
+    return *shared_details;
   }
 
   // For one that is kept as number `position`. Far down a list, help would only go unread.

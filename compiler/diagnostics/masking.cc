@@ -32,7 +32,7 @@ void mask_secrets(Diagnostic& diagnostic, const Secrets& secrets) {
     mask(note.message);
     mask(note.label);
   }
-  if (diagnostic.particulars != nullptr && diagnostic.particulars->raised) {
+  if (diagnostic.shared_details != nullptr && diagnostic.shared_details->raised) {
     mask(diagnostic.details().raised->message);
   }
 }

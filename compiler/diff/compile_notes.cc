@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "compiler/diff/records.h"
 #include "compiler/diff/requirements.h"
 #include "compiler/driver/secrets.h"
+#include "compiler/scratch_copy/records.h"
 #include "compiler/system/files.h"
 
 namespace floe {

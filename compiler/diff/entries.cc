@@ -9,7 +9,7 @@
 #include <tuple>
 #include <utility>
 
-#include "compiler/report/wording.h"
+#include "compiler/diagnostics/counted.h"
 
 namespace floe {
 namespace {

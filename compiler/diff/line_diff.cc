@@ -10,7 +10,7 @@
 #include <string>
 #include <utility>
 
-#include "compiler/report/wording.h"
+#include "compiler/diagnostics/counted.h"
 #include "model/compare/alignment.h"
 #include "model/operations/unicode.h"
 

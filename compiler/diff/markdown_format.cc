@@ -6,9 +6,9 @@
 #include <string>
 #include <utility>
 
+#include "compiler/diagnostics/counted.h"
 #include "compiler/diagnostics/terminal_text.h"
 #include "compiler/diff/formats.h"
-#include "compiler/report/wording.h"
 #include "model/operations/unicode.h"
 
 namespace floe {

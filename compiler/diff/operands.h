@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/diff/scratch_copy.h"
+#include "compiler/scratch_copy/scratch_copy.h"
 
 namespace floe {
 

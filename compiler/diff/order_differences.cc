@@ -10,9 +10,9 @@
 #include <iterator>
 #include <utility>
 
+#include "compiler/diagnostics/counted.h"
 #include "compiler/diff/contrast.h"
 #include "compiler/driver/secrets.h"
-#include "compiler/report/wording.h"
 
 namespace floe {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "compiler/diff/mirror.h"
+#include "compiler/scratch_copy/mirror.h"
 
 namespace floe {
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "compiler/diff/scratch_copy.h"
+#include "compiler/scratch_copy/scratch_copy.h"
 
 // Both sides of a diff compile in one Python environment, with the same downloaded modules. That
 // would hide a change which takes effect only when something is installed.

@@ -10,9 +10,9 @@
 #include "compiler/diff/model_file.h"
 #include "compiler/diff/named_files.h"
 #include "compiler/diff/operands.h"
-#include "compiler/diff/scratch_copy.h"
 #include "compiler/diff/shared_environment.h"
 #include "compiler/driver/compilation.h"
+#include "compiler/scratch_copy/scratch_copy.h"
 #include "compiler/system/scratch_folder.h"
 #include "model/secrets.h"
 

@@ -104,8 +104,8 @@ struct Compilation::State {
   std::shared_ptr<const Program> program;
   std::optional<FreezeReporter> freeze_reporter;
   std::optional<FreezeOrder> order;
-  Campaign campaign;
-  std::optional<Evaluator> attempt;
+  CompileState compile_state;
+  std::unique_ptr<Evaluator> attempt;
   std::optional<Snapshot> model;
   std::optional<PythonRequired> python_required;
   std::vector<Note> lasting_effects;  // Those that have ruled out a restart.
@@ -154,7 +154,7 @@ bool Compilation::State::plan(const CompilationOptions& options) {
     }
   }
   diagnostics.add_all(of_plan.all());
-  campaign.linkage = link_plugins(*program, plugins, diagnostics);
+  compile_state.linkage = link_plugins(*program, plugins, diagnostics);
   if (!diagnostics.has_errors()) {
     reject_lone_dataclasses(*program, *project, diagnostics);
   }
@@ -172,11 +172,11 @@ void Compilation::State::evaluate(const CompilationOptions& options) {
                                    .shuffle_seed = options.shuffle_seed,
                                    .discipline = Discipline::kLine,
                                    .defers_exceptions = false});
-  campaign.is_read = program->is_read;
-  campaign.monitor = options.monitor;
-  campaign.on_progress = options.on_progress;
-  campaign.may_restart = [this, &options] { return may_restart(options); };
-  campaign.copies_literals = options.runs_python;
+  compile_state.is_read = program->is_read;
+  compile_state.monitor = options.monitor;
+  compile_state.on_progress = options.on_progress;
+  compile_state.may_restart = [this, &options] { return may_restart(options); };
+  compile_state.copies_literals = options.runs_python;
   Observer* observer = options.observer;
   if (observer == nullptr && options.monitor != nullptr) {
     observer = &freeze_reporter.emplace(*program, *options.monitor);
@@ -195,29 +195,31 @@ void Compilation::State::evaluate(const CompilationOptions& options) {
   phase.emplace("check", stats.check_seconds, options.monitor);
   judge(result);
   if (attempt->is_void()) {
-    campaign.output.discard();
+    compile_state.output.discard();
   }
   stats.scheduler = order->stats();
-  stats.statements = campaign.statements;
-  stats.plugin_calls = campaign.plugin_calls;
+  stats.statements = compile_state.statements;
+  stats.plugin_calls = compile_state.plugin_calls;
   stats.instances = attempt->instances().size();
   stats.model_bytes = attempt->memory_bytes();
 }
 
 void Compilation::State::run_attempt(Scheduler& scheduler, const CompilationOptions& options) {
-  campaign.output.discard();
+  compile_state.output.discard();
   if (const std::optional<LateWrite>& cause = order->restart_cause()) {
-    campaign.restart_cause = describe_restart(*cause, *program, sources);
+    compile_state.restart_cause = describe_restart(*cause, *program, sources);
   }
-  attempt.emplace(*program, scheduler, order->stats(), campaign);
+  attempt = nullptr;  // Two attempts at once would double the memory.
+  attempt = make_evaluator(*program, scheduler, order->stats(), compile_state);
   for (PluginHost* host : options.hosts) {
     host->begin_attempt(*attempt);
   }
   attempt->run();
   // A wrong freeze can set off a runaway. But each takes seconds, so a second one is final.
-  const Damage& damage = attempt->damage();
-  attempts_cut_short += damage.limit() ? 1 : 0;
-  if (attempt->declined() || damage.errors_before_first_freeze() != 0 || attempts_cut_short == 2) {
+  const ErrorState& error_state = attempt->error_state();
+  attempts_cut_short += error_state.limit() ? 1 : 0;
+  if (attempt->declined() || error_state.errors_before_first_freeze() != 0 ||
+      attempts_cut_short == 2) {
     order->abandon();
   } else if (attempt->is_void() && !may_restart(options)) {
     order->forbid_restarts();
@@ -238,22 +240,22 @@ bool Compilation::State::may_restart(const CompilationOptions& options) {
 
 void Compilation::State::judge(RunResult result) {
   const bool had_late_write = attempt->is_void();
-  const Damage& damage = attempt->damage();
-  const std::span<const Diagnostic> errors = damage.errors().entries();
-  diagnostics.add_all(damage.warnings().entries());
+  const ErrorState& error_state = attempt->error_state();
+  const std::span<const Diagnostic> errors = error_state.logged().entries();
+  diagnostics.add_all(error_state.warnings().entries());
   if (result == RunResult::kNoOrder || result == RunResult::kGaveUp) {
     diagnostics.add(
         order_failure_error(*order->failure(), order->stats(), lasting_effects, *attempt, sources));
-  } else if (had_late_write || damage.limit()) {
+  } else if (had_late_write || error_state.limit()) {
     // A wrong freeze may be behind any later error.
-    diagnostics.add_all(had_late_write ? errors.first(damage.errors_before_first_freeze())
+    diagnostics.add_all(had_late_write ? errors.first(error_state.errors_before_first_freeze())
                                        : errors);
-    if (damage.limit()) {
-      diagnostics.add(*damage.limit());
+    if (error_state.limit()) {
+      diagnostics.add(*error_state.limit());
     }
   } else {
     std::vector<Diagnostic> causes = find_causes(*attempt);
-    if (damage.errors_before_first_freeze() == 0 && !causes.empty() &&
+    if (error_state.errors_before_first_freeze() == 0 && !causes.empty() &&
         causes.front().fault == Fault::kPlugin) {
       note_choice(causes.front(), *order, *attempt, sources);
     }
@@ -264,14 +266,14 @@ void Compilation::State::judge(RunResult result) {
 
 void Compilation::State::finish(const CompilationOptions& options) {
   for (PluginHost* host : options.hosts) {
-    host->finish(campaign.output, diagnostics);
+    host->finish(compile_state.output, diagnostics);
   }
-  output = campaign.output.take();
+  output = compile_state.output.take();
 }
 
 void Compilation::State::require_python(const PythonRequired& required,
                                         const CompilationOptions& options) {
-  campaign.output.discard();
+  compile_state.output.discard();
   if (options.runs_python) {
     diagnostics
         .error(Fault::kProject, required.span, required.reason + ", but `std` is not installed")
@@ -343,13 +345,13 @@ SuggestedPolicy Compilation::suggest_policy() const {
   return policy;
 }
 
-Attempt* Compilation::last_attempt() const { return state_->attempt ? &*state_->attempt : nullptr; }
+Attempt* Compilation::last_attempt() const { return state_->attempt.get(); }
 
-Transcript& Compilation::transcript() { return state_->campaign.output; }
+Transcript& Compilation::transcript() { return state_->compile_state.output; }
 SourceMap& Compilation::sources() { return state_->sources; }
 const Project* Compilation::project() const { return state_->project.get(); }
 const Program& Compilation::program() const { return *state_->program; }
-const Linkage& Compilation::linkage() const { return state_->campaign.linkage; }
+const Linkage& Compilation::linkage() const { return state_->compile_state.linkage; }
 const SourceMap& Compilation::sources() const { return state_->sources; }
 
 const Schema& Compilation::schema() const { return state_->program->schema; }

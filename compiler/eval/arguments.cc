@@ -4,29 +4,28 @@
 
 #include <string_view>
 
-#include "compiler/eval/machine.h"
+#include "compiler/runtime/operators.h"
 
 namespace floe::eval {
 
-bool gather_keywords(Machine& machine, const ArgumentsNode& node, Frame& frame,
-                     std::span<const Value> operands, Keywords& keywords) {
+bool gather_keywords(ErrorState& errors, ValueArena& values, const ArgumentsNode& node,
+                     Frame& frame, std::span<const Value> operands, Keywords& keywords) {
   size_t next = node.positional;
   for (const std::string_view name : node.keywords) {
     keywords.push_back({name, operands[next++]});
   }
   for (; next < operands.size(); ++next) {
-    if (!add_spread(machine, node, next, frame, operands[next], keywords)) {
+    if (!add_spread(errors, values, node, next, frame, operands[next], keywords)) {
       return false;
     }
   }
   return true;
 }
 
-bool add_spread(Machine& machine, const Node& node, size_t operand, Frame& frame, Value spread,
-                Keywords& keywords) {
+bool add_spread(ErrorState& errors, ValueArena& values, const Node& node, size_t operand,
+                Frame& frame, Value spread, Keywords& keywords) {
   const auto fail = [&](Fault fault, std::string message) {
-    machine.fail(node, frame,
-                 machine.damage.error_at(node.operand(operand), fault, std::move(message)));
+    errors.fail(node, frame, errors.error_at(node.operand(operand), fault, std::move(message)));
     return false;
   };
   if (!spread.is(Value::Tag::kDict)) {
@@ -41,7 +40,7 @@ bool add_spread(Machine& machine, const Node& node, size_t operand, Frame& frame
   for (const Dict::Entry& entry : spread.as_dict().entries()) {
     keywords.push_back({entry.key.as_string(), entry.value});
   }
-  machine.values.charge(keywords.size());
+  values.charge(keywords.size());
   return true;
 }
 

@@ -6,12 +6,21 @@
 #include <vector>
 
 #include "compiler/eval/arguments.h"
+#include "compiler/eval/compile_state.h"
+#include "compiler/eval/constraints.h"
+#include "compiler/eval/construction.h"
+#include "compiler/eval/error_state.h"
 #include "compiler/eval/expressions.h"
 #include "compiler/eval/frame_scope.h"
-#include "compiler/eval/machine.h"
-#include "compiler/eval/watch.h"
+#include "compiler/eval/monitor_scope.h"
+#include "compiler/eval/reads.h"
+#include "compiler/plan/program.h"
 #include "compiler/plugins/attempt.h"
+#include "compiler/runtime/steps.h"
 #include "model/operations/cast.h"
+#include "model/value_arena.h"
+#include "scheduler/controls.h"
+#include "scheduler/scheduler.h"
 
 namespace floe::eval {
 namespace {
@@ -28,16 +37,16 @@ constexpr uint32_t kStopsBeforePausing = 5;
 // A call that has failed this often is not made again, as each failure may take a timeout.
 constexpr uint32_t kMostFailures = 3;
 
-Value apply_cast(Machine& machine, const CastNode& node, Frame& frame,
+Value apply_cast(ErrorState& errors, ValueArena& values, const CastNode& node, Frame& frame,
                  std::span<const Value> operands, const Keywords& keywords) {
   if (node.positional != 1 || !keywords.empty()) {
-    return machine.fail(node, frame, Fault::kValue,
-                        "a cast takes exactly one argument, with no name");
+    return errors.fail(node, frame, Fault::kValue,
+                       "a cast takes exactly one argument, with no name");
   }
-  const absl::StatusOr<Value> result = cast(node.target, operands[0], machine.values);
+  const absl::StatusOr<Value> result = cast(node.target, operands[0], values);
   return result.ok()
              ? *result
-             : machine.fail(node, frame, Fault::kValue, std::string(result.status().message()));
+             : errors.fail(node, frame, Fault::kValue, std::string(result.status().message()));
 }
 
 bool calls_impure_plugin(const Node& node, const Linkage& linkage) {
@@ -64,7 +73,7 @@ class Calls::Try final : public PluginCall {
   Try(Calls& calls, const CallNode& node, Frame& frame, std::span<const Value> operands,
       const Keywords& keywords, WaiterId id)
       : calls_(calls),
-        machine_(calls.machine_),
+        parts_(calls.parts_),
         node_(node),
         frame_(frame),
         operands_(operands),
@@ -75,17 +84,17 @@ class Calls::Try final : public PluginCall {
     return operands_.first(node_.positional);
   }
   [[nodiscard]] std::span<const Keyword> keywords() const override { return keywords_; }
-  [[nodiscard]] ValueArena& values() override { return machine_.values; }
-  [[nodiscard]] const Schema& schema() const override { return machine_.program.schema; }
-  [[nodiscard]] Span span() const override { return machine_.program.span(node_.site); }
+  [[nodiscard]] ValueArena& values() override { return parts_.values; }
+  [[nodiscard]] const Schema& schema() const override { return parts_.program.schema; }
+  [[nodiscard]] Span span() const override { return parts_.program.span(node_.site); }
   [[nodiscard]] std::string_view caller() const override { return node_.scope->space->name(); }
   [[nodiscard]] bool is_in_constraint() const override { return node_.scope->is_in_constraint; }
 
   Value read(Instance& instance, const Field& field) override {
-    return read_for_plugin(machine_, instance, field, node_.site);
+    return parts_.reads.read_for_plugin(instance, field, node_.site);
   }
   [[nodiscard]] CallScope& scope() override {
-    return *values().arena().make(FrameScope(machine_, node_, frame_));
+    return *values().arena().make(FrameScope(parts_.reads, parts_.frames, node_, frame_));
   }
 
   Value wait_for(Value missing) override {
@@ -98,32 +107,32 @@ class Calls::Try final : public PluginCall {
   }
 
   bool pause_for(Value missing, Pause pause) override {
-    const Retry* retry = id_ == kNobody ? nullptr : machine_.steps[id_].retry();
+    const Retry* retry = id_ == kNobody ? nullptr : parts_.steps[id_].retry();
     if (pause == Pause::kNever || retry == nullptr || retry->stops < kStopsBeforePausing ||
         refusals_ != 0 || !missing_.empty() || !missing.is(Tag::kPending) ||
-        machine_.scheduler.is_paused()) {
+        parts_.scheduler.is_paused()) {
       ++refusals_;
       return false;
     }
-    machine_.steps.wait(id_, missing.as_pending(), node_.site, 0);
+    parts_.steps.wait(id_, missing.as_pending(), node_.site, 0);
     // A constraint is checked in the middle of a step, where the pause could not end.
     calls_.pause_ =
         pause == Pause::kBesidePure && calls_.has_impure_constraint() ? Pause::kAlone : pause;
     const absl::Cleanup resume = [this] { calls_.pause_ = Pause::kNever; };
-    is_waiting_ = !machine_.scheduler.pause();
+    is_waiting_ = !parts_.scheduler.pause();
     refusals_ += is_waiting_ ? 1 : 0;
-    machine_.damage.enter(node_.site, frame_.self);
+    parts_.errors.enter(node_.site, frame_.self);
     return !is_waiting_;
   }
 
   std::optional<std::string> mismatch(const Type& type, Value value) override {
-    const std::optional<Mismatch> found = check_type(type, value, machine_.constraints);
+    const std::optional<Mismatch> found = check_type(type, value, parts_.constraints);
     return found ? std::optional(found->explain(type)) : std::nullopt;
   }
   Value construct(const Entity& entity, std::span<const Keyword> attributes) override {
-    ErrorLog& errors = machine_.damage.errors();
+    ErrorLog& errors = parts_.errors.logged();
     const size_t earlier_errors = errors.size();
-    const Value made = machine_.construction.construct(entity, attributes, node_, frame_);
+    const Value made = parts_.construction.construct(entity, attributes, node_, frame_);
     if (errors.size() != earlier_errors) {
       errors.last().details().ends_call = true;
     }
@@ -131,12 +140,12 @@ class Calls::Try final : public PluginCall {
   }
 
   void print(std::string_view text) override {
-    values().arena().require_room(machine_.campaign.output.size() + text.size(), 3);
-    machine_.campaign.output.append(text);
+    values().arena().require_room(parts_.compile.output.size() + text.size(), 3);
+    parts_.compile.output.append(text);
   }
   void warn(Fault fault, std::string message) override {
     values().charge(kStepsPerWarning);
-    machine_.damage.warn(Diagnostic::warning(fault, span(), std::move(message)));
+    parts_.errors.warn(Diagnostic::warning(fault, span(), std::move(message)));
   }
   Value fail(Diagnostic error) override {
     // The plugin was only unwinding from a pause that has ended, and the call will be made again.
@@ -145,7 +154,7 @@ class Calls::Try final : public PluginCall {
     }
     error.span = error.span.is_located() ? error.span : span();
     ++calls_.failures_[&node_];
-    return machine_.fail(node_, frame_, std::move(error));
+    return parts_.errors.fail(node_, frame_, std::move(error));
   }
 
   Value decline(std::string reason) override {
@@ -161,7 +170,7 @@ class Calls::Try final : public PluginCall {
   // Has the call made once the paused one has ended.
   Value end_pause() {
     keep_operands();
-    machine_.scheduler.end_pause();
+    parts_.scheduler.end_pause();
     return waiting();
   }
 
@@ -189,7 +198,7 @@ class Calls::Try final : public PluginCall {
 
   // Arguments are evaluated once, however often the plugin is called.
   void keep_operands() {
-    if (Step& step = machine_.steps[id_]; step.retry() == nullptr) {
+    if (Step& step = parts_.steps[id_]; step.retry() == nullptr) {
       Arena& arena = values().arena();
       step.subject = arena.make(Retry{.operands = arena.copy(operands_), .in_turn = {}});
       step.has_run = true;
@@ -199,19 +208,19 @@ class Calls::Try final : public PluginCall {
   void wait() {
     keep_operands();
     Arena& arena = values().arena();
-    const Step& step = machine_.steps[id_];
+    const Step& step = parts_.steps[id_];
     step.retry()->stops = refusals_ == 1 && missing_.size() == 1 ? step.retry()->stops + 1 : 0;
     const size_t at_once = is_in_turn_ ? 1 : missing_.size();
     step.retry()->in_turn = arena.copy(std::span(missing_).subspan(at_once));
-    machine_.controls.block(id_);
+    parts_.controls.block(id_);
     for (uint32_t i = 0; i < at_once; ++i) {
-      machine_.steps.wait(id_, missing_[i].as_pending(), node_.site, i);
+      parts_.steps.wait(id_, missing_[i].as_pending(), node_.site, i);
     }
-    machine_.controls.unblock(id_);
+    parts_.controls.unblock(id_);
   }
 
   Calls& calls_;
-  Machine& machine_;
+  const Parts& parts_;
   const CallNode& node_;
   Frame& frame_;
   std::span<const Value> operands_;
@@ -225,7 +234,7 @@ class Calls::Try final : public PluginCall {
 };
 
 bool Calls::run(WaiterId id) {
-  const Step& step = machine_.steps[id];
+  const Step& step = parts_.steps[id];
   const Node& node = *step.node;
   Frame& frame = *step.frame;
   Value result = Value::failed();
@@ -234,7 +243,7 @@ bool Calls::run(WaiterId id) {
       return false;
     }
     result = call(node, frame, step.retry()->operands, id);
-  } else if (Values operands; evaluate_operands(machine_, node, frame, operands)) {
+  } else if (Values operands; parts_.expressions.evaluate_operands(node, frame, operands)) {
     result = call(node, frame, operands, id);
   }
   if (result.is(Tag::kPending)) {
@@ -250,11 +259,12 @@ Value Calls::call_at_once(const Node& node, Frame& frame, std::span<const Value>
 
 Value Calls::call(const Node& node, Frame& frame, std::span<const Value> operands, WaiterId id) {
   Keywords keywords;
-  if (!gather_keywords(machine_, node.as<ArgumentsNode>(), frame, operands, keywords)) {
+  if (!gather_keywords(parts_.errors, parts_.values, node.as<ArgumentsNode>(), frame, operands,
+                       keywords)) {
     return Value::failed();
   }
   if (node.op == Op::kCast) {
-    return apply_cast(machine_, node.as<CastNode>(), frame, operands, keywords);
+    return apply_cast(parts_.errors, parts_.values, node.as<CastNode>(), frame, operands, keywords);
   }
   const auto& call = node.as<CallNode>();
   Try attempt(*this, call, frame, operands, keywords, id);
@@ -262,22 +272,22 @@ Value Calls::call(const Node& node, Frame& frame, std::span<const Value> operand
 }
 
 Value Calls::call_plugin(const CallNode& node, Try& attempt) {
-  const auto& [name, providers] = machine_.campaign.linkage.callees[node.number];
+  const auto& [name, providers] = parts_.compile.linkage.callees[node.number];
   const bool has_effects = providers->front()->has_effects();
   if (has_effects && are_effects_over()) {
-    return machine_.damage.abandon(node);
+    return parts_.errors.abandon(node);
   }
   effects_ += has_effects ? 1 : 0;
-  ++machine_.campaign.plugin_calls;
-  machine_.values.charge(kStepsPerCall);
-  const Watch watch(machine_.campaign.monitor, Monitor::Activity::kPlugin, machine_.program,
-                    node.site, name);
+  ++parts_.compile.plugin_calls;
+  parts_.values.charge(kStepsPerCall);
+  const MonitorScope scope(parts_.compile.monitor, Monitor::Activity::kPlugin, parts_.program,
+                           node.site, name);
   for (const std::unique_ptr<Plugin>& provider : *providers) {
     if (provider->has_effects() && !failures_.empty() && failures_[&node] >= kMostFailures) {
-      return machine_.damage.abandon(node);
+      return parts_.errors.abandon(node);
     }
     if (pause_ == Pause::kBesidePure && !provider->is_pure()) {
-      --machine_.campaign.plugin_calls;
+      --parts_.compile.plugin_calls;
       return attempt.end_pause();
     }
     try {
@@ -291,18 +301,18 @@ Value Calls::call_plugin(const CallNode& node, Try& attempt) {
   if (!declined_) {
     declined_ = {attempt.take_reason(), attempt.span()};
   }
-  machine_.scheduler.stop();
+  parts_.scheduler.stop();
   return Value::failed();
 }
 
 bool Calls::are_effects_over() {
   // No other freeze order can mend such an error, and inmanta-core would have stopped at it.
-  if (machine_.damage.errors_before_first_freeze() != 0) {
+  if (parts_.errors.errors_before_first_freeze() != 0) {
     return true;
   }
   // It would have stopped at a late write too. Going on only serves to learn for a restart.
-  if (!may_restart_ && machine_.controls.has_late_write()) {
-    may_restart_ = machine_.campaign.may_restart();
+  if (!may_restart_ && parts_.controls.has_late_write()) {
+    may_restart_ = parts_.compile.may_restart();
   }
   return !may_restart_.value_or(true);
 }
@@ -312,15 +322,15 @@ bool Calls::has_impure_constraint() {
     const auto is_impure = [this](const Field& field) {
       for (const Typedef* type = field.attribute->type.named; type != nullptr;
            type = type->base.named) {
-        if (calls_impure_plugin(*machine_.program.constraints[type->id]->root,
-                                machine_.campaign.linkage)) {
+        if (calls_impure_plugin(*parts_.program.constraints[type->id]->root,
+                                parts_.compile.linkage)) {
           return true;
         }
       }
       return false;
     };
     has_impure_constraint_ = std::ranges::any_of(
-        machine_.program.schema.entities,
+        parts_.program.schema.entities,
         [&](const Entity& entity) { return std::ranges::any_of(entity.fields, is_impure); });
   }
   return *has_impure_constraint_;
@@ -330,9 +340,9 @@ bool Calls::wait_for_next(WaiterId id, Retry& retry) {
   while (!retry.in_turn.empty()) {
     Value& slot = retry.in_turn.front().as_pending();
     retry.in_turn = retry.in_turn.subspan(1);
-    if (slot.is(Tag::kMembers) ? !machine_.scheduler.is_complete(slot.as_members().variable)
+    if (slot.is(Tag::kMembers) ? !parts_.scheduler.is_complete(slot.as_members().variable)
                                : slot.is_unset()) {
-      machine_.steps.wait(id, slot, machine_.steps[id].node->site, 0);
+      parts_.steps.wait(id, slot, parts_.steps[id].node->site, 0);
       return true;
     }
   }

@@ -7,19 +7,33 @@
 #include <span>
 #include <utility>
 
-#include "compiler/eval/frame.h"
-#include "compiler/eval/step.h"
+#include "compiler/eval/parts.h"
 #include "compiler/plan/node.h"
 #include "compiler/plugins/plugin.h"
+#include "compiler/runtime/frame.h"
+#include "compiler/runtime/step.h"
 
 namespace floe::eval {
-
-struct Machine;
 
 // Runs plugins and casts. A plugin that misses a value is queued again when the value arrives.
 class Calls {
  public:
-  explicit Calls(Machine& machine) : machine_(machine) {}
+  struct Parts {
+    const Program& program;
+    CompileState& compile;
+    Scheduler& scheduler;
+    Controls& controls;
+    ValueArena& values;
+    ErrorState& errors;
+    Frames& frames;
+    Steps& steps;
+    Reads& reads;
+    Expressions& expressions;
+    ConstraintChecker& constraints;
+    Construction& construction;
+  };
+
+  explicit Calls(const Parts& parts) : parts_(parts) {}
 
   // False if the step has to wait.
   bool run(WaiterId id);
@@ -46,7 +60,7 @@ class Calls {
   // False if none is missing any more.
   bool wait_for_next(WaiterId id, Retry& retry);
 
-  Machine& machine_;
+  const Parts parts_;
   uint64_t effects_ = 0;
   absl::flat_hash_map<const CallNode*, uint32_t> failures_;
   std::optional<PythonRequired> declined_;

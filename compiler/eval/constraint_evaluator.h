@@ -3,9 +3,9 @@
 #include <span>
 
 #include "compiler/diagnostics/diagnostic.h"
-#include "compiler/eval/frame.h"
-#include "compiler/eval/operators.h"
 #include "compiler/plan/program.h"
+#include "compiler/runtime/frame.h"
+#include "compiler/runtime/operators.h"
 #include "model/type_check.h"
 
 namespace floe::eval {

@@ -6,14 +6,19 @@
 #include <span>
 #include <utility>
 
-#include "compiler/eval/choices.h"
-#include "compiler/eval/machine.h"
+#include "compiler/eval/calls.h"
+#include "compiler/eval/checks.h"
+#include "compiler/eval/error_state.h"
+#include "compiler/eval/literals.h"
 #include "compiler/eval/rejection.h"
+#include "compiler/plan/program.h"
+#include "compiler/runtime/work_meter.h"
+#include "model/value_arena.h"
 
 namespace floe::eval {
 
-ConstraintChecker::ConstraintChecker(Machine& machine)
-    : ConstraintEvaluator(machine.program, machine.frames, machine.operators), machine_(machine) {}
+ConstraintChecker::ConstraintChecker(const Parts& parts, Frames& frames, Operators& operators)
+    : ConstraintEvaluator(parts.program, frames, operators), parts_(parts) {}
 
 Value ConstraintChecker::satisfies(const Typedef& type, Value value) {
   auto& [known_type, known_value] =
@@ -22,19 +27,19 @@ Value ConstraintChecker::satisfies(const Typedef& type, Value value) {
     return Value::boolean(true);
   }
   // A plugin in a constraint may check its own argument against the same typedef.
-  if (machine_.damage.constraint_depth() >= machine_.values.limits().nesting) {
+  if (parts_.errors.constraint_depth() >= parts_.values.limits().nesting) {
     throw LimitExceeded(fmt::format("the constraint of `{}` needs itself", type.name),
                         "--max-nesting");
   }
-  const uint64_t earlier_effects = machine_.calls.effects();
-  machine_.damage.enter_constraint();
-  const absl::Cleanup leave = [&] { machine_.damage.leave_constraint(); };
+  const uint64_t earlier_effects = parts_.calls.effects();
+  parts_.errors.enter_constraint();
+  const absl::Cleanup leave = [&] { parts_.errors.leave_constraint(); };
   const Value verdict = evaluate_constraint(type, value);
-  have_effects_ = have_effects_ || machine_.calls.effects() != earlier_effects;
+  have_effects_ = have_effects_ || parts_.calls.effects() != earlier_effects;
   if (!verdict.is_same(Value::boolean(true))) {
     return verdict;
   }
-  if (machine_.calls.effects() == earlier_effects) {
+  if (parts_.calls.effects() == earlier_effects) {
     known_type = &type;
     known_value = value;
   }
@@ -42,15 +47,15 @@ Value ConstraintChecker::satisfies(const Typedef& type, Value value) {
 }
 
 void ConstraintChecker::check_defaults() {
-  for (const Attribute& attribute : machine_.program.schema.attributes) {
+  for (const Attribute& attribute : parts_.program.schema.attributes) {
     if (!attribute.default_value.is_ready()) {
       continue;
     }
-    machine_.damage.enter(attribute.site, nullptr);
+    parts_.errors.enter(attribute.site, nullptr);
     if (const auto mismatch = check_type(attribute.type, attribute.default_value, *this)) {
-      machine_.damage.log(
+      parts_.errors.log(
           Diagnostic::error(fault_of(attribute.type, *mismatch),
-                            machine_.program.span(attribute.site),
+                            parts_.program.span(attribute.site),
                             fmt::format("invalid default for `{}`: {}", attribute.full_name(),
                                         mismatch->explain(attribute.type))),
           nullptr);
@@ -58,26 +63,26 @@ void ConstraintChecker::check_defaults() {
   }
 }
 
-Value ConstraintChecker::literal(Value value) { return machine_.literals.use(value); }
+Value ConstraintChecker::literal(Value value) { return parts_.literals.use(value); }
 
 Value ConstraintChecker::call(const Node& node, Frame& frame, std::span<const Value> operands) {
-  return machine_.calls.call_at_once(node, frame, operands);
+  return parts_.calls.call_at_once(node, frame, operands);
 }
 
 Value ConstraintChecker::fail(const Node& node, Frame& frame, Diagnostic error) {
-  return machine_.fail(node, frame, std::move(error));
+  return parts_.errors.fail(node, frame, std::move(error));
 }
 
 Value ConstraintChecker::refuse(const Node& node, const Node& operand, Frame& frame, Value value) {
   if (node.op != Op::kComprehension) {
-    return require_condition(machine_, node, operand, frame, value);
+    return require_condition(parts_.errors, node, operand, frame, value);
   }
   if (value.is_ready()) {
-    machine_.streams.report_not_iterable(node, frame, value);
+    report_not_iterable(parts_.errors, node, frame, value);
   }
   return Value::failed();
 }
 
-void ConstraintChecker::tick() { machine_.tick(); }
+void ConstraintChecker::tick() { parts_.meter.tick(); }
 
 }  // namespace floe::eval

@@ -5,15 +5,23 @@
 #include <utility>
 
 #include "compiler/eval/constraint_evaluator.h"
+#include "compiler/eval/parts.h"
 
 namespace floe::eval {
-
-struct Machine;
 
 // The constraints of a compile, which may call any plugin and report their errors.
 class ConstraintChecker final : public ConstraintEvaluator {
  public:
-  explicit ConstraintChecker(Machine& machine);
+  struct Parts {
+    const Program& program;
+    ValueArena& values;
+    WorkMeter& meter;
+    ErrorState& errors;
+    Literals& literals;
+    Calls& calls;
+  };
+
+  ConstraintChecker(const Parts& parts, Frames& frames, Operators& operators);
 
   Value satisfies(const Typedef& type, Value value) override;
   // Reports each default that its own type refuses.
@@ -26,7 +34,7 @@ class ConstraintChecker final : public ConstraintEvaluator {
   Value refuse(const Node& node, const Node& operand, Frame& frame, Value value) override;
   void tick() override;
 
-  Machine& machine_;
+  const Parts parts_;
   // The same few strings meet the same constraints again and again.
   std::array<std::pair<const Typedef*, Value>, 256> satisfied_{};
 };

@@ -5,16 +5,23 @@
 #include <algorithm>
 
 #include "compiler/eval/arguments.h"
-#include "compiler/eval/choices.h"
+#include "compiler/eval/checks.h"
+#include "compiler/eval/compile_state.h"
+#include "compiler/eval/error_state.h"
 #include "compiler/eval/expressions.h"
 #include "compiler/eval/item_identity.h"
-#include "compiler/eval/machine.h"
-#include "compiler/eval/paths.h"
+#include "compiler/eval/literals.h"
+#include "compiler/eval/lookups.h"
 #include "compiler/eval/statements.h"
 #include "compiler/eval/writes.h"
+#include "compiler/foresight/foresight.h"
 #include "compiler/plan/errors.h"
+#include "compiler/plan/program.h"
 #include "compiler/plugins/attempt.h"
+#include "compiler/runtime/steps.h"
+#include "model/instance_store.h"
 #include "model/operations/text.h"
+#include "model/value_arena.h"
 
 namespace floe::eval {
 namespace {
@@ -38,14 +45,14 @@ void note_match(Diagnostic& error, Instance& match, const Program& program) {
 Value Construction::construct(const ConstructNode& node, Frame& frame) {
   Arguments arguments;
   if (!gather_arguments(node, frame, arguments)) {
-    return machine_.damage.abandon(node);
+    return parts_.errors.abandon(node);
   }
   const Found found = find_or_create(*node.entity, node, frame, arguments);
   if (found.instance == nullptr) {
     return Value::failed();
   }
   if (node.self != nullptr) {
-    machine_.frames.slot_of(*node.self, frame) = Value::of(found.instance);
+    parts_.frames.slot_of(*node.self, frame) = Value::of(found.instance);
   }
   start_arguments(node, frame, *found.instance, arguments);
   start_choices(found, node, frame);
@@ -58,15 +65,15 @@ Value Construction::construct(const Entity& entity, std::span<const Keyword> att
   for (const auto [name, value] : attributes) {
     const Field* field = entity.find(name);
     if (field == nullptr) {
-      return machine_.fail(call, frame,
-                           no_attribute_error(entity, name, machine_.program.span(call.site)));
+      return parts_.errors.fail(call, frame,
+                                no_attribute_error(entity, name, parts_.program.span(call.site)));
     }
     arguments.push_back({field, value, call.site});
   }
   for (const Field& field : entity.fields) {
     if (field.default_value.is_ready() && find_argument(arguments, field) == nullptr) {
       arguments.push_back(
-          {&field, machine_.literals.use(field.default_value), field.attribute->site});
+          {&field, parts_.literals.use(field.default_value), field.attribute->site});
     }
   }
   const Found found = find_or_create(entity, call, frame, arguments);
@@ -82,11 +89,11 @@ Value Construction::construct(const Entity& entity, std::span<const Keyword> att
 bool Construction::gather_arguments(const ConstructNode& node, Frame& frame, Arguments& arguments) {
   Values late;
   for (size_t i = node.keys.size(); i < node.strict; ++i) {
-    late.push_back(evaluate(machine_, node.operand(i), frame));
+    late.push_back(parts_.expressions.evaluate(node.operand(i), frame));
   }
   bool are_ready = std::ranges::all_of(late, &Value::is_ready);
   for (size_t i = 0; i < node.keys.size(); ++i) {
-    const Value key = evaluate(machine_, node.operand(i), frame);
+    const Value key = parts_.expressions.evaluate(node.operand(i), frame);
     are_ready = are_ready && key.is_ready();
     arguments.push_back({node.keys[i], key, node.operand(i).site});
   }
@@ -96,7 +103,7 @@ bool Construction::gather_arguments(const ConstructNode& node, Frame& frame, Arg
   for (const Field* field : node.default_keys) {
     if (find_argument(arguments, *field) == nullptr) {
       arguments.push_back(
-          {field, machine_.literals.use(field->default_value), field->attribute->site});
+          {field, parts_.literals.use(field->default_value), field->attribute->site});
     }
   }
   return are_ready &&
@@ -106,22 +113,22 @@ bool Construction::gather_arguments(const ConstructNode& node, Frame& frame, Arg
 bool Construction::add_spread_arguments(const ConstructNode& node, size_t operand, Frame& frame,
                                         Value spread, Arguments& arguments) {
   Keywords keywords;
-  if (!add_spread(machine_, node, operand, frame, spread, keywords)) {
+  if (!add_spread(parts_.errors, parts_.values, node, operand, frame, spread, keywords)) {
     return false;
   }
   const Node& source = node.operand(operand);
   for (const auto [name, value] : keywords) {
     const Field* field = node.entity->find(name);
     if (field == nullptr) {
-      machine_.fail(
+      parts_.errors.fail(
           node, frame,
-          no_attribute_error(*node.entity, name, machine_.program.span(source.site), Fault::kType));
+          no_attribute_error(*node.entity, name, parts_.program.span(source.site), Fault::kType));
       return false;
     }
     if (find_argument(arguments, *field) != nullptr || std::ranges::count(node.given, field) != 0) {
-      machine_.fail(node, frame,
-                    machine_.damage.error_at(source, Fault::kValue,
-                                             fmt::format("`{}` is given twice", name)));
+      parts_.errors.fail(
+          node, frame,
+          parts_.errors.error_at(source, Fault::kValue, fmt::format("`{}` is given twice", name)));
       return false;
     }
     arguments.push_back({field, value, source.site});
@@ -132,7 +139,7 @@ bool Construction::add_spread_arguments(const ConstructNode& node, size_t operan
 // In `host.files += File(path="a")`, the file's key `host` goes without saying.
 bool Construction::add_owner(const ConstructNode& node, Frame& frame, Value owner,
                              Arguments& arguments) {
-  const Field* relation = require_field(machine_, *node.owner_relation, frame, owner);
+  const Field* relation = require_field(parts_.errors, *node.owner_relation, frame, owner);
   if (relation == nullptr) {
     return false;
   }
@@ -159,17 +166,17 @@ Construction::Found Construction::find_or_create(const Entity& entity, const Nod
       const Field* field = &entity.fields[slot];
       const Argument* argument = find_argument(arguments, *field);
       key.push_back(argument != nullptr
-                        ? machine_.lookups.to_key(*field, argument->value, node, frame)
-                        : machine_.fail(node, frame,
-                                        missing_keys_error(entity, {&field, 1},
-                                                           machine_.program.span(node.site))));
+                        ? parts_.lookups.to_key(*field, argument->value, node, frame)
+                        : parts_.errors.fail(node, frame,
+                                             missing_keys_error(entity, {&field, 1},
+                                                                parts_.program.span(node.site))));
       if (!key.back().is_ready()) {
         return {};
       }
     }
     const uint64_t hash = IndexTable::hash(key);
     identity = derive_identity(hash, use.index->id);
-    entries.push_back(&machine_.store.entry(*use.index, key, hash));
+    entries.push_back(&parts_.store.entry(*use.index, key, hash));
     if (!entries.back()->instance.is_ready()) {
       continue;
     }
@@ -190,29 +197,29 @@ Construction::Found Construction::find_or_create(const Entity& entity, const Nod
 
   Instance& instance = existing != nullptr ? *existing : create(entity, node, frame, identity);
   for (const Argument& argument : arguments) {
-    store(machine_, instance, *argument.field, argument.value, argument.site, frame);
+    parts_.writes.store(instance, *argument.field, argument.value, argument.site, frame);
   }
   if (existing == nullptr) {
-    machine_.lookups.enter(instance, entries);
+    parts_.lookups.enter(instance, entries);
   }
   return {&instance, existing == nullptr};
 }
 
 void Construction::report_other_entity(const Entity& entity, const Node& node, Frame& frame,
                                        const Index& index, Instance& match) {
-  const Program& program = machine_.program;
-  Diagnostic error = machine_.damage.error_at(
+  const Program& program = parts_.program;
+  Diagnostic error = parts_.errors.error_at(
       node, Fault::kDuplicate,
       fmt::format("this `{}` has the same key as a `{}`", entity.name, match.entity->name));
   note_match(error.about(entity.name, Value::of(&match)), match, program);
-  machine_.fail(node, frame, error.with_note("in this index", program.span(index.site)));
+  parts_.errors.fail(node, frame, error.with_note("in this index", program.span(index.site)));
 }
 
 void Construction::report_collision(const Entity& entity, const Node& node, Frame& frame,
                                     const Index& index,
                                     std::span<IndexTable::Entry* const> entries) {
-  const Program& program = machine_.program;
-  Diagnostic error = machine_.damage.error_at(
+  const Program& program = parts_.program;
+  Diagnostic error = parts_.errors.error_at(
       node, Fault::kIndexCollision, "the keys of this constructor belong to different instances");
   absl::flat_hash_set<const Instance*> shown;
   for (size_t i = 0; i < entries.size(); ++i) {
@@ -224,30 +231,30 @@ void Construction::report_collision(const Entity& entity, const Node& node, Fram
     }
   }
   error.about(entity.name).with_note("in this index", program.span(index.site));
-  machine_.fail(node, frame, std::move(error));
+  parts_.errors.fail(node, frame, std::move(error));
 }
 
 Instance& Construction::create(const Entity& entity, const Node& node, Frame& frame,
                                Identity identity) {
-  const uint32_t max_depth = machine_.values.limits().depth;
+  const uint32_t max_depth = parts_.values.limits().depth;
   if (frame.self != nullptr && frame.self->depth + 1 >= max_depth) {
-    machine_.damage.enter(node.site, frame.self);
+    parts_.errors.enter(node.site, frame.self);
     throw LimitExceeded(
         fmt::format("this constructor does not stop: {} instances were each made by the "
                     "implementation of the one before",
                     max_depth),
         "--max-depth");
   }
-  Instance& instance = machine_.store.create(entity, frame.self, identity, node.site);
-  const Refinement& refinement = machine_.program.refinements[entity.id];
+  Instance& instance = parts_.store.create(entity, frame.self, identity, node.site);
+  const Refinement& refinement = parts_.program.refinements[entity.id];
   if (refinement.is_always_implemented) {
     mark_implemented(instance);
   }
   for (const Field* field : refinement.ruled) {
-    machine_.store.members(instance, *field);
+    parts_.store.members(instance, *field);
   }
-  if (machine_.campaign.monitor != nullptr) {
-    machine_.campaign.monitor->on_instance(instance);
+  if (parts_.compile.monitor != nullptr) {
+    parts_.compile.monitor->on_instance(instance);
   }
   return instance;
 }
@@ -261,18 +268,18 @@ void Construction::start_arguments(const ConstructNode& node, Frame& frame, Inst
     const Node& source = node.operand(node.strict + i);
     if (node.spreads != 0 && find_argument(done, field) != nullptr) {
       shared = nullptr;
-    } else if (!is_plain_write(machine_, instance, field, source, frame)) {
+    } else if (!parts_.writes.is_plain_write(instance, field, source, frame)) {
       shared = nullptr;
-      start_write(machine_, instance, field, source, frame);
+      parts_.writes.start_write(instance, field, source, frame);
     } else if (shared != nullptr && shared->count < UINT16_MAX) {
       ++shared->count;
     } else {
-      shared = &machine_.steps[machine_.steps.add({.kind = Step::Kind::kArguments,
-                                                   .count = 1,
-                                                   .index = i,
-                                                   .node = &node,
-                                                   .frame = &frame,
-                                                   .subject = &instance})];
+      shared = &parts_.steps[parts_.steps.add({.kind = Step::Kind::kArguments,
+                                               .count = 1,
+                                               .index = i,
+                                               .node = &node,
+                                               .frame = &frame,
+                                               .subject = &instance})];
     }
   }
 }
@@ -284,11 +291,11 @@ void Construction::run_arguments(Step& step) {
     const Field& field = *node.others[i];
     const bool is_default = source.site == field.attribute->site;
     try {
-      store(machine_, *step.instance(), field, evaluate(machine_, source, *step.frame),
-            is_default ? node.site : source.site, *step.frame);
+      parts_.writes.store(*step.instance(), field, parts_.expressions.evaluate(source, *step.frame),
+                          is_default ? node.site : source.site, *step.frame);
     } catch (const MissingValue&) {
       // It waits in a step of its own, so that it holds up no other argument.
-      start_write(machine_, *step.instance(), field, source, *step.frame);
+      parts_.writes.start_write(*step.instance(), field, source, *step.frame);
     }
   }
 }
@@ -296,7 +303,7 @@ void Construction::run_arguments(Step& step) {
 // Every constructor tries the conditions, even one that only matched the instance.
 void Construction::start_choices(Found found, const Node& node, Frame& frame) {
   Instance& instance = *found.instance;
-  const auto& choices = machine_.program.refinements[instance.entity->id].choices;
+  const auto& choices = parts_.program.refinements[instance.entity->id].choices;
   for (uint32_t i = 0; i < choices.size(); ++i) {
     Step step{.kind = Step::Kind::kImplement,
               .index = i,
@@ -304,16 +311,16 @@ void Construction::start_choices(Found found, const Node& node, Frame& frame) {
               .frame = &frame,
               .subject = &instance};
     if (const Body* selection = choices[i].selection) {
-      ++machine_.campaign.statements;
+      ++parts_.compile.statements;
       step.node = selection->root;
       step.frame = &open_frame(*selection, instance);
-      Draft select = machine_.steps.open(step);
-      prepare(machine_, step.node->operand(0), *step.frame, select);
-      machine_.steps.start(select);
-      machine_.foresight.watch(select.id);
-      machine_.frames.release(*step.frame);
+      Draft select = parts_.steps.open(step);
+      parts_.expressions.prepare(step.node->operand(0), *step.frame, select);
+      parts_.steps.start(select);
+      parts_.foresight.track(select.id);
+      parts_.frames.release(*step.frame);
     } else if (found.is_new) {
-      machine_.steps.add(step);
+      parts_.steps.add(step);
     }
   }
 }
@@ -321,11 +328,12 @@ void Construction::start_choices(Found found, const Node& node, Frame& frame) {
 void Construction::run_implement(Step& step) {
   Instance& instance = *step.instance();
   const Refinement::Choice& choice =
-      machine_.program.refinements[instance.entity->id].choices[step.index];
+      parts_.program.refinements[instance.entity->id].choices[step.index];
   if (choice.selection != nullptr) {
     const Node& select = *step.node;
-    const Value truth = require_condition(machine_, select, select, *step.frame,
-                                          evaluate(machine_, select.operand(0), *step.frame));
+    const Value truth =
+        require_condition(parts_.errors, select, select, *step.frame,
+                          parts_.expressions.evaluate(select.operand(0), *step.frame));
     const bool holds = truth.is_same(Value::boolean(true));
     // After an error it must not look forgotten.
     if (holds || !truth.is_ready()) {
@@ -337,19 +345,19 @@ void Construction::run_implement(Step& step) {
   }
   for (const auto [body, mark] : choice.implementations) {
     if (add_mark(instance, mark)) {
-      if (machine_.campaign.monitor != nullptr && choice.selection != nullptr) [[unlikely]] {
-        machine_.campaign.monitor->on_selected(instance, *body, *choice.selection);
+      if (parts_.compile.monitor != nullptr && choice.selection != nullptr) [[unlikely]] {
+        parts_.compile.monitor->on_selected(instance, *body, *choice.selection);
       }
       Frame& frame = open_frame(*body, instance);
-      start_statement(machine_, *body->root, frame);
-      machine_.frames.release(frame);
+      parts_.statements.start_statement(*body->root, frame);
+      parts_.frames.release(frame);
     }
   }
 }
 
 Frame& Construction::open_frame(const Body& body, Instance& instance) {
   const Identity identity = derive_identity(instance.identity, body.id);
-  return machine_.frames.open({nullptr, &instance, &body, identity, body.frame_size});
+  return parts_.frames.open({nullptr, &instance, &body, identity, body.frame_size});
 }
 
 void Construction::mark_implemented(Instance& instance) {

@@ -8,16 +8,15 @@
 #include <span>
 #include <utility>
 
-#include "compiler/eval/frame.h"
-#include "compiler/eval/step.h"
+#include "compiler/eval/parts.h"
 #include "compiler/plan/node.h"
 #include "compiler/plugins/plugin.h"
+#include "compiler/runtime/frame.h"
+#include "compiler/runtime/step.h"
 #include "model/index_table.h"
 #include "model/instance.h"
 
 namespace floe::eval {
-
-struct Machine;
 
 // Makes instances, and picks their implementations.
 //
@@ -27,7 +26,23 @@ struct Machine;
 // (see stranded.h).
 class Construction {
  public:
-  Construction(Machine& machine, bool is_eager) : machine_(machine), is_eager_(is_eager) {}
+  struct Parts {
+    const Program& program;
+    CompileState& compile;
+    ValueArena& values;
+    ErrorState& errors;
+    Frames& frames;
+    Steps& steps;
+    Literals& literals;
+    InstanceStore& store;
+    Foresight& foresight;
+    Expressions& expressions;
+    Statements& statements;
+    Writes& writes;
+    Lookups& lookups;
+  };
+
+  Construction(const Parts& parts, bool is_eager) : parts_(parts), is_eager_(is_eager) {}
 
   // Whether each constructor has a step of its own.
   [[nodiscard]] bool is_eager() const { return is_eager_; }
@@ -74,7 +89,7 @@ class Construction {
   // False if the instance had it already.
   bool add_mark(Instance& instance, uint32_t mark);
 
-  Machine& machine_;
+  const Parts parts_;
   const bool is_eager_;
   size_t implemented_ = 0;
   absl::flat_hash_set<std::pair<const Instance*, uint32_t>> high_marks_;  // Past Instance::marks.

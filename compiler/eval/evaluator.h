@@ -2,66 +2,43 @@
 
 #include <cstddef>
 #include <memory>
-#include <string>
-#include <vector>
+#include <optional>
 
-#include "compiler/eval/campaign.h"
-#include "compiler/eval/damage.h"
+#include "compiler/eval/compile_state.h"
+#include "compiler/eval/error_state.h"
 #include "compiler/eval/wait_record.h"
 #include "compiler/plan/program.h"
 #include "compiler/plugins/attempt.h"
-#include "model/instance.h"
 #include "model/instance_store.h"
 #include "model/snapshot.h"
 #include "scheduler/scheduler.h"
 
 namespace floe {
 
-namespace eval {
-struct Machine;
-}
-
 // One attempt at running a program. docs/evaluation.md tells how it works.
-class Evaluator final : public Attempt, Host {
+class Evaluator : public Attempt {
  public:
-  // All must outlive it.
-  Evaluator(const Program& program, Scheduler& scheduler, const SchedulerStats& stats,
-            Campaign& campaign);
-  ~Evaluator() override;
+  virtual ~Evaluator() = default;
 
-  void run();
+  virtual void run() = 0;
 
-  [[nodiscard]] const Program& program() const;
-  [[nodiscard]] const Damage& damage() const;
+  [[nodiscard]] virtual const Program& program() const = 0;
+  [[nodiscard]] virtual const ErrorState& error_state() const = 0;
   // Set if no provider took a call, which ended the attempt.
-  [[nodiscard]] const std::optional<PythonRequired>& declined() const;
+  [[nodiscard]] virtual const std::optional<PythonRequired>& declined() const = 0;
 
-  [[nodiscard]] bool is_running() const override { return is_running_; }
-  [[nodiscard]] bool is_void() const override;
-  [[nodiscard]] ValueArena& values() override;
-  Value read(Instance& instance, const Field& field) override;
-  [[nodiscard]] std::span<Instance* const> instances() const override;
-  std::optional<Value> global(std::string_view space, std::string_view name) override;
-  [[nodiscard]] std::span<const Value> secret_values() const override;
-  Value satisfies(const Typedef& type, Value value) override;
-  void report(Diagnostic diagnostic) override;
-
-  // Of an attempt that gave a valid model.
-  [[nodiscard]] Snapshot snapshot() const;
+  // The model, once the attempt has given a valid one.
+  [[nodiscard]] virtual Snapshot snapshot() const = 0;
   // Whether every instance has an implementation and all its values.
-  [[nodiscard]] bool is_complete() const;
-  // What never ran. Empty if all did.
-  [[nodiscard]] WaitRecord waits() const;
-  [[nodiscard]] LateMember late_member(RelationId relation) const;
-  [[nodiscard]] size_t memory_bytes() const;
-
- private:
-  void run(WaiterId waiter) override;
-  void on_idle() override;
-
-  Monitor* const monitor_;
-  const std::unique_ptr<eval::Machine> machine_;
-  bool is_running_ = false;
+  [[nodiscard]] virtual bool is_complete() const = 0;
+  // The steps that never ran. Empty if all did.
+  [[nodiscard]] virtual WaitRecord waits() const = 0;
+  [[nodiscard]] virtual LateMember late_member(RelationId relation) const = 0;
+  [[nodiscard]] virtual size_t memory_bytes() const = 0;
 };
+
+// All arguments must outlive the evaluator.
+std::unique_ptr<Evaluator> make_evaluator(const Program& program, Scheduler& scheduler,
+                                          const SchedulerStats& stats, CompileState& compile);
 
 }  // namespace floe

@@ -3,22 +3,18 @@
 #include <optional>
 #include <string_view>
 
-#include "compiler/eval/frame.h"
+#include "compiler/eval/reads.h"
 #include "compiler/plan/node.h"
 #include "compiler/plugins/plugin.h"
+#include "compiler/runtime/frame.h"
 
 namespace floe::eval {
-
-struct Machine;
-
-// A plugin's read of an attribute. `site` is its call, if it has one.
-Value read_for_plugin(Machine& machine, Instance& instance, const Field& field, Site site);
 
 // The scope of one call. A plugin may keep it, so its frame is never used again.
 class FrameScope final : public CallScope {
  public:
-  FrameScope(Machine& machine, const CallNode& node, Frame& frame)
-      : machine_(machine), node_(node), frame_(frame) {
+  FrameScope(Reads& reads, Frames& frames, const CallNode& node, Frame& frame)
+      : reads_(reads), globals_(frames.globals()), node_(node), frame_(frame) {
     frame.retain();
   }
 
@@ -28,7 +24,8 @@ class FrameScope final : public CallScope {
  private:
   std::optional<Value> read_variable(const Place& place);
 
-  Machine& machine_;
+  Reads& reads_;
+  Frame& globals_;
   const CallNode& node_;
   Frame& frame_;
 };

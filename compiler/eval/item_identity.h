@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <span>
 
-#include "compiler/eval/frame.h"
 #include "compiler/plan/node.h"
+#include "compiler/runtime/frame.h"
 #include "model/operations/equality.h"
 #include "model/value.h"
 #include "scheduler/ids.h"

@@ -7,16 +7,15 @@
 #include <span>
 #include <vector>
 
-#include "compiler/eval/frame.h"
-#include "compiler/eval/step.h"
+#include "compiler/eval/parts.h"
 #include "compiler/eval/wait_record.h"
 #include "compiler/plan/node.h"
+#include "compiler/runtime/frame.h"
+#include "compiler/runtime/step.h"
 #include "model/index_table.h"
 #include "model/instance.h"
 
 namespace floe::eval {
-
-struct Machine;
 
 // Finds instances by their keys. A lookup may come before the constructor, and then waits for it.
 class Lookups {
@@ -26,7 +25,18 @@ class Lookups {
     Search search;
   };
 
-  explicit Lookups(Machine& machine) : machine_(machine) {}
+  struct Parts {
+    const Program& program;
+    Scheduler& scheduler;
+    ValueArena& values;
+    ErrorState& errors;
+    Steps& steps;
+    SecretValues& secrets;
+    InstanceStore& store;
+    Expressions& expressions;
+  };
+
+  explicit Lookups(const Parts& parts) : parts_(parts) {}
 
   // False if the step has to wait.
   bool run(WaiterId id);
@@ -46,7 +56,7 @@ class Lookups {
   Search find_entry(const LookupNode& node, Frame& frame);
   Value require_type(const Step& step, const Search& search);
 
-  Machine& machine_;
+  const Parts parts_;
   absl::flat_hash_map<const IndexTable::Entry*, absl::InlinedVector<Waiting, 1>> waiting_;
 };
 

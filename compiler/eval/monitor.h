@@ -15,7 +15,7 @@ namespace eval {
 struct Frame;
 }
 
-// Watches a compile in detail, for profiles, traces and `floe why`. Without one, a compile pays a
+// Observes a compile in detail, for profiles, traces and `floe why`. Without one, a compile pays a
 // null check. Names are valid only during the call, and instances until the next attempt.
 class Monitor {
  public:

@@ -2,19 +2,25 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "compiler/eval/checks.h"
+#include "compiler/eval/error_state.h"
 #include "compiler/eval/expressions.h"
-#include "compiler/eval/machine.h"
-#include "compiler/eval/paths.h"
+#include "compiler/eval/reads.h"
+#include "compiler/plan/program.h"
+#include "compiler/runtime/steps.h"
+#include "model/instance_store.h"
+#include "model/value_arena.h"
+#include "scheduler/scheduler.h"
 
 namespace floe::eval {
 
 Promise* Promises::make(Targets targets, Frame& frame, bool is_brief) {
-  machine_.values.charge(targets.size());
+  parts_.values.charge(targets.size());
   Promise* first = nullptr;
   Promise** end = &first;
   for (const AttributeNode* target : targets) {
-    if (needs_nothing(machine_, target->operand(0), frame)) {
-      const Field* field = locate(machine_, *target, frame).field;
+    if (parts_.expressions.needs_nothing(target->operand(0), frame)) {
+      const Field* field = parts_.reads.locate(*target, frame).field;
       if (field == nullptr) {
         doubt(*target, frame);
       }
@@ -23,35 +29,35 @@ Promise* Promises::make(Targets targets, Frame& frame, bool is_brief) {
         continue;
       }
     }
-    *end = machine_.values.arena().make(Promise{});
-    Draft seek = machine_.steps.open({.kind = Step::Kind::kPromise,
-                                      .is_tentative = true,
-                                      .node = target,
-                                      .frame = &frame,
-                                      .subject = *end});
-    prepare(machine_, target->operand(0), frame, seek);
-    machine_.steps.start(seek);
+    *end = parts_.values.arena().make(Promise{});
+    Draft seek = parts_.steps.open({.kind = Step::Kind::kPromise,
+                                    .is_tentative = true,
+                                    .node = target,
+                                    .frame = &frame,
+                                    .subject = *end});
+    parts_.expressions.prepare(target->operand(0), frame, seek);
+    parts_.steps.start(seek);
     end = &(*end)->next;
   }
   return first;
 }
 
 void Promises::run_seek(Step& step) {
-  const auto [instance, field] = locate(machine_, *step.node, *step.frame);
+  const auto [instance, field] = parts_.reads.locate(*step.node, *step.frame);
   Promise& promise = *step.promises();
   if (field == nullptr) {
     doubt(step.node->as<AttributeNode>(), *step.frame);
   } else if (field->attribute->is_delayed() && promise.state == Promise::State::kSeeking) {
     promise.state = Promise::State::kOpen;
-    promise.list = machine_.store.members(*instance, *field).variable;
-    machine_.scheduler.promise(promise.list);
+    promise.list = parts_.store.members(*instance, *field).variable;
+    parts_.scheduler.promise(promise.list);
   }
 }
 
 void Promises::keep(Promise* promises) {
   for (Promise* promise = promises; promise != nullptr; promise = promise->next) {
     if (std::exchange(promise->state, Promise::State::kKept) == Promise::State::kOpen) {
-      machine_.scheduler.keep_promise(promise->list);
+      parts_.scheduler.keep_promise(promise->list);
     }
   }
 }
@@ -62,7 +68,7 @@ void Promises::doubt(const AttributeNode& target, Frame& frame) {
 }
 
 void Promises::report_unsound_targets() {
-  ErrorLog& errors = machine_.damage.errors();
+  ErrorLog& errors = parts_.errors.logged();
   absl::flat_hash_set<uint32_t> reported;
   for (const Diagnostic& error : errors.entries()) {
     reported.insert(error.span.begin);
@@ -70,7 +76,7 @@ void Promises::report_unsound_targets() {
   // Each `if` and `for` around an assignment has its own copy of the target.
   absl::flat_hash_set<std::pair<uint32_t, const Instance*>> checked;
   for (const auto& [target, frame] : doubtful_) {
-    const uint32_t place = machine_.program.span(target->site).begin;
+    const uint32_t place = parts_.program.span(target->site).begin;
     if (reported.contains(place) || !checked.emplace(place, frame->self).second) {
       continue;
     }
@@ -86,16 +92,16 @@ void Promises::report_unsound_targets() {
 bool Promises::check(const Node& path, Frame& frame) {
   const Node& node = resolve(path, frame);
   if (node.op == Op::kUndefined) {
-    report_invalid(machine_, node, frame);
+    report_invalid(parts_.errors, node, frame);
   } else if (node.op == Op::kItself) {
     return check(node.operand(0), frame);
   } else if (node.op == Op::kAttribute &&
              (!check(node.operand(0), frame) ||
-              require_field(machine_, node.as<AttributeNode>(), frame,
-                            peek(machine_, node.operand(0), frame)) == nullptr)) {
+              require_field(parts_.errors, node.as<AttributeNode>(), frame,
+                            parts_.reads.peek(node.operand(0), frame)) == nullptr)) {
     return false;
   }
-  return !locate(machine_, node, frame).is_many() && peek(machine_, node, frame).is_ready();
+  return !parts_.reads.locate(node, frame).is_many() && parts_.reads.peek(node, frame).is_ready();
 }
 
 }  // namespace floe::eval

@@ -5,15 +5,14 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/eval/frame.h"
-#include "compiler/eval/step.h"
+#include "compiler/eval/parts.h"
 #include "compiler/plan/node.h"
+#include "compiler/runtime/frame.h"
+#include "compiler/runtime/step.h"
 #include "model/instance.h"
 #include "scheduler/ids.h"
 
 namespace floe::eval {
-
-struct Machine;
 
 // One of the promises of an `if` or a `for`.
 struct Promise {
@@ -27,7 +26,18 @@ struct Promise {
 // Promises the lists that a body may write, until its statement has run.
 class Promises {
  public:
-  explicit Promises(Machine& machine) : machine_(machine) {}
+  struct Parts {
+    const Program& program;
+    Scheduler& scheduler;
+    ValueArena& values;
+    ErrorState& errors;
+    Steps& steps;
+    InstanceStore& store;
+    Reads& reads;
+    Expressions& expressions;
+  };
+
+  explicit Promises(const Parts& parts) : parts_(parts) {}
 
   // Starts a step that seeks each target. `is_brief` says that the statement's own step will be
   // queued right behind those.
@@ -46,7 +56,7 @@ class Promises {
   // False if the path leads nowhere.
   bool check(const Node& path, Frame& frame);
 
-  Machine& machine_;
+  const Parts parts_;
   std::vector<std::pair<const AttributeNode*, Frame*>> doubtful_;
 };
 

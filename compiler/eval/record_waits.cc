@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compiler/eval/expressions.h"
-#include "compiler/eval/machine.h"
+#include "compiler/runtime/receiver.h"
 
 namespace floe::eval {
 namespace {
@@ -65,7 +65,7 @@ void add_receiver(const Receiver* receiver, Wait& wait) {
   }
 }
 
-Wait describe(const Machine& machine, const Step& step) {
+Wait describe(const Frames& frames, const Step& step) {
   const Node& node = *step.node;
   Wait wait{.site = node.site, .self = step.frame->self};
   for (const Node* input : inputs_of(step)) {
@@ -77,7 +77,7 @@ Wait describe(const Machine& machine, const Step& step) {
         wait.unfinished.push_back(&node);
       }
       if (node.op == Op::kAssignVariable) {
-        wait.sets = &machine.frames.slot_of(*node.as<AssignNode>().target, *step.frame);
+        wait.sets = &frames.slot_of(*node.as<AssignNode>().target, *step.frame);
       }
       break;
     case Kind::kStore: {
@@ -109,17 +109,18 @@ Wait describe(const Machine& machine, const Step& step) {
 
 }  // namespace
 
-WaitRecord record_waits(const Machine& machine) {
+WaitRecord record_waits(const Scheduler& scheduler, const Steps& steps, const Frames& frames,
+                        const InstanceStore& store, const Lookups& lookups) {
   WaitRecord record;
   absl::flat_hash_map<WaiterId, size_t> places;
   SlotFinder slots;
-  const std::vector<WaiterId> live = machine.steps.live();
+  const std::vector<WaiterId> live = steps.live();
   for (const WaiterId id : live) {
-    const Step& step = machine.steps[id];
+    const Step& step = steps[id];
     // Nothing hangs on a promise, or on a test that has its answer.
     if (!step.is_tentative && (step.kind != Kind::kAnswer || step.consumer != kNobody)) {
       places[id] = record.size();
-      record.push_back(describe(machine, step));
+      record.push_back(describe(frames, step));
       slots.add(*step.frame);
     }
   }
@@ -128,22 +129,22 @@ WaitRecord record_waits(const Machine& machine) {
   }
 
   for (const WaiterId id : live) {
-    if (places.contains(id) && machine.steps[id].consumer != kNobody) {
-      record[places.at(machine.steps[id].consumer)].parts.push_back(places.at(id));
+    if (places.contains(id) && steps[id].consumer != kNobody) {
+      record[places.at(steps[id].consumer)].parts.push_back(places.at(id));
     }
   }
-  slots.add(machine.frames.globals());
-  for (Instance* instance : machine.store.instances()) {
+  slots.add(frames.globals());
+  for (Instance* instance : store.instances()) {
     for (const Field& field : instance->entity->fields) {
       slots.add(instance->slot(field.slot));
     }
   }
-  for (const StalledRead& read : machine.scheduler.stall()) {
+  for (const StalledRead& read : scheduler.stall()) {
     if (const auto place = places.find(read.waiter); place != places.end()) {
       record[place->second].reads.push_back({slots.at(read.variable), read.site});
     }
   }
-  for (const auto& [id, search] : machine.lookups.waiting()) {
+  for (const auto& [id, search] : lookups.waiting()) {
     record[places.at(id)].search = search;
   }
   return record;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <string>
 
-#include "compiler/eval/operators.h"
+#include "compiler/runtime/operators.h"
 #include "model/operations/text.h"
 
 namespace floe {
@@ -22,8 +22,8 @@ Fault fault_of(const Type& type, const Mismatch& mismatch) {
   return Fault::kValue;
 }
 
-Particulars::Write write_at(Site site, Instance& instance, const Attribute& attribute,
-                            const Program& program) {
+DiagnosticDetails::Write write_at(Site site, Instance& instance, const Attribute& attribute,
+                                  const Program& program) {
   const auto writer = std::ranges::find(program.writers, site, &Program::Writer::value);
   if (writer == program.writers.end()) {
     return {Value::of(&instance), attribute.name, program.span(site)};

@@ -15,7 +15,7 @@ Diagnostic explain(const Rejection& rejection, const Attribute& written, const P
 
 // The statement that gave the value at `site` to the attribute, or to its other end. It searches
 // the program, so it is not for errors that only repeat another.
-Particulars::Write write_at(Site site, Instance& instance, const Attribute& attribute,
-                            const Program& program);
+DiagnosticDetails::Write write_at(Site site, Instance& instance, const Attribute& attribute,
+                                  const Program& program);
 
 }  // namespace floe

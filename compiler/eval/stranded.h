@@ -4,20 +4,27 @@
 
 #include <utility>
 
-#include "compiler/eval/frame.h"
-#include "compiler/eval/step.h"
+#include "compiler/eval/parts.h"
 #include "compiler/plan/node.h"
+#include "compiler/runtime/frame.h"
+#include "compiler/runtime/step.h"
 #include "model/value.h"
 
 namespace floe::eval {
-
-struct Machine;
 
 // Runs the constructors whose keys are known, in steps that still wait when nothing else can run.
 // It looks at every step once, and after that only at those that have got something they needed.
 class StrandedConstructors {
  public:
-  explicit StrandedConstructors(Machine& machine) : machine_(machine) {}
+  struct Parts {
+    Controls& controls;
+    WorkMeter& meter;
+    Steps& steps;
+    Reads& reads;
+    Construction& construction;
+  };
+
+  explicit StrandedConstructors(const Parts& parts) : parts_(parts) {}
 
   void run();
 
@@ -26,7 +33,7 @@ class StrandedConstructors {
   bool run(WaiterId id, const Node& expression, Frame& frame, bool is_in_constructor);
   void revisit_when_set(WaiterId id, Value& slot);
 
-  Machine& machine_;
+  const Parts parts_;
   absl::flat_hash_set<std::pair<const Value*, uint32_t>> awaited_;  // With the age of the step.
 };
 

@@ -1,14 +1,19 @@
 #include "compiler/eval/streams.h"
 
-#include <fmt/core.h>
-
+#include "compiler/eval/checks.h"
 #include "compiler/eval/choices.h"
+#include "compiler/eval/compile_state.h"
 #include "compiler/eval/comprehensions.h"
+#include "compiler/eval/error_state.h"
 #include "compiler/eval/expressions.h"
 #include "compiler/eval/item_identity.h"
-#include "compiler/eval/machine.h"
+#include "compiler/eval/paths.h"
+#include "compiler/eval/secret_values.h"
 #include "compiler/eval/statements.h"
 #include "compiler/eval/writes.h"
+#include "compiler/runtime/work_meter.h"
+#include "model/value_arena.h"
+#include "scheduler/scheduler.h"
 
 namespace floe {
 
@@ -56,14 +61,14 @@ bool Streams::can_stream(const Node& source, Frame& frame) const {
     case Op::kAttribute:
       return true;
     default:
-      return locate(machine_, node, frame).is_many();
+      return parts_.reads.locate(node, frame).is_many();
   }
 }
 
 void Streams::prepare(const Node& source, Frame& frame, Draft& user, Receiver* receiver,
                       Portion portion) {
   if (receiver == nullptr || !can_stream(source, frame)) {
-    eval::prepare(machine_, source, frame, user);
+    parts_.expressions.prepare(source, frame, user);
     return;
   }
   const Depth deeper(depth_, 1);
@@ -71,55 +76,55 @@ void Streams::prepare(const Node& source, Frame& frame, Draft& user, Receiver* r
   switch (node.op) {
     case Op::kList:
       for (const Node* operand : node.operands) {
-        Draft item = machine_.steps.open_for(
+        Draft item = parts_.steps.open_for(
             user,
             {.kind = Step::Kind::kItem, .node = operand, .frame = &frame, .subject = receiver});
         prepare(*operand, frame, item, receiver, Portion::kItem);
-        machine_.steps.start(item);
+        parts_.steps.start(item);
       }
       break;
     case Op::kComprehension:
-      prepare_comprehension(machine_, node.as<LoopNode>(), frame, user, receiver);
+      parts_.comprehensions.prepare_comprehension(node.as<LoopNode>(), frame, user, receiver);
       break;
     case Op::kConditional:
-      prepare_conditional(machine_, node, frame, user, receiver, portion);
+      parts_.choices.prepare_conditional(node, frame, user, receiver, portion);
       break;
     case Op::kElement:
-      feed_value(node, frame, evaluate(machine_, node, frame), *receiver, portion);
+      feed_value(node, frame, parts_.expressions.evaluate(node, frame), *receiver, portion);
       break;
     case Op::kAttribute:
-      prepare_dot(machine_, node, frame, user, receiver);
+      parts_.paths.prepare_dot(node, frame, user, receiver);
       break;
     default: {
-      const Location list = locate(machine_, node, frame);
+      const Location list = parts_.reads.locate(node, frame);
       follow(node, frame, list, *receiver);
-      machine_.steps.read(user, list.slot(), node.site, Reading::kGradual);
+      parts_.steps.read(user, list.slot(), node.site, Reading::kGradual);
     }
   }
 }
 
 void Streams::feed(const Node& source, Frame& frame, Receiver& receiver, Portion portion) {
   const Node& node = resolve(source, frame);
-  const bool is_fed =
-      node.op == Op::kAttribute ? locate(machine_, node, frame).is_many() : can_stream(node, frame);
+  const bool is_fed = node.op == Op::kAttribute ? parts_.reads.locate(node, frame).is_many()
+                                                : can_stream(node, frame);
   if (!is_fed) {
-    feed_value(node, frame, evaluate(machine_, node, frame), receiver, portion);
+    feed_value(node, frame, parts_.expressions.evaluate(node, frame), receiver, portion);
   }
 }
 
 void Streams::finish(Receiver& receiver) {
   for (; receiver.unknowns != 0; --receiver.unknowns) {
-    deliver(receiver, machine_.values.unknown(),
+    deliver(receiver, parts_.values.unknown(),
             origin_of(*receiver.node, *receiver.frame) + receiver.unknowns);
   }
 }
 
 void Streams::abandon(Receiver& receiver) {
   if (receiver.kind() == Receiver::Kind::kRelation) {
-    abandon_write(machine_, *receiver.instance(), receiver.field(), receiver.node->site);
+    parts_.writes.abandon_write(*receiver.instance(), receiver.field(), receiver.node->site);
     return;
   }
-  machine_.damage.abandon(*receiver.node);
+  parts_.errors.abandon(*receiver.node);
   if (receiver.next() != nullptr) {
     abandon(*receiver.next());
   }
@@ -127,7 +132,7 @@ void Streams::abandon(Receiver& receiver) {
 
 // It listens even after a freeze: what a late member sets off teaches the next attempt more.
 void Streams::follow(const Node& source, Frame& frame, Location list, Receiver& receiver) {
-  Members& members = machine_.store.members(*list.instance, *list.field);
+  Members& members = parts_.store.members(*list.instance, *list.field);
   const Identity origin = origin_of(source, frame);
   // The receiver may add to the very list that feeds it.
   for (uint32_t i = 0; i < members.size; ++i) {
@@ -157,7 +162,7 @@ void Streams::listen_for_instance(Members& list, WaiterId answer) {
 }
 
 void Streams::add_listener(Members& list, Listener listener) {
-  Listener* added = machine_.values.arena().make(listener);
+  Listener* added = parts_.values.arena().make(listener);
   added->next = added;
   if (Listener* newest = list.listeners) {
     added->number = newest->number + 1;
@@ -186,20 +191,20 @@ void Streams::on_member(Members& list, Value member) {
 bool Streams::tell(Listener& listener, const Members& list, Value member) {
   if (listener.receiver == nullptr) {
     // Once the list is complete, the step has ended or is about to.
-    if (listener.answer == kNobody || machine_.scheduler.is_complete(list.variable)) {
+    if (listener.answer == kNobody || parts_.scheduler.is_complete(list.variable)) {
       return false;
     }
     if (member.is(Tag::kInstance)) {
-      answer_early(machine_, machine_.steps[std::exchange(listener.answer, kNobody)]);
+      parts_.paths.answer_early(parts_.steps[std::exchange(listener.answer, kNobody)]);
     }
   } else if (depth_ < kDeepestDelivery) {
     deliver(*listener.receiver, member, listener.origin);
   } else {
-    machine_.steps.add({.kind = Step::Kind::kDelivery,
-                        .node = listener.receiver->node,
-                        .frame = &machine_.frames.globals(),
-                        .subject = machine_.values.arena().make(
-                            Delivery{listener.receiver, member, listener.origin})});
+    parts_.steps.add({.kind = Step::Kind::kDelivery,
+                      .node = listener.receiver->node,
+                      .frame = &parts_.frames.globals(),
+                      .subject = parts_.values.arena().make(
+                          Delivery{listener.receiver, member, listener.origin})});
   }
   return true;
 }
@@ -208,14 +213,15 @@ void Streams::feed_value(const Node& source, Frame& frame, Value value, Receiver
                          Portion portion) {
   if (!value.is_ready()) {
     if (portion == Portion::kItem) {
-      machine_.damage.close_error();  // To inmanta-core, an item is no part of the write.
+      parts_.errors.close_error();  // To inmanta-core, an item is no part of the write.
     }
     abandon(receiver);
   } else if (receiver.kind() == Receiver::Kind::kRelation) {
     if (portion == Portion::kWhole && value.is(Tag::kNull)) {
-      store(machine_, *receiver.instance(), receiver.field(), value, source.site, *receiver.frame);
+      parts_.writes.store(*receiver.instance(), receiver.field(), value, source.site,
+                          *receiver.frame);
     } else {
-      machine_.values.charge(value.is(Tag::kList) ? value.as_list().size() : 0);
+      parts_.values.charge(value.is(Tag::kList) ? value.as_list().size() : 0);
       deliver(receiver, value, 0);
     }
   } else if (value.is(Tag::kList)) {
@@ -227,43 +233,36 @@ void Streams::feed_value(const Node& source, Frame& frame, Value value, Receiver
   } else if (portion == Portion::kItem || value.is(Tag::kUnknown)) {
     deliver(receiver, value, origin_of(source, frame));
   } else {
-    report_not_iterable(*receiver.node, *receiver.frame, value);
+    report_not_iterable(parts_.errors, *receiver.node, *receiver.frame, value);
     abandon(receiver);
   }
 }
 
 void Streams::deliver(Receiver& receiver, Value item, Identity origin) {
-  machine_.tick();
+  parts_.meter.tick();
   const Depth deeper(depth_, receiver.kind() == Receiver::Kind::kRelation ? kFramesPerWrite : 2);
   if (receiver.kind() == Receiver::Kind::kRelation) {
-    link(machine_, *receiver.instance(), receiver.field(), item, receiver.node->site,
-         *receiver.frame);
+    parts_.writes.link(*receiver.instance(), receiver.field(), item, receiver.node->site,
+                       *receiver.frame);
   } else if (receiver.kind() == Receiver::Kind::kMap) {
-    start_element(machine_, receiver, item, origin, nullptr);
+    parts_.comprehensions.start_element(receiver, item, origin, nullptr);
   } else if (!item.is(Tag::kUnknown)) {
     Frame& frame = open_frame(receiver, item, origin);
-    start_statement(machine_, receiver.node->operand(1), frame);
-    machine_.frames.release(frame);
+    parts_.statements.start_statement(receiver.node->operand(1), frame);
+    parts_.frames.release(frame);
   }
 }
 
 Frame& Streams::open_frame(const Receiver& loop, Value item, Identity origin) {
   Frame& around = *loop.frame;
-  Frame& frame = machine_.frames.open({&around, around.self, around.body, identity_of(item, origin),
-                                       loop.node->as<LoopNode>().frame_size});
+  Frame& frame = parts_.frames.open({&around, around.self, around.body, identity_of(item, origin),
+                                     loop.node->as<LoopNode>().frame_size});
   frame.slot(0) = item;
-  machine_.secrets.note(loop.node->as<LoopNode>().scope->variables.front().name, item);
-  if (Monitor* monitor = machine_.campaign.monitor) [[unlikely]] {
+  parts_.secrets.note(loop.node->as<LoopNode>().scope->variables.front().name, item);
+  if (Monitor* monitor = parts_.compile.monitor) [[unlikely]] {
     monitor->on_item(*loop.node, frame);
   }
   return frame;
-}
-
-void Streams::report_not_iterable(const Node& loop, Frame& frame, Value value) {
-  machine_.fail(loop, frame,
-                machine_.damage.error_at(
-                    loop.operand(0), Fault::kType,
-                    fmt::format("`for` needs a list, found {}", describe_with_type(value))));
 }
 
 }  // namespace eval

@@ -27,12 +27,12 @@ class CauseFinder {
   CauseFinder(const Evaluator& attempt, const WaitRecord& record, std::span<const Gap> gaps)
       : attempt_(attempt),
         program_(attempt.program()),
-        waits_(program_, attempt.damage(), record, gaps),
+        waits_(program_, attempt.error_state(), record, gaps),
         component_of_(waits_.graph().components()),
         log_(program_) {}
 
   std::vector<Diagnostic> run() {
-    const std::span<const Diagnostic> errors = attempt_.damage().errors().entries();
+    const std::span<const Diagnostic> errors = attempt_.error_state().logged().entries();
     const size_t trusted = count_trusted_errors();
     for (const std::vector<Id>& component : final_components()) {
       report(component);
@@ -56,11 +56,11 @@ class CauseFinder {
  private:
   // Once a list that lacks a write has been read as complete, any error may be an effect of that.
   [[nodiscard]] size_t count_trusted_errors() const {
-    const Damage& damage = attempt_.damage();
-    size_t trusted = damage.errors().size();
+    const ErrorState& error_state = attempt_.error_state();
+    size_t trusted = error_state.logged().size();
     for (const Attribute* relation : program_.schema.relations) {
       if (waits_.lacks_write(relation->name)) {
-        trusted = std::min(trusted, damage.errors_before_read(relation->relation));
+        trusted = std::min(trusted, error_state.errors_before_read(relation->relation));
       }
     }
     return trusted;
@@ -228,7 +228,7 @@ std::vector<Diagnostic> find_causes(const Evaluator& attempt) {
   const std::vector<Gap> gaps =
       attempt.is_complete() ? std::vector<Gap>() : find_gaps(attempt.instances());
   const WaitRecord record = attempt.waits();
-  if (gaps.empty() && record.empty() && attempt.damage().errors().size() == 0) {
+  if (gaps.empty() && record.empty() && attempt.error_state().logged().size() == 0) {
     return {};
   }
   std::vector<Diagnostic> causes = CauseFinder(attempt, record, gaps).run();

@@ -13,9 +13,10 @@ namespace {
 // Of a long cycle, the first steps and the last are shown.
 constexpr size_t kMostSteps = 6;
 
-class Teller {
+class FailureExplainer {
  public:
-  Teller(const Program& program, const SourceMap& sources) : program_(program), sources_(sources) {}
+  FailureExplainer(const Program& program, const SourceMap& sources)
+      : program_(program), sources_(sources) {}
 
   Diagnostic tell_cycle(const OrderFailure& failure, const SchedulerStats& stats) {
     const ConflictStep& first = failure.steps.front();
@@ -157,13 +158,13 @@ class Teller {
 
 std::string describe_restart(const LateWrite& cause, const Program& program,
                              const SourceMap& sources) {
-  return Teller(program, sources).tell_restart(cause);
+  return FailureExplainer(program, sources).tell_restart(cause);
 }
 
 void note_choice(Diagnostic& error, const FreezeOrder& order, const Evaluator& attempt,
                  const SourceMap& sources) {
   if (const std::optional<ConflictStep> choice = order.find_choice()) {
-    Teller(attempt.program(), sources).tell_choice(error, *choice);
+    FailureExplainer(attempt.program(), sources).tell_choice(error, *choice);
   }
 }
 
@@ -171,7 +172,7 @@ Diagnostic order_failure_error(const OrderFailure& failure, const SchedulerStats
                                std::span<const Note> lasting_effects, const Evaluator& last_attempt,
                                const SourceMap& sources) {
   const Program& program = last_attempt.program();
-  Teller teller(program, sources);
+  FailureExplainer teller(program, sources);
   Diagnostic error;
   if (!lasting_effects.empty()) {
     error = teller.tell_refusal(failure, lasting_effects);
@@ -184,7 +185,7 @@ Diagnostic order_failure_error(const OrderFailure& failure, const SchedulerStats
       late.instance != nullptr) {
     const Attribute& relation =
         *program.schema.relations[static_cast<uint32_t>(failure.late_relation)];
-    Particulars& about =
+    DiagnosticDetails& about =
         error.about(relation.name, Value::of(late.instance), late.member).details();
     about.writes.push_back(write_at(late.site, *late.instance, relation, program));
     about.location = program.span(late.site);

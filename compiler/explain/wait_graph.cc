@@ -19,8 +19,8 @@ std::vector<const T*> by_site(const absl::flat_hash_set<const T*>& set, const Pr
 
 }  // namespace
 
-WaitGraph::WaitGraph(const Program& program, const Damage& damage, const WaitRecord& record,
-                     std::span<const Gap> gaps)
+WaitGraph::WaitGraph(const Program& program, const ErrorState& error_state,
+                     const WaitRecord& record, std::span<const Gap> gaps)
     : program_(program) {
   for (const Attribute* relation : program_.schema.relations) {
     if (relation->inverse != nullptr) {
@@ -34,10 +34,10 @@ WaitGraph::WaitGraph(const Program& program, const Damage& damage, const WaitRec
     add_wait(wait, record);
   }
   const Id error = vertex(Kind::kError, nullptr);
-  for (const Node* node : by_site(damage.abandoned_nodes(), program)) {
+  for (const Node* node : by_site(error_state.abandoned_nodes(), program)) {
     add_plan(Kind::kRest, *node, error);
   }
-  for (const Attribute* attribute : by_site(damage.abandoned_writes(), program)) {
+  for (const Attribute* attribute : by_site(error_state.abandoned_writes(), program)) {
     add_write(*attribute, error);
   }
   for (Id id = 0; id < vertices_.size(); ++id) {

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/eval/damage.h"
+#include "compiler/eval/error_state.h"
 #include "compiler/eval/wait_record.h"
 #include "compiler/explain/gaps.h"
 #include "scheduler/internal/digraph.h"
@@ -45,7 +45,7 @@ class WaitGraph {
     }
   };
 
-  WaitGraph(const Program& program, const Damage& damage, const WaitRecord& record,
+  WaitGraph(const Program& program, const ErrorState& error_state, const WaitRecord& record,
             std::span<const Gap> gaps);
 
   [[nodiscard]] const std::vector<Vertex>& vertices() const { return vertices_; }

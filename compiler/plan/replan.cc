@@ -140,7 +140,7 @@ class Replanner {
     });
     return std::ranges::all_of(diagnostics, [&](Diagnostic& diagnostic) {
       return move(diagnostic.span) &&
-             (!diagnostic.particulars || move(diagnostic.details().location)) &&
+             (!diagnostic.shared_details || move(diagnostic.details().location)) &&
              std::ranges::all_of(diagnostic.notes, [&](Note& note) { return move(note.span); });
     });
   }

@@ -62,13 +62,13 @@ std::shared_ptr<Project> start_project(const ProjectRequest& request) {
   return project;
 }
 
-using Step = ProjectLoader::Step;
+using FileVisit = ProjectLoader::FileVisit;
 
 // `places` has the new number of each unit.
-void renumber(std::vector<Step>& trail, const std::vector<uint32_t>& places) {
-  for (Step& step : trail) {
-    step.unit = places[step.unit];
-    step.importer = places[step.importer];
+void renumber(std::vector<FileVisit>& trail, const std::vector<uint32_t>& places) {
+  for (FileVisit& visit : trail) {
+    visit.unit = places[visit.unit];
+    visit.importer = places[visit.importer];
   }
 }
 
@@ -112,7 +112,7 @@ class Loader {
     }
     const fs::path main = project_.root / project_.main_file;
     const std::string shown = reader_.display(main);
-    step_.path = main;
+    visit_.path = main;
     if (add_unit(kMainNamespace, shown, files_.open(main, shown), {})) follow_imports();
   }
 
@@ -124,36 +124,37 @@ class Loader {
     follow_imports();
   }
 
-  // Takes the steps of an earlier load, with the same warnings. Empty if they lead elsewhere now.
-  std::optional<Edits> retrace(const Project& before, const std::vector<Step>& trail) {
+  // Repeats the visits of an earlier load, with the same warnings. Empty if they lead elsewhere
+  // now.
+  std::optional<Edits> retrace(const Project& before, const std::vector<FileVisit>& trail) {
     if (!open_manifest()) return std::nullopt;
     Edits edits;
-    for (const Step& step : trail) {
-      const Unit& unit = before.units[step.unit];
-      if (step.unit != 0 && unit.name.find(':') == std::string::npos) {
-        const auto edit = edits.find(step.importer);
+    for (const FileVisit& visit : trail) {
+      const Unit& unit = before.units[visit.unit];
+      if (visit.unit != 0 && unit.name.find(':') == std::string::npos) {
+        const auto edit = edits.find(visit.importer);
         const ast::File& importer =
-            edit == edits.end() ? before.units[step.importer].syntax() : edit->second->syntax;
-        const Span import = step.import ? importer.imports[*step.import].module.span : Span{};
+            edit == edits.end() ? before.units[visit.importer].syntax() : edit->second->syntax;
+        const Span import = visit.import ? importer.imports[*visit.import].module.span : Span{};
         if (!add_module(finder_->find(unit.name, import), unit.name) ||
             std::ranges::count(before.modules, project_.modules.back()) == 0) {
           return std::nullopt;
         }
       }
-      if (step.path.empty()) continue;
+      if (visit.path.empty()) continue;
       // A folder hides the file of its name.
-      const bool may_be_hidden = step.unit != 0 && !step.path.ends_with("/_init.cf");
-      if (may_be_hidden && request_.files.is_folder(step.path.substr(0, step.path.rfind('.'))))
+      const bool may_be_hidden = visit.unit != 0 && !visit.path.ends_with("/_init.cf");
+      if (may_be_hidden && request_.files.is_folder(visit.path.substr(0, visit.path.rfind('.'))))
         return std::nullopt;
-      if (files_.is_unchanged(step.path, *unit.file)) {
+      if (files_.is_unchanged(visit.path, *unit.file)) {
         diagnostics_.add_all(unit.file->diagnostics);
         continue;
       }
-      const ParsedFiles::File file = files_.open(step.path, unit.file->source->path);
+      const ParsedFiles::File file = files_.open(visit.path, unit.file->source->path);
       files_.parse_opened(request_.cancellation);
       if (!file.ok() || !have_same_imports((*file)->syntax, unit.syntax())) return std::nullopt;
       diagnostics_.add_all((*file)->diagnostics);
-      if (*file != unit.file) edits[step.unit] = *file;
+      if (*file != unit.file) edits[visit.unit] = *file;
     }
     return edits;
   }
@@ -162,7 +163,7 @@ class Loader {
     return request_.imports_std && !request_.module && !(has_python_ && request_.stops_at_python);
   }
   // Its units are numbered as they were loaded.
-  std::vector<Step> take_trail() { return std::move(trail_); }
+  std::vector<FileVisit> take_trail() { return std::move(trail_); }
 
  private:
   bool open_manifest() {
@@ -212,8 +213,8 @@ class Loader {
           parse_units();
           if (!diagnostics_.has_errors()) return;
         }
-        step_.importer = i;
-        step_.import = &import - project_.units[i].syntax().imports.data();
+        visit_.importer = i;
+        visit_.import = &import - project_.units[i].syntax().imports.data();
         const std::optional<uint32_t> unit = require(import.module.text, import.module.span);
         project_.links[i].imports.push_back(unit.value_or(UnitLinks::kMissing));
       }
@@ -302,15 +303,15 @@ class Loader {
     std::string shown;
     const auto open = [&](const std::string& file) {
       shown = folder.shown + file;
-      step_.path = folder.path + file;
-      return files_.open(step_.path, shown);
+      visit_.path = folder.path + file;
+      return files_.open(visit_.path, shown);
     };
     // A folder hides the file of its name.
     ParsedFiles::File parsed = open(stem + "/_init.cf");
     if (!parsed.ok() && !stem.empty() && !request_.files.is_folder(folder.path + stem)) {
       parsed = open(stem + ".cf");
     }
-    if (parsed.ok() || stem.empty() || request_.files.is_present(step_.path)) {
+    if (parsed.ok() || stem.empty() || request_.files.is_present(visit_.path)) {
       return add_unit(name, shown, parsed, import);
     }
     const auto siblings = [&] {
@@ -334,7 +335,7 @@ class Loader {
   }
 
   bool add_text(const std::string& name, const std::string& shown, std::string text) {
-    step_.path.clear();
+    visit_.path.clear();
     return add_unit(name, shown, files_.from_text(shown, std::move(text)), {});
   }
 
@@ -348,8 +349,8 @@ class Loader {
       return false;
     }
     sources_.include((*file)->source);
-    step_.unit = project_.units.size();
-    trail_.push_back(step_);
+    visit_.unit = project_.units.size();
+    trail_.push_back(visit_);
     project_.units.push_back({name, *file});
     project_.links.emplace_back();
     return true;
@@ -372,8 +373,8 @@ class Loader {
   FileReader reader_;
   bool has_python_ = false;
   size_t parsed_units_ = 0;
-  Step step_;  // The one being taken.
-  std::vector<Step> trail_;
+  FileVisit visit_;  // The visit under way.
+  std::vector<FileVisit> trail_;
   std::optional<ModuleFinder> finder_;
   // Each namespace that was looked for. It has no unit if it was not found.
   absl::flat_hash_map<std::string_view, std::optional<uint32_t>> unit_by_name_;
@@ -452,7 +453,8 @@ std::shared_ptr<const Project> ProjectLoader::load_despite_errors(const ProjectR
     }
     loader.ensure_main_file();
     trail_ = loader.take_trail();
-    std::erase_if(trail_, [&](const Step& step) { return !request.files.buffer(step.path); });
+    std::erase_if(trail_,
+                  [&](const FileVisit& visit) { return !request.files.buffer(visit.path); });
     renumber(trail_, sort_files(*project));
     faults_ = found.all();
     last_ = project;
@@ -469,13 +471,13 @@ bool ProjectLoader::follow_buffers(const ProjectRequest& request) {
   Edits edits;
   for (const auto& [before, now] : *texts) {
     const size_t others = edits.size();
-    for (const Step& step : trail_) {
-      if (last_->files.buffer(step.path) != before) continue;
-      const ParsedFile& old_file = *last_->units[step.unit].file;
-      const ParsedFiles::File file = files_.open(step.path, old_file.source->path);
+    for (const FileVisit& visit : trail_) {
+      if (last_->files.buffer(visit.path) != before) continue;
+      const ParsedFile& old_file = *last_->units[visit.unit].file;
+      const ParsedFiles::File file = files_.open(visit.path, old_file.source->path);
       files_.parse_opened(request.cancellation);
       if (!file.ok() || !have_same_imports((*file)->syntax, old_file.syntax)) return false;
-      edits[step.unit] = *file;
+      edits[visit.unit] = *file;
     }
     if (edits.size() == others) return false;
   }

@@ -15,7 +15,7 @@ namespace floe {
 class ProjectLoader {
  public:
   // How a load came to a unit.
-  struct Step {
+  struct FileVisit {
     uint32_t unit = 0;
     uint32_t importer = 0;           // A unit too.
     std::optional<uint32_t> import;  // Which of that one's. None for the main file and for `std`.
@@ -42,7 +42,7 @@ class ProjectLoader {
 
   ParsedFiles files_;
   std::shared_ptr<Project> last_;
-  std::vector<Step> trail_;  // Of last_. If that tolerates errors, only the steps to buffers.
+  std::vector<FileVisit> trail_;  // Of last_. If that tolerates errors, only the visits to buffers.
   std::vector<Diagnostic>
       faults_;  // Of last_, if it tolerates errors, without those of its syntax.
 };

@@ -8,7 +8,6 @@
 #include <system_error>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "compiler/project/file_reader.h"
 #include "compiler/project/settings.h"
@@ -79,27 +78,11 @@ void add_listed_folders(const fs::path& file, std::vector<fs::path>& path) {
   }
 }
 
-// setuptools may write an import hook in place of a folder, with a line such as
-// `MAPPING = {'inmanta_plugins': '/src/a/inmanta_plugins'}`.
-void add_mapped_folders(const fs::path& finder, std::vector<fs::path>& path) {
-  const std::string text = read_bytes(finder).value_or("");
-  for (const auto line : absl::StrSplit(text, '\n')) {
-    if (!absl::StartsWith(line, "MAPPING")) continue;
-    for (const auto quoted : absl::StrSplit(line, '\'')) {
-      const size_t package = quoted.rfind("/inmanta_plugins");
-      if (package != quoted.npos) add_folder(std::string(quoted.substr(0, package)), path);
-    }
-  }
-}
-
 void add_site(const fs::path& site_packages, std::vector<fs::path>& path) {
   add_folder(site_packages, path);
-  const auto extends_path = [](std::string_view name) {
-    return name.ends_with(".pth") ||
-           (name.starts_with("__editable__") && name.ends_with("_finder.py"));
-  };
+  const auto extends_path = [](std::string_view name) { return name.ends_with(".pth"); };
   for (const std::string& name : names_in(site_packages, extends_path)) {
-    (name.ends_with(".pth") ? add_listed_folders : add_mapped_folders)(site_packages / name, path);
+    add_listed_folders(site_packages / name, path);
   }
 }
 
@@ -169,9 +152,8 @@ bool extends(const PythonEnvironment& inner, const PythonEnvironment& outer) {
   });
 }
 
-}  // namespace
-
-PythonEnvironment find_python_environment(const fs::path& executable) {
+// With sys.path as `site` would make it.
+PythonEnvironment choose_environment(const fs::path& executable) {
   const fs::path own_prefix = executable.parent_path().parent_path();
   const fs::path active_prefix = variable("VIRTUAL_ENV");
   const std::optional<PythonEnvironment> own = environment_at(own_prefix);
@@ -182,6 +164,56 @@ PythonEnvironment find_python_environment(const fs::path& executable) {
   if (!found) found = environment_for(own_prefix);
   if (!found) found = environment_for(user_base());
   return found ? *found : PythonEnvironment{{}, folders_in("PYTHONPATH")};
+}
+
+// Removes the next string literal from a line of Python, and gives its text.
+std::optional<std::string_view> take_string(std::string_view& line) {
+  const size_t begin = line.find_first_of("'\"");
+  const size_t end = begin == line.npos ? line.npos : line.find(line[begin], begin + 1);
+  if (end == line.npos) return std::nullopt;
+  const std::string_view text = line.substr(begin + 1, end - begin - 1);
+  line.remove_prefix(end + 1);
+  return text;
+}
+
+// setuptools may write an import hook in place of a folder, with a line such as
+// `MAPPING = {'inmanta_plugins.a': '/src/a/inmanta_plugins/a'}`.
+void add_mapped_folders(const fs::path& finder, std::vector<fs::path>& path) {
+  const std::string text = read_bytes(finder).value_or("");
+  for (const auto whole : absl::StrSplit(text, '\n')) {
+    std::string_view line(whole.data(), whole.size());
+    if (!line.starts_with("MAPPING")) continue;
+    while (const std::optional<std::string_view> package = take_string(line)) {
+      fs::path folder = take_string(line).value_or("");
+      const std::string_view top = package->substr(0, package->find('.'));
+      if (top != "inmanta" && top != "inmanta_plugins") continue;
+      for (auto dots = std::ranges::count(*package, '.'); dots >= 0; --dots) {
+        folder = folder.parent_path();
+      }
+      add_folder(folder, path);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<fs::path> search_path_for(const std::vector<fs::path>& sys_path) {
+  const auto is_finder = [](std::string_view name) {
+    return name.starts_with("__editable__") && name.ends_with("_finder.py");
+  };
+  std::vector<fs::path> path = sys_path;
+  for (const fs::path& folder : sys_path) {
+    if (!folder.filename().native().ends_with("-packages")) continue;
+    for (const std::string& name : names_in(folder, is_finder))
+      add_mapped_folders(folder / name, path);
+  }
+  return path;
+}
+
+PythonEnvironment find_python_environment(const fs::path& executable) {
+  PythonEnvironment environment = choose_environment(executable);
+  environment.python_path = search_path_for(environment.python_path);
+  return environment;
 }
 
 }  // namespace floe

@@ -8,14 +8,14 @@
 namespace floe {
 namespace {
 
-Particulars::Raised as_raised(const Diagnostic& error) {
-  if (error.particulars != nullptr && error.particulars->raised) {
-    return *error.particulars->raised;
+DiagnosticDetails::Raised as_raised(const Diagnostic& error) {
+  if (error.shared_details != nullptr && error.shared_details->raised) {
+    return *error.shared_details->raised;
   }
   std::string_view type = core_class(error.fault);
-  if (error.particulars != nullptr && error.particulars->ends_call) {
+  if (error.shared_details != nullptr && error.shared_details->ends_call) {
     type = "inmanta.ast.WrappingRuntimeException";
-  } else if (error.particulars != nullptr && !error.particulars->writes.empty()) {
+  } else if (error.shared_details != nullptr && !error.shared_details->writes.empty()) {
     type = "inmanta.ast.AttributeException";
   } else if (is_module_fault(error.fault)) {
     type = "inmanta.module.ModuleLoadingException";
@@ -59,7 +59,7 @@ void write_compile_data(std::span<const Diagnostic> diagnostics, const SourceMap
       continue;
     }
     json.begin_object();
-    const Particulars::Raised raised = as_raised(diagnostic);
+    const DiagnosticDetails::Raised raised = as_raised(diagnostic);
     json.key("category").string(raised.category);
     json.key("type").string(raised.type);
     json.key("message").string(raised.message);

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "compiler/report/wording.h"
+#include "compiler/diagnostics/counted.h"
 
 namespace floe {
 

@@ -27,7 +27,7 @@ double microseconds(Clock::duration time) {
 }
 
 std::string_view reason(const FreezeEvent& event, Span read) {
-  if (event.tier == Tier::kWatched) {
+  if (event.tier == Tier::kGradual) {
     return "no read needs it complete, but gradual readers wait for its end or for that of another";
   }
   if (!read.is_located()) {

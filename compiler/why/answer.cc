@@ -11,10 +11,10 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/report/wording.h"
+#include "compiler/diagnostics/counted.h"
+#include "compiler/why/excerpt_masker.h"
 #include "compiler/why/flow.h"
 #include "compiler/why/plan_index.h"
-#include "compiler/why/secret_literals.h"
 #include "compiler/why/trail.h"
 #include "model/operations/text.h"
 #include "model/secret_name.h"
@@ -227,7 +227,7 @@ class Answer {
   Trails trails_;
   size_t most_flow_steps_;
   Masker& masker_;
-  SecretLiterals literals_{masker_, program_.constants.limits().nesting};
+  ExcerptMasker literals_{masker_, program_.constants.limits().nesting};
   AnswerFormat& format_;
 };
 

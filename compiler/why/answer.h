@@ -10,7 +10,7 @@
 
 namespace floe {
 
-// Tells the value of what was asked, and how it came about. `history` has watched the compilation.
+// Tells the value of what was asked, and how it came about. `history` has observed the compilation.
 // Unless `is_whole`, a long chain of creators and a long flow are cut short.
 void write_answer(std::string_view asked, const Topic& topic, const Compilation& compilation,
                   const History& history, bool is_whole, Masker& masker, AnswerFormat& format);

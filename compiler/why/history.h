@@ -10,9 +10,9 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/eval/frame.h"
 #include "compiler/eval/monitor.h"
 #include "compiler/plan/node.h"
+#include "compiler/runtime/frame.h"
 #include "model/instance.h"
 
 namespace floe {

@@ -3,9 +3,9 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/eval/frame.h"
-#include "compiler/eval/operators.h"
 #include "compiler/plan/program.h"
+#include "compiler/runtime/frame.h"
+#include "compiler/runtime/operators.h"
 #include "compiler/why/history.h"
 #include "model/value_arena.h"
 

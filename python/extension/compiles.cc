@@ -3,11 +3,11 @@
 #include <utility>
 #include <variant>
 
-#include "compiler/cli/arguments.h"
-#include "compiler/cli/compile_command.h"
-#include "compiler/cli/stack.h"
 #include "compiler/diagnostics/masking.h"
-#include "compiler/diff/scratch_copy.h"
+#include "compiler/driver/stack.h"
+#include "compiler/flags/arguments.h"
+#include "compiler/report/compile_command.h"
+#include "compiler/scratch_copy/scratch_copy.h"
 #include "python/extension/descriptions.h"
 #include "python/extension/python_host.h"
 #include "python/extension/session.h"
@@ -21,6 +21,8 @@ void check_signals() {
   }
 }
 
+}  // namespace
+
 PythonRuntime runtime_on(const std::vector<std::string>& python_path) {
   PythonRuntime runtime;
   runtime.python_path.assign(python_path.begin(), python_path.end());
@@ -28,58 +30,25 @@ PythonRuntime runtime_on(const std::vector<std::string>& python_path) {
   return runtime;
 }
 
-// The host of a compile that the command line owns. It keeps the Python side alive.
-class CommandHost final : public PythonHost {
- public:
-  CommandHost(py::object host, Compilation& compilation)
-      : PythonHost(host, compilation), host_(std::move(host)) {}
-  ~CommandHost() override { session().detach(); }
-
- private:
-  py::object host_;
-};
-
-}  // namespace
-
-int run_command(const std::vector<std::string>& arguments,
-                const std::vector<std::string>& python_path, Workspace& workspace,
-                const py::function& make_host, const py::function& run_export) {
-  PythonRuntime runtime = runtime_on(python_path);
-  runtime.interpreter = py::module_::import("os")
-                            .attr("fsencode")(py::module_::import("sys").attr("executable"))
-                            .cast<std::string>();
-  runtime.make_host = [&](Compilation& compilation, const Options& options) {
-    return std::make_unique<CommandHost>(make_host(Options(options)), compilation);
-  };
-  runtime.run_export = [&](const Options& options) {
-    return run_export(Options(options)).cast<int>();
-  };
-  runtime.enter_scratch_copy = [](const std::filesystem::path& folder) {
-    py::module_::import("floe_inmanta.scratch").attr("enter")(py::bytes(folder.native()));
-  };
-  return run_command_line(
-      arguments, {.python = std::move(runtime), .exits_afterwards = true, .workspace = &workspace});
-}
-
-Options options_from_variable(const std::string& more) {
-  std::variant<Options, Reply> parsed = parse_flags_variable(more);
+RunOptions options_from_variable(const std::string& more) {
+  std::variant<RunOptions, Reply> parsed = parse_flags_variable(more);
   if (const auto* reply = std::get_if<Reply>(&parsed)) {
     throw py::value_error(reply->text);
   }
-  Limits& limits = std::get<Options>(parsed).compilation.limits;
+  Limits& limits = std::get<RunOptions>(parsed).compilation.limits;
   limits.nesting = reserve_stack(limits.nesting);
-  return std::get<Options>(std::move(parsed));
+  return std::get<RunOptions>(std::move(parsed));
 }
 
-void aim(Options& options, const std::string& path, const std::string& main_file,
-         bool imports_std) {
+void set_project(RunOptions& options, const std::string& path, const std::string& main_file,
+                 bool imports_std) {
   options.compilation.project.imports_std = imports_std;
   options.compilation.project.path = path;
   options.compilation.project.main_file = main_file;
   options.compilation.project.works_here = true;
 }
 
-py::tuple load(const Options& options, const std::vector<std::string>& python_path,
+py::tuple load(const RunOptions& options, const std::vector<std::string>& python_path,
                Workspace& workspace) {
   ProjectRequest request = options.compilation.project;
   request.python_path.assign(python_path.begin(), python_path.end());
@@ -96,7 +65,7 @@ py::tuple load(const Options& options, const std::vector<std::string>& python_pa
   return py::make_tuple(project ? describe_project(*project) : py::none(), described);
 }
 
-CoreCompile::CoreCompile(py::handle host, Options options,
+CoreCompile::CoreCompile(py::handle host, RunOptions options,
                          const std::vector<std::string>& python_path, Workspace& workspace)
     : host_(host),
       options_(std::move(options)),
@@ -104,7 +73,7 @@ CoreCompile::CoreCompile(py::handle host, Options options,
           .python = runtime_on(python_path), .shows_progress = false, .workspace = &workspace} {
   process_.scratch =
       py::module_::import("floe_inmanta.environment").attr("scratch_copy").cast<ScratchCopy*>();
-  process_.python->make_host = [host](Compilation& compilation, const Options& /*options*/) {
+  process_.python->make_host = [host](Compilation& compilation, const RunOptions& /*options*/) {
     return std::make_unique<PythonHost>(host, compilation);
   };
 }

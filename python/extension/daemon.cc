@@ -6,22 +6,21 @@
 
 #include <variant>
 
-#include "compiler/cli/arguments.h"
-#include "compiler/cli/command_line.h"
-#include "compiler/cli/exit_status.h"
-#include "compiler/cli/run.h"
-#include "compiler/cli/stack.h"
-#include "compiler/cli/warm.h"
 #include "compiler/daemon/fingerprint.h"
 #include "compiler/daemon/server.h"
+#include "compiler/daemon/warm.h"
+#include "compiler/diagnostics/terminal.h"
+#include "compiler/driver/stack.h"
 #include "compiler/driver/workspace.h"
+#include "compiler/flags/arguments.h"
+#include "compiler/system/exit_status.h"
 
 namespace floe::python {
 namespace {
 
 using daemon::Words;
 
-class Daemon final : daemon::Host {
+class Daemon final : daemon::ServerHooks {
  public:
   // `workspace` must outlive it.
   Daemon(const std::string& root, const std::string& interpreter, Workspace& workspace)
@@ -101,30 +100,19 @@ class Daemon final : daemon::Host {
 // Gives whether inmanta-core's command is one that compiles.
 bool try_warm_for_core(const std::string& interpreter, const Words& arguments,
                        const Words& search_path) {
-  const std::variant<Options, Reply> parsed =
+  const std::variant<Invocation, Reply> parsed =
       parse_arguments({arguments.begin() + 1, arguments.end()});
-  const auto* options = std::get_if<Options>(&parsed);
-  if (options == nullptr ||
-      (options->command != Command::kCompile && options->command != Command::kExport)) {
+  const auto* call = std::get_if<Invocation>(&parsed);
+  if (call == nullptr || !call->can_run_warm()) {
     return false;
   }
   if (report_errors([&] {
-        try_warm(*options, interpreter, {arguments, search_path});
+        try_warm(call->options.compilation.project, interpreter, {arguments, search_path});
         return kExitSuccess;
       }) != kExitSuccess) {
     std::_Exit(kExitFault);
   }
   return true;
-}
-
-// As the `floe` binary would. Empty if that would hand over to Python.
-std::optional<int> run_natively(const Words& arguments, const Words& python_path,
-                                Workspace& workspace) try {
-  Process process{.python = std::nullopt, .exits_afterwards = true, .workspace = &workspace};
-  process.callers_path.emplace(python_path.begin(), python_path.end());
-  return run_command_line(arguments, process);
-} catch (const NeedsPython&) {
-  return std::nullopt;
 }
 
 }  // namespace
@@ -149,7 +137,6 @@ void define_daemon(py::module_& module) {
       .def("serve", &Daemon::serve);
   module.def("start_settings", [] { return as_bytes(daemon::start_settings()); });
   module.def("try_warm", &try_warm_for_core);
-  module.def("run_natively", &run_natively);
 }
 
 }  // namespace floe::python

@@ -59,7 +59,8 @@ py::object describe_project(const Project& project) {
 py::object describe_diagnostic(Diagnostic diagnostic, const SourceMap& sources,
                                const Secrets& secrets, ValueBridge* bridge) {
   mask_secrets(diagnostic, secrets);
-  const Particulars about = diagnostic.particulars ? *diagnostic.particulars : Particulars{};
+  const DiagnosticDetails about =
+      diagnostic.shared_details ? *diagnostic.shared_details : DiagnosticDetails{};
   const auto object = [&](Value value) {
     return bridge != nullptr && value.is_ready() ? bridge->to_python(value) : py::none();
   };

@@ -6,14 +6,16 @@
 #include <string>
 #include <vector>
 
-#include "compiler/cli/exit_status.h"
 #include "compiler/driver/secrets.h"
 #include "compiler/project/dialect.h"
+#include "compiler/project/python_environment.h"
 #include "compiler/system/descriptor.h"
+#include "compiler/system/exit_status.h"
 #include "compiler/system/output_file.h"
 #include "model/secrets.h"
 #include "python/extension/audit.h"
 #include "python/extension/catalogue.h"
+#include "python/extension/commands.h"
 #include "python/extension/compiles.h"
 #include "python/extension/daemon.h"
 #include "python/extension/descriptions.h"
@@ -121,35 +123,31 @@ void define_process(py::module_& module) {
 }
 
 void define_options(py::module_& module) {
-  py::class_<Options>(module, "Options")
+  py::class_<RunOptions>(module, "Options")
       .def(py::init(&options_from_variable))
-      .def("aim", &aim)
-      .def_property_readonly(
-          "core_arguments", [](const Options& options) { return as_bytes(options.core_arguments); })
+      .def("set_project", &set_project)
       .def_property_readonly("verbosity",
-                             [](const Options& options) { return options.settings.verbosity; })
+                             [](const RunOptions& options) { return options.settings.verbosity; })
       .def_property_readonly("server",
-                             [](const Options& options) { return options.settings.server; })
+                             [](const RunOptions& options) { return options.settings.server; })
       .def_property_readonly("warnings",
-                             [](const Options& options) {
+                             [](const RunOptions& options) {
                                return std::array{
                                    "warn", "ignore",
                                    "error"}[static_cast<size_t>(options.settings.warnings)];
                              })
-      .def_property_readonly("prints_to_stderr",
-                             [](const Options& options) {
-                               return options.command == Command::kWhy ||
-                                      is_standard_output_taken(options.outputs);
-                             })
+      .def_property_readonly(
+          "prints_to_stderr",
+          [](const RunOptions& options) { return is_standard_output_taken(options.outputs); })
       .def_property(
-          "shows_all", [](const Options& options) { return options.settings.extended_errors; },
-          [](Options& options, bool all) { options.settings.extended_errors = all; })
+          "shows_all", [](const RunOptions& options) { return options.settings.extended_errors; },
+          [](RunOptions& options, bool all) { options.settings.extended_errors = all; })
       .def_property(
-          "environment", [](const Options& options) { return options.settings.environment; },
-          [](Options& options, std::optional<std::string> id) {
+          "environment", [](const RunOptions& options) { return options.settings.environment; },
+          [](RunOptions& options, std::optional<std::string> id) {
             options.settings.environment = std::move(id);
           })
-      .def("write_compile_data_to", [](Options& options, std::string path) {
+      .def("write_compile_data_to", [](RunOptions& options, std::string path) {
         options.outputs.compile_data = std::move(path);
       });
 }
@@ -162,12 +160,18 @@ void define_compiles(py::module_& module) {
       .def_property_readonly("parses", &Workspace::parses)
       .def_property_readonly("plans", &Workspace::plans);
   py::class_<CoreCompile>(module, "Compile")
-      .def(py::init<py::handle, Options, const Words&, Workspace&>())
+      .def(py::init<py::handle, RunOptions, const Words&, Workspace&>())
       .def("run", &CoreCompile::run)
       .def("symptoms", &CoreCompile::symptoms)
       .def("restarts", &CoreCompile::restarts);
   module.def("run_command", &run_command);
+  module.def("run_natively", &run_natively);
   module.def("load", &load);
+  module.def("search_path_for", [](const Words& sys_path) {
+    const std::vector<std::filesystem::path> path =
+        search_path_for({sys_path.begin(), sys_path.end()});
+    return as_bytes({path.begin(), path.end()});
+  });
   module.def("unsupported_release", [](const Words& python_path) {
     return std::string(
         check_release(std::vector<std::filesystem::path>(python_path.begin(), python_path.end()))

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "compiler/diff/compile_notes.h"
-#include "compiler/diff/scratch_copy.h"
+#include "compiler/scratch_copy/scratch_copy.h"
 #include "python/extension/session.h"
 
 namespace floe::python {

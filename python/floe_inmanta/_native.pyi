@@ -67,7 +67,6 @@ class Catalogue:
     def ordered_reads(self) -> dict[str, list[Place]]: ...
 
 class Options:
-    core_arguments: list[bytes]
     verbosity: int
     server: dict[str, str]
     warnings: str
@@ -75,7 +74,7 @@ class Options:
     shows_all: bool
     environment: str | None
     def __init__(self, more_flags: str, /) -> None: ...
-    def aim(self, path: bytes, main_file: bytes, imports_std: bool, /) -> None: ...
+    def set_project(self, path: bytes, main_file: bytes, imports_std: bool, /) -> None: ...
     def write_compile_data_to(self, path: bytes, /) -> None: ...
 
 class Workspace:
@@ -127,7 +126,7 @@ def run_command(
     python_path: Sequence[bytes],
     workspace: Workspace,
     make_host: Callable[[Options], object],
-    export: Callable[[Options], int],
+    export: Callable[[Options, list[bytes]], int],
     /,
 ) -> int: ...
 def load(
@@ -140,6 +139,7 @@ def try_warm(
     interpreter: bytes, arguments: Sequence[bytes], search_path: Sequence[bytes], /
 ) -> bool: ...
 def start_settings() -> list[bytes]: ...
+def search_path_for(sys_path: Sequence[bytes], /) -> list[bytes]: ...
 def unsupported_release(python_path: Sequence[bytes], /) -> str: ...
 def replace_file(
     path: bytes, content: bytes, /, *, holds_secret: bool = False, is_durable: bool = False

@@ -26,10 +26,10 @@ class _Commands:
             self._hosts = Hosts(options)
         return self._hosts.make()
 
-    def export(self, options: _native.Options) -> int:
+    def export(self, options: _native.Options, arguments: list[bytes]) -> int:
         with startup.keeping_generated_code(), startup.importing_core():
             from floe_inmanta import export_command
-        return export_command.run(options)
+        return export_command.run(options, arguments)
 
 
 def main(arguments: Sequence[str]) -> int:

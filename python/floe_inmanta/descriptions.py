@@ -89,7 +89,7 @@ class Diagnostic(NamedTuple):
     other_place: Place
     rendered: str
     repeats: int
-    # As Particulars in compiler/diagnostics/diagnostic.h.
+    # As DiagnosticDetails in compiler/diagnostics/diagnostic.h.
     name: str
     space: str
     subject: Any

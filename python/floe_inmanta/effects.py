@@ -122,7 +122,7 @@ class Effects:
         self._has_locked = False
 
     @contextmanager
-    def watching(self) -> Iterator[None]:
+    def recording(self) -> Iterator[None]:
         handle = logging.Handler.handle
 
         def handle_exempt(handler: logging.Handler, record: logging.LogRecord) -> bool:
@@ -136,7 +136,7 @@ class Effects:
         logging.Handler.handle = handle_exempt  # type: ignore[method-assign,assignment]
         _native.listen_to_audit(self._hear, (*_DEEDS, *_LOCKS))
         try:
-            with self._watching_input():
+            with self._recording_input():
                 yield
         finally:
             _native.listen_to_audit(None, ())
@@ -144,7 +144,7 @@ class Effects:
                 logging.Handler.handle = handle  # type: ignore[method-assign]
 
     @contextmanager
-    def _watching_input(self) -> Iterator[None]:
+    def _recording_input(self) -> Iterator[None]:
         """What one attempt has read is gone for the next, and only `input()` has an audit event."""
         file = getattr(getattr(sys.stdin, "buffer", None), "raw", None)
         methods = vars(file) if type(file) is io.FileIO else {}

@@ -27,14 +27,8 @@ def for_this_copy(text: str) -> str:
 
 def python_path() -> list[bytes]:
     """The folders that may hold `inmanta_plugins/` or inmanta-core."""
-    folders = list(map(os.path.abspath, sys.path))
-    for finder in sys.meta_path:
-        # setuptools maps the packages of an editable installation to their source folders.
-        if (name := getattr(finder, "__module__", "")).startswith("__editable___"):
-            for package, folder in getattr(sys.modules.get(name), "MAPPING", {}).items():
-                if package.partition(".")[0] in ("inmanta", "inmanta_plugins"):
-                    folders.append(folder.rsplit(os.sep, 1 + package.count("."))[0])
-    return [os.fsencode(folder) for folder in folders if _has_inmanta(folder)]
+    folders = _native.search_path_for([os.fsencode(os.path.abspath(entry)) for entry in sys.path])
+    return [folder for folder in folders if _has_inmanta(os.fsdecode(folder))]
 
 
 def _has_inmanta(folder: str) -> bool:

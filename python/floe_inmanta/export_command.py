@@ -11,13 +11,14 @@ from typing import Any
 
 from inmanta import const, export, tracing
 
-from floe_inmanta import _native, seam
+from floe_inmanta import _native, compiler_hook
 from floe_inmanta.core import project
 from floe_inmanta.export import exporter, flags, settings, summary
 
 
-def run(options: _native.Options) -> int:
-    sys.argv[1:] = map(os.fsdecode, options.core_arguments)
+def run(options: _native.Options, arguments: list[bytes]) -> int:
+    """`arguments` is the command line without floe's own flags."""
+    sys.argv[1:] = map(os.fsdecode, arguments)
     asked = flags.parse(sys.argv[1:])
     parent = {name: os.environ[name] for name in [const.TRACEPARENT] if name in os.environ}
     try:
@@ -37,7 +38,7 @@ def _compile_and_export(options: _native.Options, asked: argparse.Namespace) -> 
     project.open_nearest(asked.main_file)
     try:
         with tracing.span("compiler"):
-            types, root = seam.compile_with(options)
+            types, root = compiler_hook.compile_with(options)
     except Exception as error:
         summary.show_failure("COMPILATION", error, asked.errors)
         return 1

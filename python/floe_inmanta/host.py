@@ -65,7 +65,7 @@ class Host:
             before_loading = registries.Registries()
             self._modules = ModuleState()
             self._load_modules = partial(self._load_plugins, project, described, before_loading)
-            self._until_finished.enter_context(self._effects.watching())
+            self._until_finished.enter_context(self._effects.recording())
             self._until_finished.enter_context(changes.announced_to(self.session))
             self._load_modules()
             self._registries = self._loaded_registries = before_loading

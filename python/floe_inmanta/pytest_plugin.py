@@ -68,8 +68,8 @@ def _switch(config: pytest.Config, is_demanded: bool) -> None:
 
 
 def _load(project: Any) -> None:
-    from floe_inmanta import seam
+    from floe_inmanta import compiler_hook
     from floe_inmanta.core import installed_versions, patches
 
     with installed_versions.remembered(project) if patches.applies("metadata") else nullcontext():
-        seam.load(project)
+        compiler_hook.load(project)

@@ -30,9 +30,9 @@ def _import_compiler(name: str) -> tuple[Callable[[str], object], Callable[[], A
 
         return module.Project.get, app.do_compile
     with startup.importing_core():
-        from floe_inmanta import seam
+        from floe_inmanta import compiler_hook
         from floe_inmanta.core import project
-    return project.open_nearest, seam.do_compile
+    return project.open_nearest, compiler_hook.do_compile
 
 
 def _export(options: argparse.Namespace, types: dict[str, Any], root: Any) -> dict[str, bytes]:

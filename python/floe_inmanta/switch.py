@@ -38,9 +38,9 @@ def do_compile(refs: Any = None) -> Any:
         assert _core_compiler is not None
         _log_fallback(reason)
         return _core_compiler(refs)
-    from floe_inmanta import seam
+    from floe_inmanta import compiler_hook
 
-    return seam.do_compile(refs)
+    return compiler_hook.do_compile(refs)
 
 
 def fallback_line(reason: str) -> str:
@@ -144,7 +144,7 @@ class _Finder:
         shutdown.finalize_at_exit()
         # do_compile() says so, where the command reports it.
         with suppress(fit.UnsupportedReleaseError), startup.importing_core():
-            importlib.import_module("floe_inmanta.seam")
+            importlib.import_module("floe_inmanta.compiler_hook")
 
 
 def install() -> None:

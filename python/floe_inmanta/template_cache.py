@@ -52,7 +52,7 @@ def _traits(function: Any, own: object) -> str | None:
     return repr(getattr(function, "jinja_pass_arg", None))
 
 
-class _Watched(dict[str, Any]):
+class _Recording(dict[str, Any]):
     """Filters or tests, which tell what the compilation of a template has made of them."""
 
     def __init__(self, functions: dict[str, Any], own: dict[str, Any]) -> None:
@@ -70,12 +70,12 @@ class _Watched(dict[str, Any]):
         if self.assumed[name] in (None, _OWN):
             return function
 
-        def watched(*arguments: object, **keywords: object) -> object:
+        def recording(*arguments: object, **keywords: object) -> object:
             self.has_run = True
             return function(*arguments, **keywords)
 
-        vars(watched)["jinja_pass_arg"] = getattr(function, "jinja_pass_arg", None)
-        return watched
+        vars(recording)["jinja_pass_arg"] = getattr(function, "jinja_pass_arg", None)
+        return recording
 
 
 class _Compiled(NamedTuple):
@@ -138,12 +138,12 @@ def _is_foreign(member: object) -> bool:
 def cached(compile_anew: Callable[..., Any]) -> Callable[..., Any]:
     in_memory: dict[bytes, _Compiled] = {}
 
-    def compile_watched(environment: Environment, *arguments: Any) -> tuple[_Compiled, bool]:
+    def compile_recording(environment: Environment, *arguments: Any) -> tuple[_Compiled, bool]:
         """Also says whether another compilation would give the same."""
-        watched = copy.copy(environment)
-        filters = watched.filters = _Watched(environment.filters, defaults.DEFAULT_FILTERS)
-        tests = watched.tests = _Watched(environment.tests, defaults.DEFAULT_TESTS)
-        code = compile_anew(watched, *arguments)
+        recording = copy.copy(environment)
+        filters = recording.filters = _Recording(environment.filters, defaults.DEFAULT_FILTERS)
+        tests = recording.tests = _Recording(environment.tests, defaults.DEFAULT_TESTS)
+        code = compile_anew(recording, *arguments)
         is_repeatable = not (filters.has_run or tests.has_run)
         return _Compiled(code, filters.assumed, tests.assumed), is_repeatable
 
@@ -166,7 +166,7 @@ def cached(compile_anew: Callable[..., Any]) -> Callable[..., Any]:
         if known is None and (stored := DISK.get(key)) is not None:
             known = _Compiled(*marshal.loads(stored))
         if known is None or not known.holds_in(self):
-            known, is_repeatable = compile_watched(self, *arguments)
+            known, is_repeatable = compile_recording(self, *arguments)
             if not is_repeatable:
                 return known.code
             DISK.put(key, marshal.dumps(tuple(known)))

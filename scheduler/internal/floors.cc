@@ -28,19 +28,19 @@ Digraph last_causes(const Evidence& evidence) {
 
 // Starts at the list written late, or at one frozen shortly before the write, and walks back.
 const Attempt::Freeze& draw_suspect(const Attempt::Edge& late, const Attempt& last,
-                                    const Regions& regions, const Digraph& causes, Dice& dice) {
+                                    const Regions& regions, const Digraph& causes, Random& random) {
   const Attempt::Freeze* suspect = last.freeze_of(late.arc.to);
-  if (dice.percent(kNeighbourPercent)) {
+  if (random.percent(kNeighbourPercent)) {
     std::vector<uint32_t> recent;
     for (std::optional<uint32_t> freeze = late.freeze; freeze && recent.size() < kFewLists;
          freeze = regions.freeze_before(*freeze)) {
       recent.push_back(*freeze);
     }
-    suspect = &last.freezes[recent[dice.below(recent.size())]];
+    suspect = &last.freezes[recent[random.below(recent.size())]];
   }
-  while (!causes.successors(suspect->node).empty() && dice.percent(kStepBackPercent)) {
+  while (!causes.successors(suspect->node).empty() && random.percent(kStepBackPercent)) {
     const auto earlier = causes.successors(suspect->node);
-    const Attempt::Freeze* cause = last.freeze_of(earlier[dice.below(earlier.size())].node);
+    const Attempt::Freeze* cause = last.freeze_of(earlier[random.below(earlier.size())].node);
     if (cause != nullptr) suspect = cause;
   }
   return *suspect;
@@ -49,13 +49,13 @@ const Attempt::Freeze& draw_suspect(const Attempt::Edge& late, const Attempt& la
 }  // namespace
 
 void Floors::revise(const Evidence& evidence, const Attempt& last, const Regions& regions,
-                    Dice& dice) {
+                    Random& random) {
   floors_.resize(evidence.lists().size());
   for (Node list = 0; list < floors_.size(); ++list) {
     if (floors_[list] == 0) continue;
     const Attempt::Freeze* freeze = last.freeze_of(list);
     const bool was_reached = freeze != nullptr && freeze->members >= floors_[list];
-    if (!was_reached || !regions.is_troubled(list) || !dice.percent(kKeptPercent))
+    if (!was_reached || !regions.is_troubled(list) || !random.percent(kKeptPercent))
       floors_[list] = 0;
   }
 
@@ -72,12 +72,12 @@ void Floors::revise(const Evidence& evidence, const Attempt& last, const Regions
   for (const Attempt::Edge& edge : last.edges) {
     if (!edge.is_late()) continue;
     const uint32_t region = regions.of(edge.arc.to);
-    if (has_suspect[region] && !dice.percent(kFurtherSuspectPercent)) continue;
+    if (has_suspect[region] && !random.percent(kFurtherSuspectPercent)) continue;
     has_suspect[region] = true;
 
-    const Attempt::Freeze* suspect = &draw_suspect(edge, last, regions, causes, dice);
+    const Attempt::Freeze* suspect = &draw_suspect(edge, last, regions, causes, random);
     for (int draw = 1; draw < kDraws; ++draw) {
-      const Attempt::Freeze& other = draw_suspect(edge, last, regions, causes, dice);
+      const Attempt::Freeze& other = draw_suspect(edge, last, regions, causes, random);
       if (times_suspected(other) < times_suspected(*suspect)) suspect = &other;
     }
     raise(*suspect);

@@ -7,9 +7,9 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "scheduler/internal/attempt.h"
-#include "scheduler/internal/dice.h"
 #include "scheduler/internal/digraph.h"
 #include "scheduler/internal/evidence.h"
+#include "scheduler/internal/random.h"
 #include "scheduler/internal/regions.h"
 
 namespace floe::scheduling {
@@ -23,7 +23,8 @@ class Floors {
  public:
   // Drops some of the floors. After an attempt that showed nothing new, adds some in each troubled
   // region. Otherwise only a list that feeds itself gets one.
-  void revise(const Evidence& evidence, const Attempt& last, const Regions& regions, Dice& dice);
+  void revise(const Evidence& evidence, const Attempt& last, const Regions& regions,
+              Random& random);
 
   [[nodiscard]] std::span<const uint32_t> by_list() const { return floors_; }
 

@@ -24,7 +24,7 @@ Attempts attempts_in_favour(const Evidence::List& cause, const Evidence::Write& 
 
 }  // namespace
 
-Forecast::Forecast(const Evidence& evidence, std::span<const uint32_t> floors, Dice& dice)
+Forecast::Forecast(const Evidence& evidence, std::span<const uint32_t> floors, Random& random)
     : evidence_(evidence), floors_(floors) {
   for (const Evidence::List& list : evidence.lists()) sizes_.push_back(list.first_size);
   for (const Evidence::Write& write : evidence.writes()) add_switch(write);
@@ -32,7 +32,7 @@ Forecast::Forecast(const Evidence& evidence, std::span<const uint32_t> floors, D
 
   while (!queue_.empty() || !fading_.empty()) {
     if (queue_.empty()) {
-      std::swap(fading_.back(), fading_[dice.below(fading_.size())]);
+      std::swap(fading_.back(), fading_[random.below(fading_.size())]);
       queue_.push_back(fading_.back());
       fading_.pop_back();
     }

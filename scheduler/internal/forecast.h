@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "scheduler/internal/dice.h"
 #include "scheduler/internal/digraph.h"
 #include "scheduler/internal/evidence.h"
+#include "scheduler/internal/random.h"
 
 namespace floe::scheduling {
 
@@ -31,7 +31,7 @@ class Forecast {
  public:
   // `floors` has a size for each list, below which it is taken to cause nothing. It and `evidence`
   // must outlive the forecast. Each write is switched a bounded number of times.
-  Forecast(const Evidence& evidence, std::span<const uint32_t> floors, Dice& dice);
+  Forecast(const Evidence& evidence, std::span<const uint32_t> floors, Random& random);
 
   [[nodiscard]] uint32_t size(Node list) const { return sizes_[list]; }
   // The worst over its causes, each at its forecast size.

@@ -36,13 +36,13 @@ std::vector<ListId> Line::recall(Lists& lists) {
 
 std::vector<ListId> Line::sweep(Lists& lists) {
   std::vector<ListId> taken;
-  std::vector<ListId> watched;
+  std::vector<ListId> followed;
   for (const ListId id : std::exchange(joined_, {})) {
     List& list = lists[id];
     list.has_joined = false;
     catch_up(list);
     if (list.state != List::State::kOpen || list.standing != Standing::kAside) continue;
-    (list.watched ? watched : taken).push_back(id);
+    (list.followed ? followed : taken).push_back(id);
   }
 
   // A sweep comes when a large model is at its largest, so these are compact and never grow.
@@ -53,8 +53,8 @@ std::vector<ListId> Line::sweep(Lists& lists) {
     ListId list;
   };
   std::vector<Turn> turns;
-  turns.reserve(watched.size());
-  for (const ListId id : watched) {
+  turns.reserve(followed.size());
+  for (const ListId id : followed) {
     turns.push_back({pass_of(lists[id]), lists[id].arrival, rank(lists[id]), id});
   }
   std::ranges::sort(turns, std::ranges::greater(), [](const Turn& turn) {

@@ -44,8 +44,8 @@ struct List {
         return oldest_reader == kNoReader ? std::nullopt : std::optional(Tier::kWaitCycle);
       }
       if (members >= lower) return Tier::kSettled;
-    } else if ((watched && holds_another) || (was_read && is_searched)) {
-      return Tier::kWatched;
+    } else if ((followed && holds_another) || (was_read && is_searched)) {
+      return Tier::kGradual;
     }
     return std::nullopt;
   }
@@ -67,7 +67,7 @@ struct List {
   bool was_read : 1 = false;
   bool blocked : 1 = false;   // A waiter needs it complete.
   bool demanded : 1 = false;  // The host needs it complete, until it says otherwise.
-  bool watched : 1 = false;   // It has had a gradual reader.
+  bool followed : 1 = false;  // It has had a gradual reader.
   bool precedes_another : 1 = false;
   bool held : 1 = false;
   bool guided : 1 = false;                 // Holds knows it.

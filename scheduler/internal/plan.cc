@@ -18,8 +18,8 @@ constexpr uint32_t kTrustStep = 10;
 // keeps losing wins in the end.
 constexpr Attempts kRecentAttempts = 0b1111;
 
-// The holds that are wished for, cycles and all.
-struct Wishes {
+// The holds that are wanted, cycles and all.
+struct WantedHolds {
   void add(Arc arc, uint32_t trust) {
     if (arc.from == arc.to) return;
     arcs.push_back(arc);
@@ -30,15 +30,15 @@ struct Wishes {
   std::vector<uint32_t> trusts;
 };
 
-uint32_t trust_in(Outlook outlook, Attempts late, Dice& dice) {
+uint32_t trust_in(Outlook outlook, Attempts late, Random& random) {
   const auto noise = kTrustStep * static_cast<uint32_t>(1 + std::popcount(late & kRecentAttempts));
-  return (kTrustStep * static_cast<uint32_t>(outlook)) + dice.below(noise);
+  return (kTrustStep * static_cast<uint32_t>(outlook)) + random.below(noise);
 }
 
 // A write that is forecast not to come is still respected where it lies on no cycle, as that costs
 // nothing. So a model without false branches needs no forecast to be right.
-void wish_for_writes(const Evidence& evidence, const Forecast& forecast, const Regions& regions,
-                     Dice& dice, Wishes& wishes) {
+void want_holds_for_writes(const Evidence& evidence, const Forecast& forecast,
+                           const Regions& regions, Random& random, WantedHolds& wanted) {
   const auto lists = static_cast<Node>(evidence.lists().size());
   const std::vector<uint32_t> component = Digraph(lists, evidence.influences()).components();
   for (uint32_t index = 0; index < evidence.writes().size(); ++index) {
@@ -49,48 +49,48 @@ void wish_for_writes(const Evidence& evidence, const Forecast& forecast, const R
       return component[cause] == component[write.target];
     };
     if (outlook == Outlook::kAbsent && std::ranges::any_of(write.causes, closes_cycle)) continue;
-    const uint32_t trust = trust_in(outlook, write.late, dice);
-    for (const Node cause : write.causes) wishes.add({cause, write.target}, trust);
+    const uint32_t trust = trust_in(outlook, write.late, random);
+    for (const Node cause : write.causes) wanted.add({cause, write.target}, trust);
   }
 }
 
 // At a size that is new, a list may keep a promise that it has only ever dropped.
-void wish_for_promises(const Evidence& evidence, const Forecast& forecast, const Regions& regions,
-                       Dice& dice, Wishes& wishes) {
+void want_holds_for_promises(const Evidence& evidence, const Forecast& forecast,
+                             const Regions& regions, Random& random, WantedHolds& wanted) {
   for (const Arc& arc : evidence.promises()) {
     if (regions.is_troubled(arc.to) &&
         !evidence.lists()[arc.from].was_frozen_at(forecast.size(arc.from))) {
-      wishes.add(arc, trust_in(Outlook::kUnlikely, 0, dice));
+      wanted.add(arc, trust_in(Outlook::kUnlikely, 0, random));
     }
   }
 }
 
-void wish_for_repeats(const Attempt& last, const Regions& regions, Wishes& wishes) {
+void want_holds_for_repeats(const Attempt& last, const Regions& regions, WantedHolds& wanted) {
   for (uint32_t freeze = 0; freeze < last.freezes.size(); ++freeze) {
     const Node list = last.freezes[freeze].node;
     const std::optional<uint32_t> before = regions.freeze_before(freeze);
-    if (before && !regions.is_troubled(list)) wishes.add({last.freezes[*before].node, list}, 0);
+    if (before && !regions.is_troubled(list)) wanted.add({last.freezes[*before].node, list}, 0);
   }
 }
 
 }  // namespace
 
 void plan(const Evidence& evidence, const Attempt& last, const Regions& regions,
-          std::span<const uint32_t> floors, Dice& dice, Guidance& guidance) {
-  const Forecast forecast(evidence, floors, dice);
-  Wishes wishes;
-  wish_for_writes(evidence, forecast, regions, dice, wishes);
-  wish_for_promises(evidence, forecast, regions, dice, wishes);
-  wish_for_repeats(last, regions, wishes);
+          std::span<const uint32_t> floors, Random& random, Guidance& guidance) {
+  const Forecast forecast(evidence, floors, random);
+  WantedHolds wanted;
+  want_holds_for_writes(evidence, forecast, regions, random, wanted);
+  want_holds_for_promises(evidence, forecast, regions, random, wanted);
+  want_holds_for_repeats(last, regions, wanted);
 
   const auto lists = static_cast<Node>(evidence.lists().size());
   std::vector<Node> preferred(lists);
   std::iota(preferred.begin(), preferred.end(), 0);
-  if (!regions.has_news()) dice.shuffle(preferred);
-  const std::vector<uint32_t> places = arrange(preferred, wishes.arcs, wishes.trusts);
-  std::erase_if(wishes.arcs, [&](const Arc& arc) { return places[arc.from] > places[arc.to]; });
+  if (!regions.has_news()) random.shuffle(preferred);
+  const std::vector<uint32_t> places = arrange(preferred, wanted.arcs, wanted.trusts);
+  std::erase_if(wanted.arcs, [&](const Arc& arc) { return places[arc.from] > places[arc.to]; });
   ++guidance.revision;
-  guidance.holds = Digraph(lists, wishes.arcs);
+  guidance.holds = Digraph(lists, wanted.arcs);
 
   guidance.advice.assign(lists, {});
   for (Node list = 0; list < lists; ++list) {

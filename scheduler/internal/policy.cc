@@ -36,7 +36,7 @@ Dependencies find_dependencies(const Attempt& valid, const std::vector<bool>& wr
     const bool contested = written_late[edge.arc.to];
     const bool was_settled = edge.earlier_tier == Tier::kSettled;
     // One that its upper bound completed was never frozen, but could have been.
-    const bool was_candidate = was_settled || (target != nullptr && target->tier != Tier::kWatched);
+    const bool was_candidate = was_settled || (target != nullptr && target->tier != Tier::kGradual);
     if (!edge.is_write() || !(contested || was_candidate)) continue;
 
     const Arc arc = arc_of({source.relation, edge.affected});

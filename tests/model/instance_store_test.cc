@@ -36,7 +36,7 @@ Schema tree_schema() {
   return schema;
 }
 
-class InstanceStoreTest : public testing::Test, Constraints, Audience {
+class InstanceStoreTest : public testing::Test, Constraints, MemberObserver {
  public:
   Value satisfies(const Typedef& /*type*/, Value /*value*/) override { return Value::failed(); }
   void on_member(Members& /*list*/, Value /*member*/) override {}

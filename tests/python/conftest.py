@@ -83,7 +83,7 @@ def compile_twice(make_project, monkeypatch, tmp_path):
     """Gives what inmanta-core and then floe make of a model, each as `pytest --floe` loads it."""
     from inmanta import compiler
 
-    from floe_inmanta import seam
+    from floe_inmanta import compiler_hook
     from floe_inmanta.core import hooks
     from observe import compile_in
 
@@ -96,7 +96,7 @@ def compile_twice(make_project, monkeypatch, tmp_path):
             (folder / name).write_text(text)
         yield compile_in(folder, compiler.do_compile, **project)
         with pytest.MonkeyPatch.context() as patch:
-            hooks.replace_loading(patch, seam.load)
-            yield compile_in(folder, seam.do_compile, **project)
+            hooks.replace_loading(patch, compiler_hook.load)
+            yield compile_in(folder, compiler_hook.do_compile, **project)
 
     return compile_model

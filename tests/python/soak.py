@@ -21,7 +21,7 @@ from inmanta import compiler, module
 from inmanta.ast import CompilerException
 
 from conftest import HERE, NEEDS_A_RESTART
-from floe_inmanta import seam
+from floe_inmanta import compiler_hook
 
 MODEL = """
 import probe
@@ -41,7 +41,7 @@ def compiles(project, model):
     compiler.ProjectLoader._reset_module_state()
     try:
         with contextlib.redirect_stdout(io.StringIO()):
-            seam.do_compile()
+            compiler_hook.do_compile()
     except CompilerException:
         return False
     return True

@@ -8,7 +8,7 @@ from inmanta import ast, compiler, module
 from inmanta.compiler.help.explainer import ExplainerFactory
 from inmanta.config import Config
 
-from floe_inmanta import seam
+from floe_inmanta import compiler_hook
 from observe import as_much_as, fault
 
 BOX = """
@@ -165,7 +165,7 @@ def test_warning(compile_twice, model):
     assert len(theirs) > 1  # One is that `probe` is a v1 module.
 
 
-@pytest.mark.parametrize("do_compile", [compiler.do_compile, seam.do_compile])
+@pytest.mark.parametrize("do_compile", [compiler.do_compile, compiler_hook.do_compile])
 def test_warnings_fold_and_are_not_given_again(make_project, monkeypatch, do_compile):
     folder = make_project('x = "\\d"\nentity E:\nnumber a\nnumber b\nend')
     monkeypatch.chdir(folder)

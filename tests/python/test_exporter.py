@@ -13,7 +13,7 @@ from inmanta.ast import CompilerException
 from inmanta.export import DependencyCycleException, Exporter
 from inmanta.resources import Id, Resource
 
-from floe_inmanta import seam
+from floe_inmanta import compiler_hook
 from floe_inmanta.export import documents, plan
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -148,7 +148,7 @@ class Twins:
 
     def export(self, model, is_floe=True):
         (self.folder / "main.cf").write_text(MODEL + model)
-        types, root = seam.do_compile()
+        types, root = compiler_hook.do_compile()
         exporter = Exporter()
         run = Exporter.run if is_floe else Exporter.run.__wrapped__
         run(exporter, types, root, no_commit=True)

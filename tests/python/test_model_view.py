@@ -9,7 +9,7 @@ from inmanta.ast.type import ConstraintType
 from inmanta.execute import runtime
 from inmanta.plugins import Plugin
 
-from floe_inmanta import seam
+from floe_inmanta import compiler_hook
 from floe_inmanta.core import hooks
 from observe import plain
 
@@ -180,7 +180,7 @@ def test_syntax_tree_can_be_read_after_a_compile(compile_twice):
 def test_types_can_be_had_from_inmanta_core_after_floe_has_loaded(make_project, monkeypatch):
     folder = make_project("entity E:\nend")
     monkeypatch.chdir(folder)
-    hooks.replace_loading(monkeypatch, seam.load)
+    hooks.replace_loading(monkeypatch, compiler_hook.load)
     compiler.ProjectLoader.load(module.Project(str(folder)))
     types, _ = compiler.get_types_and_scopes()
     assert {"__config__::E", "probe::Node", "probe::echo"} <= types.keys()

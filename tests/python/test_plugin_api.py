@@ -10,7 +10,7 @@ from inmanta.parser import ParserException
 from inmanta.plugins import PluginDeprecationWarning
 
 from conftest import NEEDS_A_RESTART
-from floe_inmanta import seam
+from floe_inmanta import compiler_hook
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*[vV]1 module")
 
@@ -28,7 +28,7 @@ def compile_with(make_project, monkeypatch, tmp_path):
     return compile_model
 
 
-@pytest.fixture(params=[compiler.do_compile, seam.do_compile], ids=["inmanta", "floe"])
+@pytest.fixture(params=[compiler.do_compile, compiler_hook.do_compile], ids=["inmanta", "floe"])
 def compile_model(request, compile_with):
     return lambda model, **keywords: compile_with(request.param, model, **keywords)
 
@@ -215,7 +215,7 @@ def test_finalizer_runs_last_and_after_a_failure(compile_model, capsys):
 def test_restart_resets_state_and_holds_output_back(compile_with, capsys, caplog):
     calls = 'std::print(probe::next_number())\nprobe::chatter("once")\nprobe::finalize_later()\n'
     with pytest.warns(match="warned once"):
-        _, root = compile_with(seam.do_compile, calls + NEEDS_A_RESTART)
+        _, root = compile_with(compiler_hook.do_compile, calls + NEEDS_A_RESTART)
     assert root.get_child("__config__").lookup("size").get_value() == 1
     printed = capsys.readouterr()
     assert sorted(printed.out.splitlines()) == ["1", "finalized", "printed once"]
@@ -226,17 +226,19 @@ def test_restart_resets_state_and_holds_output_back(compile_with, capsys, caplog
 def test_restarts_can_be_switched_off(compile_with, monkeypatch):
     monkeypatch.setenv("FLOE_FLAGS", "--max-restarts 0")
     with pytest.raises(ast.CompilerException, match="children"):
-        compile_with(seam.do_compile, NEEDS_A_RESTART)
+        compile_with(compiler_hook.do_compile, NEEDS_A_RESTART)
 
 
 def test_instance_of_an_earlier_attempt_is_refused(compile_with):
     with pytest.raises(ast.CompilerException, match="inmanta_reset_state"):
-        compile_with(seam.do_compile, NEEDS_A_RESTART + "probe::keep(a)")
+        compile_with(compiler_hook.do_compile, NEEDS_A_RESTART + "probe::keep(a)")
 
 
 def test_plugin_cannot_assign(compile_with):
     with pytest.raises(ast.CompilerException) as raised:
-        compile_with(seam.do_compile, 'probe::adopt(probe::Node(name="a"), probe::Node(name="b"))')
+        compile_with(
+            compiler_hook.do_compile, 'probe::adopt(probe::Node(name="a"), probe::Node(name="b"))'
+        )
     assert "cannot assign" in raised.value.format_trace()
 
 
@@ -249,7 +251,9 @@ end
 
 
 def test_plugin_that_walks_many_open_lists_runs_a_few_times(compile_with):
-    _, root = compile_with(seam.do_compile, WIDE_TREE + "tries = probe::tries_to_weigh(root)")
+    _, root = compile_with(
+        compiler_hook.do_compile, WIDE_TREE + "tries = probe::tries_to_weigh(root)"
+    )
     assert 2 < root.get_child("__config__").lookup("tries").get_value() <= 6
 
 
@@ -267,15 +271,15 @@ out = std::count(last.children)
 
 def test_limit_under_a_plugin_ends_the_compile(compile_with):
     with pytest.raises(ast.CompilerException, match="--max-steps"):
-        compile_with(seam.do_compile, "probe::line(100000)", flags=["--max-steps", "1000"])
+        compile_with(compiler_hook.do_compile, "probe::line(100000)", flags=["--max-steps", "1000"])
 
 
 def test_model_outlives_later_compiles_and_is_then_freed(compile_with):
-    types, root = compile_with(seam.do_compile, TREE)
+    types, root = compile_with(compiler_hook.do_compile, TREE)
     entity = weakref.ref(types["probe::Leaf"])
     instance = root.get_child("__config__").lookup("y").get_value()
     del types, root
-    seam.do_compile()
+    compiler_hook.do_compile()
     gc.collect()
     assert DynamicProxy.return_value(instance).parent.weight == 5
     del instance

@@ -16,7 +16,7 @@ from inmanta.execute.proxy import DynamicProxy
 from inmanta.export import Exporter
 from inmanta.plugins import Plugin
 
-from floe_inmanta import environment, seam
+from floe_inmanta import compiler_hook, environment
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -193,7 +193,7 @@ class Bench:
     def outcome(self, model):
         (self.folder / "main.cf").write_text(MODEL + model)
         try:
-            types, root = seam.do_compile()
+            types, root = compiler_hook.do_compile()
             resources = Exporter().run(types, root, no_commit=True)[1].values()
             exported = protocol.json_encode([resource.serialize() for resource in resources])
             found = f"ok {root.get_child('__config__').lookup('out').get_value()!r} {exported}"
@@ -338,7 +338,7 @@ def test_only_what_changes_is_parsed_and_only_what_is_used_is_described(bench):
     compiles.outcome("out = 0")
     parses = environment.WORKSPACE.parses
     compiles.outcome(unused + "out = probe::weigh(node)")
-    types, _ = seam.do_compile()
+    types, _ = compiler_hook.do_compile()
     assert environment.WORKSPACE.parses == parses + 1
     assert 0 < dict.__len__(types) < 20
     assert len(types) > 200

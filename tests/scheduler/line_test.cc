@@ -22,7 +22,7 @@ void read(Script& s, VariableId list, uint64_t seniority = 0) {
 }
 
 // A list with a gradual reader, which logs its end.
-VariableId watched(Script& s, char letter, const ListSpec& spec = {}) {
+VariableId followed(Script& s, char letter, const ListSpec& spec = {}) {
   const VariableId list = s.scheduler.add_list(spec);
   s.controls.wait_for_end(s.logger(letter), list, {}, {});
   return list;
@@ -101,9 +101,9 @@ TEST(Line, AWaitCycleGoesByRankAndThenByTheOldestReadOfAnyKind) {
 TEST(Line, ASweepFreezesAllThatStandAsideAtOnceAndTheLastFirst) {
   Script s(line());
   const VariableId unread = s.scheduler.add_list({});
-  watched(s, 's', {.lower = 1});  // It never joins.
-  watched(s, 'a');
-  watched(s, 'b');
+  followed(s, 's', {.lower = 1});  // It never joins.
+  followed(s, 'a');
+  followed(s, 'b');
   s.controls.wait_for_end(
       s.waiter([&] { EXPECT_EQ(s.scheduler.add_member(unread, {}), Write::kLate); }),
       s.scheduler.add_list({}), {}, {});
@@ -116,8 +116,8 @@ TEST(Line, EveryKindOfFreezeIsCountedAndShown) {
   Script s(line());
   s.scheduler.reserve_arrivals(1);
   const VariableId from_heap = s.awaited();
-  const VariableId also_swept = watched(s, 'o');
-  const VariableId never_in_line = watched(s, 'n', {.lower = 1});
+  const VariableId also_swept = followed(s, 'o');
+  const VariableId never_in_line = followed(s, 'n', {.lower = 1});
   VariableId reserved{};
   const VariableId swept = s.scheduler.add_list({});
   s.controls.wait_for_end(s.waiter([&] { reserved = s.scheduler.add_reserved_list({}, 0); }), swept,
@@ -129,22 +129,22 @@ TEST(Line, EveryKindOfFreezeIsCountedAndShown) {
 
 TEST(Line, UnderRulesASweepFollowsTheTimeOfSteppingAside) {
   Script s(line({{kB, kC}}));
-  watched(s, 'a', {.relation = kC});
-  watched(s, 'b');
-  s.awaited({.relation = kC}, [&] { watched(s, 'c'); });
-  watched(s, 'd', {.relation = kC});
+  followed(s, 'a', {.relation = kC});
+  followed(s, 'b');
+  s.awaited({.relation = kC}, [&] { followed(s, 'c'); });
+  followed(s, 'd', {.relation = kC});
   s.run();
   EXPECT_EQ(s.log, "dcab");
 }
 
 TEST(Line, AListThatWasOutAtOneSweepIsTakenByTheNext) {
   Script s(line());
-  const VariableId out = watched(s, 'o');
+  const VariableId out = followed(s, 'o');
   s.scheduler.promise(out);
   s.controls.demand(out, {}, {});
   s.awaited({}, [&] { s.controls.end_demands(out); });
   s.controls.wait_for_end(s.waiter([&] {
-    watched(s, 'a');
+    followed(s, 'a');
     s.scheduler.keep_promise(out);
   }),
                           s.scheduler.add_list({}), {}, {});

@@ -45,7 +45,7 @@ VariableId NaiveScheduler::add_reserved_list(const ListSpec& spec, uint32_t memb
   if (members == spec.upper) {
     complete(list, State::kClosed);
   } else if (line_ && spec.lower == 0 && !line_->claim(spec.arrival, list, rank(list))) {
-    freeze(list, Tier::kWatched);
+    freeze(list, Tier::kGradual);
   }
   join_if_ready(list);
   return list;
@@ -84,7 +84,7 @@ void NaiveScheduler::wait_for(WaiterId waiter, VariableId variable, Site site,
 void NaiveScheduler::wait_for_end(WaiterId waiter, VariableId list, Site site,
                                   Seniority seniority) {
   add_wait({waiter, list, Need::kEnd, site}, seniority);
-  watch(list);
+  follow(list);
 }
 
 void NaiveScheduler::demand(VariableId list, Site site, Seniority seniority) {
@@ -95,7 +95,7 @@ void NaiveScheduler::demand(VariableId list, Site site, Seniority seniority) {
 
 void NaiveScheduler::wait_for_member(WaiterId waiter, VariableId list, Site site) {
   add_wait({waiter, list, Need::kMember, site}, static_cast<Seniority>(waiter));
-  watch(list);
+  follow(list);
 }
 
 std::vector<Candidate> NaiveScheduler::candidates() const {
@@ -116,10 +116,10 @@ std::vector<Candidate> NaiveScheduler::candidates() const {
       if (tier == Tier::kSettled && variable.members < list.lower) continue;
     } else {
       if (!node) continue;
-      const bool holds_another = variable.watched && !guidance_->holds.successors(*node).empty();
+      const bool holds_another = variable.followed && !guidance_->holds.successors(*node).empty();
       const bool is_searched = variable.oldest_read && guidance_->advice[*node].is_searched;
       if (!holds_another && !is_searched) continue;
-      tier = Tier::kWatched;
+      tier = Tier::kGradual;
     }
     found.push_back({key(variable, tier), static_cast<VariableId>(index)});
   }
@@ -137,8 +137,8 @@ RunResult NaiveScheduler::run(Host& host) {
   for (;;) {
     drain(host);
     if (freeze_candidate() || sweep()) continue;
-    if (!watched_.empty() || !postponed_.empty()) {
-      close_watched_lists(host);
+    if (!followed_.empty() || !postponed_.empty()) {
+      close_followed_lists(host);
     } else {
       host.on_idle();
       if (runnable_.empty()) break;
@@ -243,8 +243,8 @@ void NaiveScheduler::note_read(VariableId list, Seniority seniority) {
   at(list).oldest_read = std::min(seniority, at(list).oldest_read.value_or(seniority));
 }
 
-void NaiveScheduler::watch(VariableId list) {
-  if (!is_complete(list) && !std::exchange(at(list).watched, true)) watched_.push_back(list);
+void NaiveScheduler::follow(VariableId list) {
+  if (!is_complete(list) && !std::exchange(at(list).followed, true)) followed_.push_back(list);
 }
 
 void NaiveScheduler::join_if_ready(VariableId list) {
@@ -260,7 +260,7 @@ bool NaiveScheduler::freeze_candidate() {
   if (!list) return false;
   const auto [is_wanted, is_promised] = status_of()(*list);
   const Tier tier = is_promised ? Tier::kWaitCycle : Tier::kSettled;
-  freeze(*list, is_wanted ? tier : Tier::kWatched);
+  freeze(*list, is_wanted ? tier : Tier::kGradual);
   return true;
 }
 
@@ -293,24 +293,24 @@ void NaiveScheduler::complete(VariableId variable, State state) {
 }
 
 bool NaiveScheduler::sweep() {
-  const auto is_open_and_watched = [](const Variable& variable) {
-    return variable.state == State::kOpen && variable.watched;
+  const auto is_open_and_followed = [](const Variable& variable) {
+    return variable.state == State::kOpen && variable.followed;
   };
-  if (!line_ || std::ranges::none_of(variables_, is_open_and_watched)) return false;
+  if (!line_ || std::ranges::none_of(variables_, is_open_and_followed)) return false;
   const std::vector<VariableId> lists = line_->sweep();
-  for (const VariableId list : lists) freeze(list, Tier::kWatched);
+  for (const VariableId list : lists) freeze(list, Tier::kGradual);
   return !lists.empty();
 }
 
-void NaiveScheduler::close_watched_lists(Host& host) {
-  const bool may_postpone = !watched_.empty();
-  for (const VariableId id : std::exchange(may_postpone ? watched_ : postponed_, {})) {
+void NaiveScheduler::close_followed_lists(Host& host) {
+  const bool may_postpone = !followed_.empty();
+  for (const VariableId id : std::exchange(may_postpone ? followed_ : postponed_, {})) {
     const ListSpec list = at(id).list.value_or(ListSpec{});
     if (is_complete(id) || (first_wait(id, Need::kAll) && at(id).members < list.lower)) continue;
     if (may_postpone && is_held(at(id))) {
       postponed_.push_back(id);
     } else {
-      freeze(id, Tier::kWatched);
+      freeze(id, Tier::kGradual);
       drain(host);
     }
   }

@@ -81,7 +81,7 @@ class NaiveScheduler {
     std::optional<Seniority> oldest_read{};
     Site first_demand{};  // Since it was last not needed.
     bool has_demand = false;
-    bool watched = false;
+    bool followed = false;
   };
   struct Wait {
     [[nodiscard]] bool blocks() const { return need == Need::kEnd || need == Need::kAll; }
@@ -110,14 +110,14 @@ class NaiveScheduler {
   [[nodiscard]] scheduling::FreezeKey key(const Variable& list, Tier tier) const;
   void add_wait(const Wait& wait, Seniority seniority);
   void note_read(VariableId list, Seniority seniority);
-  void watch(VariableId list);
+  void follow(VariableId list);
   void join_if_ready(VariableId list);
   bool freeze_candidate();
   void freeze(VariableId list, Tier tier);
   void wake(VariableId variable, bool blocking);
   void complete(VariableId variable, State state);
   bool sweep();
-  void close_watched_lists(Host& host);
+  void close_followed_lists(Host& host);
   RunResult finish();
   void drain(Host& host);
 
@@ -132,7 +132,7 @@ class NaiveScheduler {
   std::vector<Variable> variables_;
   std::vector<Wait> waits_;
   std::deque<WaiterId> runnable_;
-  std::vector<VariableId> watched_;
+  std::vector<VariableId> followed_;
   std::vector<VariableId> postponed_;
 };
 

@@ -23,6 +23,17 @@ expect none //scheduler/... '//model/... + //compiler/... + //python/... + //:fl
 expect none //model/... '//compiler/... + //python/... + //:floe'
 expect none //compiler/... //python/...
 expect none //compiler/syntax:all '//compiler/plan/... + //compiler/eval/... + //compiler/cli/...'
+expect none //compiler/foresight:all //compiler/eval/...
+expect none //compiler/runtime:all '//compiler/eval/... + //compiler/foresight/...'
 expect some //compiler/eval:all //model/...
+
+# The wheel's binary may see the command line, so this asks what the extension does depend on.
+linked=$(./bazelw query --keep_going --output=package 'deps(//python:_native.so)' 2>/dev/null) || true
+if grep -qx compiler/driver <<<"$linked" && ! grep -xE 'compiler/(cli|lsp)' <<<"$linked"; then
+  ((++passed))
+else
+  ((++failed))
+  echo "the extension should link compiler/driver, and neither compiler/cli nor compiler/lsp"
+fi
 echo "$passed passed, $failed failed"
 ((failed == 0))

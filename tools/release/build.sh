@@ -13,9 +13,10 @@ work=$(mktemp -d "$output/.floe-XXXXXX")
 trap 'rm -rf "$work"' EXIT
 
 # Everything that is linked into the binary or compiled in from headers.
-linked_packages=(libabsl-dev libboost-dev libc6-dev libcli11-dev libfmt-dev libmd-dev libpcre2-dev
-  "libstdc++-$(g++ -dumpversion)-dev" libtomlplusplus-dev libunistring-dev libyaml-cpp-dev
-  rapidjson-dev)
+# shellcheck source=tools/debian.sh
+source tools/debian.sh
+mapfile -t linked_packages < <(library_packages | grep -vE 'benchmark|gmock')
+linked_packages+=(libc6-dev "libstdc++-$(g++ -dumpversion)-dev")
 
 targets=(//:floe //tools/release:compiler_inputs)
 ./bazelw build --config=release "${targets[@]}"

@@ -129,7 +129,7 @@ def man_page(version: str, program: Command, commands: list[Command]) -> str:
 
     text = f'.TH FLOE 1 "" "{version}"\n.SH NAME\nfloe \\- {program.summary.rstrip(".")}\n'
     text += ".SH SYNOPSIS\n.B floe\n[\\fIOPTIONS\\fR] \\fICOMMAND\\fR [\\fIARGUMENTS\\fR]\n"
-    text += f".SH OPTIONS\nThese may come before a command.\n{listing(program.flags)}.SH COMMANDS\n"
+    text += f".SH OPTIONS\n{listing(program.flags)}.SH COMMANDS\n"
     for command in commands:
         text += f".SS {roff(command.name)}\n{roff(command.summary)}.\n"
         if command.actions:

@@ -20,13 +20,13 @@ bool is_plain_dict(py::handle value) {
 py::str DataPath::spell() const {
   py::object storage;
   std::string text(view_of(root_, storage));
-  for (const Step& step : steps_) {
-    if (!step.key) {
-      text.append("[").append(std::to_string(step.index)).append("]");
+  for (const Segment& segment : segments_) {
+    if (!segment.key) {
+      text.append("[").append(std::to_string(segment.index)).append("]");
       continue;
     }
     text += ".'";
-    for (const char character : view_of(step.key, storage)) {
+    for (const char character : view_of(segment.key, storage)) {
       text.append(character == '\'' ? "\\" : "").push_back(character);
     }
     text += '\'';

@@ -23,20 +23,20 @@ class DataPath {
  public:
   explicit DataPath(py::handle root) : root_(root) {}
 
-  void push_index(Py_ssize_t index) { steps_.push_back({{}, index}); }
-  void push_key(py::handle key) { steps_.push_back({key, 0}); }
-  void pop() { steps_.pop_back(); }
+  void push_index(Py_ssize_t index) { segments_.push_back({{}, index}); }
+  void push_key(py::handle key) { segments_.push_back({key, 0}); }
+  void pop() { segments_.pop_back(); }
   // As the JSONPath that an agent follows, such as `secrets.'token'[0]`.
   [[nodiscard]] py::str spell() const;
 
  private:
-  struct Step {
+  struct Segment {
     py::handle key;  // Null for an index.
     Py_ssize_t index;
   };
 
   py::handle root_;
-  absl::InlinedVector<Step, 8> steps_;
+  absl::InlinedVector<Segment, 8> segments_;
 };
 
 // A deep copy, in which `convert` has replaced each part that is not plain. `path` leads to that

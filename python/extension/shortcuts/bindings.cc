@@ -75,7 +75,7 @@ void define_shortcuts(py::module_& module) {
   });
   module.def("is_suspended", [](Guard::Area area) { return Guard::of(area).is_suspended(); });
   module.def("guard", [](Guard::Area area, py::dict originals, py::object is_harmless) {
-    Guard::of(area).watch(std::move(originals), std::move(is_harmless));
+    Guard::of(area).protect(std::move(originals), std::move(is_harmless));
   });
 }
 

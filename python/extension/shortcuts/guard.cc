@@ -9,14 +9,14 @@
 namespace floe::python {
 namespace {
 
-struct Watched {
+struct Guarded {
   Guard* guard;
   py::handle owner;
 };
 
-absl::flat_hash_map<const PyObject*, Watched>& watched_dicts() {
-  static auto& watched = *new absl::flat_hash_map<const PyObject*, Watched>();
-  return watched;
+absl::flat_hash_map<const PyObject*, Guarded>& guarded_dicts() {
+  static auto& guarded = *new absl::flat_hash_map<const PyObject*, Guarded>();
+  return guarded;
 }
 
 PyTypeObject* as_class(py::handle owner) {
@@ -46,9 +46,9 @@ Guard& Guard::of(Area area) {
   return guards[static_cast<size_t>(area)];
 }
 
-void Guard::watch(py::dict originals, py::object is_harmless) {
-  static const int kWatcher = PyDict_AddWatcher(hear);
-  absl::erase_if(watched_dicts(), [this](const auto& entry) { return entry.second.guard == this; });
+void Guard::protect(py::dict originals, py::object is_harmless) {
+  static const int kWatcher = PyDict_AddWatcher(on_dict_event);
+  absl::erase_if(guarded_dicts(), [this](const auto& entry) { return entry.second.guard == this; });
   suspects_.clear();
   originals_ = std::move(originals);
   is_harmless_ = std::move(is_harmless);
@@ -56,7 +56,7 @@ void Guard::watch(py::dict originals, py::object is_harmless) {
     if (PyDict_Watch(kWatcher, dict_of(owner)) != 0) {
       throw py::error_already_set();
     }
-    watched_dicts()[dict_of(owner)] = {this, owner};
+    guarded_dicts()[dict_of(owner)] = {this, owner};
     for (const py::handle name : py::handle(dict_of(owner))) {
       if (!original.contains(name)) {
         suspect(owner, name);
@@ -66,8 +66,9 @@ void Guard::watch(py::dict originals, py::object is_harmless) {
 }
 
 // It comes before the change, and must run no Python code.
-int Guard::hear(PyDict_WatchEvent /*event*/, PyObject* dict, PyObject* key, PyObject* /*value*/) {
-  if (const auto found = watched_dicts().find(dict); found != watched_dicts().end()) {
+int Guard::on_dict_event(PyDict_WatchEvent /*event*/, PyObject* dict, PyObject* key,
+                         PyObject* /*value*/) {
+  if (const auto found = guarded_dicts().find(dict); found != guarded_dicts().end()) {
     found->second.guard->suspect(found->second.owner,
                                  key != nullptr && PyUnicode_CheckExact(key) ? key : nullptr);
   }

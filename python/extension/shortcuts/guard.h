@@ -18,10 +18,10 @@ class Guard {
 
   // `originals` has, for each class or module, the dict that it should have. Where one differs,
   // `is_harmless(name, now, before)` says whether the shortcuts hold all the same.
-  void watch(py::dict originals, py::object is_harmless);
+  void protect(py::dict originals, py::object is_harmless);
 
   [[nodiscard]] bool is_intact() { return is_stale_ ? review() : suspects_.empty(); }
-  // Whether it watches anything, and that is not intact.
+  // Whether it protects anything, and that is not intact.
   [[nodiscard]] bool is_suspended() { return !originals_.empty() && !is_intact(); }
 
  private:
@@ -31,13 +31,13 @@ class Guard {
     py::object name;
   };
 
-  static int hear(PyDict_WatchEvent event, PyObject* dict, PyObject* key, PyObject* value);
+  static int on_dict_event(PyDict_WatchEvent event, PyObject* dict, PyObject* key, PyObject* value);
   void suspect(py::handle owner, py::handle name);
   [[nodiscard]] bool is_cleared(const Suspect& suspect) const;
   bool review();
 
   bool is_stale_ = false;
-  std::vector<Suspect> suspects_ = {{}};  // Nothing holds before watch().
+  std::vector<Suspect> suspects_ = {{}};  // Nothing holds before protect().
   py::dict originals_;
   py::object is_harmless_;
 };

@@ -15,7 +15,7 @@ from typing import Any
 from floe_inmanta.core import deferrable, deferred_imports, deferred_models, patches, source_scan
 from floe_inmanta.core.source_scan import Finding
 
-_watched: list[ModuleType] = []
+_intercepted: list[ModuleType] = []
 
 
 def start() -> None:
@@ -60,8 +60,8 @@ def finish() -> None:
     with deferred_imports.importing():
         deferred_imports.uninstall()
         sys.meta_path[:] = (finder for finder in sys.meta_path if finder is not _READER)
-        while _watched:
-            _unwatch(_watched.pop())
+        while _intercepted:
+            _stop_intercepting(_intercepted.pop())
         if getattr(sys.modules["__main__"].__spec__, "name", None) != "inmanta.app":
             importlib.import_module("inmanta.app")
         deferred_models.build()
@@ -72,7 +72,7 @@ def _after_import(module: ModuleType) -> None:
         logging.logAsyncioTasks = True  # type: ignore[attr-defined]
     if isinstance(module, ModuleType) and "__path__" in vars(module):
         if deferred_imports.is_installed():
-            _watch(module)
+            _intercept(module)
     elif name := deferrable.CONFIGURED_BY.get(module.__name__):
         deferred_imports.run(importlib.import_module(name))
     elif module.__name__ == "inmanta.protocol.common":
@@ -109,24 +109,24 @@ def _get_submodule(package: ModuleType, name: str) -> Any:
     return getattr(package, name)
 
 
-class _WatchedPackage(ModuleType):
+class _InterceptedPackage(ModuleType):
     """For a package with a `__getattr__` of its own, which Python asks first."""
 
     __getattr__ = _get_submodule
 
 
-def _watch(package: ModuleType) -> None:
+def _intercept(package: ModuleType) -> None:
     if "__getattr__" not in vars(package):
         vars(package)["__getattr__"] = MethodType(_get_submodule, package)
     elif type(package) is ModuleType:
-        package.__class__ = _WatchedPackage
+        package.__class__ = _InterceptedPackage
     else:
         return  # It was waiting, so it has imported its own submodules.
-    _watched.append(package)
+    _intercepted.append(package)
 
 
-def _unwatch(package: ModuleType) -> None:
-    if type(package) is _WatchedPackage:
+def _stop_intercepting(package: ModuleType) -> None:
+    if type(package) is _InterceptedPackage:
         package.__class__ = ModuleType  # type: ignore[assignment]
     else:
         del vars(package)["__getattr__"]

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Flags, exit statuses and messages."""
 
+import re
 import unittest
 
 from harness import HOSTS, NEEDS_RESTART, FloeTest
@@ -16,6 +17,30 @@ class Calls(FloeTest):
         for command in ["compile", "check", "diff", "why", "check-order", "export", "crosscheck"]:
             self.assertIn(f"\n  {command} ", self.floe("--help").stdout)
         self.assertIn("--dump FILE", self.floe("compile", "--help").stdout)
+
+    def test_help_lists_only_flags_that_have_an_effect(self):
+        self.assertEqual(
+            re.findall(r"--[\w-]+", self.floe("--help").stdout.split("Commands")[0]),
+            ["--help", "--version"],
+        )
+        for command in ["compile", "why", "check-order"]:
+            self.assertNotIn("--no-cache", self.floe(command, "--help").stdout)
+
+    def test_a_misspelt_command_or_flag_gets_a_suggestion(self):
+        for line, meant in [
+            ("chek", "check"),
+            ("-v complie .", "compile"),
+            ("compile --dumb=out", "--dump"),
+            ("check --fromat json", "--format"),
+        ]:
+            with self.subTest(line):
+                self.assertIn(f"did you mean `{meant}`?", self.floe(*line.split(), status=2).stderr)
+        for line in ["frobnicate", "diff-sid", "check --dumb"]:
+            self.assertNotIn("did you mean", self.floe(*line.split(), status=2).stderr)
+
+    def test_an_error_names_a_flag_that_the_help_leaves_out(self):
+        for flag, value in [("--log-file", "log"), ("--warnings", "loud")]:
+            self.assertIn(f"error: {flag}: ", self.floe(flag, value, "compile", status=2).stderr)
 
     def test_wrong_calls_exit_with_2(self):
         self.write("main.cf", "")
@@ -38,6 +63,7 @@ class Calls(FloeTest):
             "compile --trace ./project.yml",
             "compile main.cf -f other.cf",
             "--log-file log compile",
+            "--timed-logs check",
             "check-order --seeds 0",
         ]:
             with self.subTest(line):

@@ -287,14 +287,16 @@ TEST_F(ProjectTest, FollowsWhatExtendsPythonsPath) {
   write("env/pyvenv.cfg",
         "home = " + (root_ / "base/bin").string() + "\ninclude-system-site-packages = true\n");
   write("env" / site / "a.pth", "# listed\nimport os\n../../../../listed\r\n/absent\n");
+  const std::string top = root_.string();
   write("env" / site / "__editable___b_finder.py",
-        "MAPPING = {'inmanta_plugins': '" + (root_ / "mapped/inmanta_plugins").string() + "'}");
-  for (const fs::path& folder : {fs::path("listed"), fs::path("mapped"), "base" / site}) {
+        "MAPPING: dict[str, str] = {'other': '" + top + "/base/other', 'inmanta_plugins.a': \"" +
+            top + "/o'neil/inmanta_plugins/a\", 'inmanta': '" + top + "/core/inmanta'}");
+  for (const fs::path& folder : std::vector<fs::path>{"listed", "o'neil", "core", "base" / site}) {
     write(folder / "README");
   }
   EXPECT_EQ(find_python_environment(root_ / "env/bin/floe").python_path,
-            (std::vector{root_ / "env" / site, root_ / "mapped", root_ / "listed",
-                         root_ / "base" / site}));
+            (std::vector{root_ / "env" / site, root_ / "listed", root_ / "base" / site,
+                         root_ / "o'neil", root_ / "core"}));
 }
 
 }  // namespace

@@ -155,7 +155,7 @@ class Recorder final : public Observer, public Host {
   void on_idle() override { host_->on_idle(); }
   void on_freeze(const FreezeEvent& event) override {
     // The order in which a sweep takes the lists that nothing reads has no effect.
-    if (event.tier == Tier::kWatched && !read_.contains(event.list)) {
+    if (event.tier == Tier::kGradual && !read_.contains(event.list)) {
       unread_freezes_.insert(event.list);
       return;
     }

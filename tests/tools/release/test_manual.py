@@ -12,6 +12,19 @@ import unittest
 from pathlib import Path
 
 FLOE = os.environ["FLOE"]
+# The manual has these flags of inmanta. The help leaves them out, as floe itself ignores them.
+UNLISTED = [
+    "--no-cache",
+    "--strict-deps-check",
+    "--no-strict-deps-check",
+    "--config",
+    "--config-dir",
+    "--logging-config",
+    "--log-file",
+    "--log-file-level",
+    "--timed-logs",
+    "--keep-logger-names",
+]
 
 
 def output_of(*command, **options):
@@ -38,6 +51,9 @@ class Manual(unittest.TestCase):
 
         manual = Path("docs/command-line.md").read_text() + Path("docs/authoring.md").read_text()
         manual += Path("docs/diff.md").read_text().replace("--body-file", "")  # That one is gh's.
+        for flag in UNLISTED:
+            self.assertIn(flag, manual)
+            manual = re.sub(rf"{flag}(?![\w-])", "", manual)
         self.assertIn("--max-nesting", self.flags)
         for text in [
             read("man/man1/floe.1").replace("\\-", "-"),
@@ -94,8 +110,8 @@ class Manual(unittest.TestCase):
             ("floe daemon sta", "start status"),
             ("floe c", "compile check check-order crosscheck"),
             ("floe check --format g", "github"),
-            ("floe --ver", "--version --verbose"),
-            ("floe -v compile --st", "--stats --stats-json --strict-deps-check"),
+            ("floe --ver", "--version"),
+            ("floe -v compile --st", "--stats --stats-json"),
             ("floe check-order --se", "--seeds --server_address --server_port"),
             ("floe compile --warnings e", "error"),
             ("floe compile --dump c", ""),
