@@ -216,19 +216,12 @@ def parse_arguments() -> argparse.Namespace:
         action="store_true",
         help="let floe find PYTHON's std and release, where it would use its own std and follow 19",
     )
-    parser.add_argument(
-        "--conformance",
-        type=Path,
-        default=Path("../shared/conformance"),
-        help="the folder with reference.py",
-    )
     return parser.parse_intermixed_args()
 
 
 def main() -> int:
     arguments = parse_arguments()
     sys.dont_write_bytecode = True
-    sys.path.append(str(arguments.conformance.resolve()))
     if arguments.same_environment:
         os.environ["VIRTUAL_ENV"] = sys.prefix
     reference = Reference(arguments.cache)
