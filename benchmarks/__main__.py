@@ -55,7 +55,7 @@ def main() -> int:
                 failed += 1
                 continue
             table = SECTIONS[name].tabulate(figures)
-            print(table.markdown(), end="\n\n", flush=True)
+            print(table.markdown(), table.missed(), sep="\n\n", flush=True)
             passed += table.met
             failed += len(table.misses)
             if args.save:

@@ -1,4 +1,4 @@
-"""Rewrites the tables and the plot of docs/performance.md from results.json.
+"""Rewrites docs/performance.md, its plot, and the list of missed targets, from results.json.
 
 Usage: python3 -m benchmarks.publish
 """
@@ -15,6 +15,8 @@ from benchmarks.harness.process import ROOT, run
 RESULTS = Path(__file__).with_name("results.json")
 PAGE = ROOT / "docs/performance.md"
 PLOT = ROOT / "docs/performance.svg"
+TARGETS = Path(__file__).with_name("README.md")
+MISSES = re.compile(r"(?<=<!-- misses -->\n).*?(?=<!-- end -->)", re.DOTALL)
 TABLE = re.compile(r"(<!-- table: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -33,6 +35,8 @@ def publish() -> None:
         return f"{opening}{SECTIONS[section].tabulate(results[section]).markdown()}\n{closing}"
 
     _replace(PAGE, TABLE.sub(table, PAGE.read_text()))
+    missed = "".join(SECTIONS[name].tabulate(figures).missed() for name, figures in results.items())
+    _replace(TARGETS, MISSES.sub(lambda _: missed or "None.\n", TARGETS.read_text()))
     install("plot")
     run([CACHE / "floe/plot/bin/python", "-P", Path(__file__).with_name("plot.py"), RESULTS, PLOT])
 

@@ -26,9 +26,10 @@ class Table:
             f"| {' | '.join(map(str.ljust, row, widths))} |"
             for row in [self.heading, rule, *self.rows]
         ]
-        if self.misses:
-            lines += ["", *(f"- Missed: {miss}." for miss in self.misses)]
         return "\n".join(lines)
+
+    def missed(self) -> str:
+        return "".join(f"- Missed: {miss}.\n" for miss in self.misses)
 
 
 def duration(seconds: float) -> str:

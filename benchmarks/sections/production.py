@@ -99,14 +99,14 @@ def _compare(
 
 
 def tabulate(rows: list[dict[str, Any]]) -> Table:
-    table = Table(["Work", "inmanta-core", "floe", "Faster", "Target", *SHARES.values()])
+    table = Table(["Work", "inmanta-core", "floe", "Faster", *SHARES.values()])
     for row in rows:
         name, ours, theirs, shares = row["name"], row["floe"], row["inmanta"], row["shares"]
         ratio = theirs["cpu_seconds"] / ours["cpu_seconds"]
         targets = [f"{row['ratio']}\N{MULTIPLICATION SIGN}"] if "ratio" in row else []
         target = ", in ".join(targets + ([megabytes(row["most"])] if "most" in row else []))
         parts = (f"{shares.get(share, 0) / sum(shares.values()):.0%}" for share in SHARES)
-        table.add(name, spent(theirs), spent(ours), times(ratio), target, *parts)
+        table.add(name, spent(theirs), spent(ours), times(ratio), *parts)
         table.expect(
             ours["peak_bytes"] < theirs["peak_bytes"], f"{name} takes more memory with floe"
         )

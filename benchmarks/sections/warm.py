@@ -77,17 +77,17 @@ def measure(bench: Bench) -> list[dict[str, Any]]:
 
 
 def tabulate(rows: list[dict[str, Any]]) -> Table:
-    table = Table(["Work", "Cold", "Warm", "Faster", "Target"])
+    table = Table(["Work", "Cold", "Warm", "Faster"])
     for row in rows:
         ratio, target = row["cold"] / row["warm"], row["target"]
-        shown = f"{target}\N{MULTIPLICATION SIGN}" if target else ""
         table.add(
             row["name"],
             f"{duration(row['cold'])} with {row['peer']}",
             duration(row["warm"]),
             times(ratio),
-            shown,
         )
         if target:
-            table.expect(ratio >= target, f"{row['name']} is short of {shown}")
+            table.expect(
+                ratio >= target, f"{row['name']} is short of {target}\N{MULTIPLICATION SIGN}"
+            )
     return table

@@ -1,0 +1,3 @@
+name: dns
+modulepath: libs
+downloadpath: libs
