@@ -57,7 +57,7 @@ class Arena {
   // building something large outside the arena.
   void require_room(uint64_t count, uint64_t item_bytes = 1) const;
 
-  // Those that are handed out.
+  // The bytes that are handed out.
   [[nodiscard]] size_t bytes() const { return bytes_ - static_cast<size_t>(end_ - next_); }
 
  private:

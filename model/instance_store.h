@@ -74,7 +74,8 @@ class InstanceStore {
            (!slot.is(Value::Tag::kMembers) || slot.as_members().variable == kUntracked);
   }
 
-  // Of an optional or many-valued relation. The first call makes it known to the scheduler.
+  // The members of an optional or many-valued relation. The first call makes it known to the
+  // scheduler.
   Members& members(Instance& instance, const Field& field) {
     const Value slot = instance.slot(field.slot);
     return slot.is(Value::Tag::kMembers) && slot.as_members().variable != kUntracked

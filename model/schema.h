@@ -70,7 +70,7 @@ struct Attribute {
   Value default_value;  // Unset if there is none.
   Shape shape = Shape::kValue;
 
-  // Of a relation.
+  // Only a relation has these.
   RelationId relation{};
   uint32_t lower = 0;
   uint32_t upper = 0;
@@ -110,7 +110,7 @@ class FieldTable {
     const Field* field = nullptr;
   };
 
-  // Of its entry, or else of the empty one where it would go.
+  // The position of the name's entry, or else of the empty entry where it would go.
   [[nodiscard]] size_t position(NameId name) const {
     size_t index = (static_cast<uint64_t>(name) * 0x9E3779B97F4A7C15) >> shift_;
     while (entries_[index].name != name && entries_[index].field != nullptr) {
@@ -134,7 +134,7 @@ struct Index {
 struct Entity {
   struct IndexUse {
     const Index* index;
-    std::vector<uint32_t> slots;  // Of the index's attributes.
+    std::vector<uint32_t> slots;  // The slots of the index's attributes.
   };
 
   uint32_t id = 0;

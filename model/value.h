@@ -99,7 +99,7 @@ class Value {
     assert(is(Tag::kBool));
     return (bits_ >> 8) != 0;
   }
-  // Of a kInteger or a kBool, or the serial number of a kUnknown.
+  // The number in a kInteger or a kBool, or the serial number of a kUnknown.
   [[nodiscard]] constexpr int64_t as_integer() const {
     assert(is(Tag::kInteger) || is(Tag::kBool) || is(Tag::kUnknown));
     return static_cast<int64_t>(bits_) >> 8;
@@ -146,7 +146,7 @@ class Value {
     assert(is(expected));
     return reinterpret_cast<T*>(bits_ >> 8);  // NOLINT(performance-no-int-to-ptr)
   }
-  // Of a list or a dict: the header of what it holds now.
+  // For a list or a dict: the header of what it holds now.
   [[nodiscard]] inline const Container& container() const;
 
   uint64_t bits_ = 0;

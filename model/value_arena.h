@@ -20,7 +20,7 @@ class ValueArena {
   Value integer(bool is_negative, std::span<const uint64_t> words);
   Value real(double number);
   Value string(std::string_view text);
-  // One that stands for `object`, whose class extends that of strings.
+  // A string that stands for `object`, whose class extends that of strings.
   Value string(std::string_view text, const Opaque& object);
   Value concatenate(std::string_view left, std::string_view right);
   Value list(std::span<const Value> items);

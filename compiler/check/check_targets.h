@@ -17,7 +17,7 @@ struct CheckTarget {
 // The loads that the paths need. The files of a module are one, and so are modules in one folder.
 std::vector<CheckTarget> find_check_targets(const std::vector<std::string>& paths,
                                             const ProjectRequest& base);
-// One for each of its modules.
+// Gives a target for each of the target's modules.
 std::vector<CheckTarget> split_modules(const CheckTarget& target);
 
 }  // namespace floe

@@ -11,7 +11,7 @@
 // Findings for programs. Paths are written relative to the current folder.
 namespace floe {
 
-// Those of one project or module.
+// The findings of one project or module.
 struct CheckResult {
   std::vector<Finding> findings;
   SourceMap sources;

@@ -27,7 +27,7 @@ struct Inspection {
   Setters& setters;
   LiteralChecker& literals;
   Findings& findings;
-  bool has_errors = false;     // Those of the front end.
+  bool has_errors = false;     // Whether the front end has found any.
   bool lacks_modules = false;  // A missing one may define or assign anything.
   size_t searched_choices =
       0;  // The values of enumerations among which this file seeks a near one.

@@ -24,7 +24,7 @@ class ProjectFacts {
   // As Types::note_edit().
   void note_edit(const Namespace& edited);
 
-  // Those that can come true in this project.
+  // The doubts that can come true in this project.
   Doubts doubts();
   // The files that may write an attribute of this name, by number. With NameId::kUnknown, those
   // that give a constructor a `**` argument.

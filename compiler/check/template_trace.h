@@ -23,7 +23,7 @@ struct TemplateName {
   const Attribute* attribute = nullptr;
   const Scope::Variable* variable = nullptr;
   const TemplateFile* loaded = nullptr;
-  ValueType owner{};  // Of an attribute.
+  ValueType owner{};  // For an attribute, the type that has it.
 };
 
 // The argument that names the file, of a call of `std::template`, `std::source` and the like. Null

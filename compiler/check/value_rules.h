@@ -14,7 +14,7 @@ struct Destination {
   std::optional<Type> declared{};  // If a model can spell it. It then has the constraints.
   const Attribute* attribute = nullptr;
   bool may_be_set = false;  // Another statement may have written the attribute.
-  // Of a plugin, where there is no attribute.
+  // The name of the plugin, where there is no attribute.
   std::string_view plugin{};
   const PluginSignature::Parameter* parameter = nullptr;
 

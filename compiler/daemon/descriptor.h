@@ -9,7 +9,7 @@ namespace floe::daemon {
 // Leaves the standard ones open too.
 void close_descriptors_but(int kept);
 
-// Those that are open, in order.
+// The descriptors that are open, in order.
 std::vector<int> open_descriptors();
 
 }  // namespace floe::daemon

@@ -14,7 +14,7 @@ namespace floe::daemon {
 // start. A daemon has no others, and so none of its starter's secrets.
 Words start_settings();
 
-// Those settings, the groups and namespaces of this process, and the arguments.
+// Covers the start settings, the groups and namespaces of this process, and the arguments.
 std::string fingerprint(std::string_view version, const std::filesystem::path& interpreter);
 
 }  // namespace floe::daemon

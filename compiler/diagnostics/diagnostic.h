@@ -45,12 +45,12 @@ struct DiagnosticDetails {
     std::string message;
   };
 
-  std::string name;   // Of the variable, attribute, type or module.
+  std::string name;   // The name of the variable, attribute, type or module.
   std::string space;  // In which a type was sought.
   Value subject;
   Value value;                     // The one that was refused.
   std::vector<std::string> types;  // The entities of a cycle, or those that a name may mean.
-  std::vector<Write> writes;       // Those that it ended, the innermost first.
+  std::vector<Write> writes;       // The writes that the error ended, the innermost first.
   std::vector<Match> matches;      // What each index holds under the keys of one constructor.
   Span location;                   // If inmanta-core blames another place than floe does.
   bool ends_call = false;          // It is a fault of a dataclass that a plugin returned.
@@ -115,7 +115,7 @@ struct Diagnostic {
     return *shared_details;
   }
 
-  // For one that is kept as number `position`. Far down a list, help would only go unread.
+  // For a diagnostic that is kept as number `position`. Far down a list, help would only go unread.
   void settle_help(size_t position) {
     constexpr size_t kMostSearches = 200;
     if (const auto search = std::exchange(find_help, nullptr); search && position < kMostSearches) {

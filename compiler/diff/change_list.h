@@ -23,7 +23,7 @@ struct ChangeCounts {
   size_t added = 0;
   size_t removed = 0;
   size_t changed = 0;
-  size_t reordered = 0;  // Those of the changed ones that differ in order alone.
+  size_t reordered = 0;  // The changed instances that differ in order alone.
 };
 
 // The changes of a comparison that are asked for.

@@ -21,7 +21,7 @@ struct FilePlaces {
   std::vector<std::pair<std::string, std::string>> respellings{};
   // Whether the path of a file gets the file's hash. A stored model would not have that.
   bool hashes_files = false;
-  // Of a stored model. What a file held then is unknown if it has been written since.
+  // When a stored model was written. What a file held then is unknown if it has been written since.
   std::optional<std::filesystem::file_time_type> stored_at{};
 };
 

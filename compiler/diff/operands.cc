@@ -28,7 +28,7 @@ bool is_compilable(const fs::path& path) {
 
 bool is_file(const fs::path& path) { return is_present(path) && !is_folder(path); }
 
-// Those that git knows, without the ones inside another, such as a module's examples.
+// The projects that git knows, without any inside another, such as a module's examples.
 std::vector<fs::path> find_projects_below(const fs::path& folder) {
   if (!find_work_tree(folder)) return {};
   std::vector<fs::path> projects;

@@ -34,7 +34,7 @@ struct SideResult {
   std::unique_ptr<StoredModel> stored{};
   Imports imports{};
   Uploads uploads{};
-  std::vector<std::string> secrets{};  // Those that the model itself may not show.
+  std::vector<std::string> secrets{};  // Secrets that the model itself may not show.
 };
 
 // The two models that `floe diff` compares. Any call may throw CommandError.
@@ -60,7 +60,7 @@ class Sides {
   // As in a dump, it has only the main file's variables.
   [[nodiscard]] Snapshot model(Side side) const;
   [[nodiscard]] const Uploads& uploads() const { return uploads_; }
-  // Those of both sides. It reads both models whole.
+  // The secrets of both sides. It reads both models whole.
   [[nodiscard]] Secrets find_secrets() const;
 
  private:

@@ -18,9 +18,9 @@ struct TomlRequirements {
   std::vector<Package> packages;
 };
 
-// Of a `pyproject.toml` or a `Pipfile`.
+// Reads a `pyproject.toml` or a `Pipfile`.
 TomlRequirements read_toml_manifest(std::string_view text);
-// Of a lock file. It leaves out local folders, since each side has its own version of those.
+// Reads a lock file. It leaves out local folders, since each side has its own version of those.
 TomlRequirements read_toml_lock(std::string_view text);
 
 }  // namespace floe

@@ -14,7 +14,7 @@ namespace {
 
 using Tag = Value::Tag;
 
-// Of a chain of owners without an index.
+// The most that a name shows of a chain of owners without an index.
 constexpr size_t kLongestPath = 8;
 // A shorter number that equals a secret is more likely to be another thing.
 constexpr size_t kShortestSecretNumber = 4;

@@ -37,7 +37,7 @@ struct DifferingPart {
 };
 
 struct TextLine {
-  uint64_t hash;  // Of the line before it was masked.
+  uint64_t hash;  // The hash of the line before it was masked.
   std::string text;
 };
 

@@ -108,7 +108,7 @@ struct Compilation::State {
   std::unique_ptr<Evaluator> attempt;
   std::optional<Snapshot> model;
   std::optional<PythonRequired> python_required;
-  std::vector<Note> lasting_effects;  // Those that have ruled out a restart.
+  std::vector<Note> lasting_effects;  // The effects that have ruled out a restart.
   uint32_t attempts_cut_short = 0;
   bool has_stalled = false;
   std::string output;

@@ -84,8 +84,8 @@ Value Construction::construct(const Entity& entity, std::span<const Keyword> att
   return Value::of(found.instance);
 }
 
-// Those that are known before the instance exists, in the order of their writes: the keys, the
-// owner, the `**` arguments. The last are the first to be evaluated.
+// Gathers the arguments that are known before the instance exists, in the order of their writes:
+// the keys, the owner, the `**` arguments. The last are the first to be evaluated.
 bool Construction::gather_arguments(const ConstructNode& node, Frame& frame, Arguments& arguments) {
   Values late;
   for (size_t i = node.keys.size(); i < node.strict; ++i) {

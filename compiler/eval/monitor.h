@@ -55,7 +55,7 @@ struct Progress {
   uint64_t instances = 0;   // In this attempt.
   uint64_t freezes = 0;
   uint64_t restarts = 0;           // With the search attempts.
-  std::string_view restart_cause;  // Of the last one.
+  std::string_view restart_cause;  // The cause of the last restart.
   bool has_deferred_output = false;
 };
 

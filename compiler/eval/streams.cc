@@ -17,7 +17,7 @@
 
 namespace floe {
 
-// Those of one list form a ring, and the list points to the newest.
+// The listeners of one list form a ring, and the list points to the newest.
 struct Listener {
   eval::Receiver* receiver;  // Null for `is defined`.
   Identity origin;

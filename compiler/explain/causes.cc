@@ -66,7 +66,7 @@ class CauseFinder {
     return trusted;
   }
 
-  // Those that no arc leaves.
+  // The components that no arc leaves.
   [[nodiscard]] std::vector<std::vector<Id>> final_components() const {
     const scheduling::Digraph& graph = waits_.graph();
     std::vector<bool> has_exit(graph.size());

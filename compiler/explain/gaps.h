@@ -21,7 +21,7 @@ std::vector<Gap> find_gaps(std::span<Instance* const> instances);
 Diagnostic gap_error(const Gap& gap, const Program& program);
 // Searches the program for the slip behind the gap.
 void add_likely_cause(Diagnostic& error, const Gap& gap, const Program& program);
-// Those that have statements and could implement it.
+// The implementations that have statements and could apply to the entity.
 std::vector<const Body*> implementations_for(const Entity& entity, const Program& program);
 // Suggests a near key among those of `instances`.
 Diagnostic unmatched_lookup_error(const Search& lookup, Site site, const Program& program,

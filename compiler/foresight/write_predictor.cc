@@ -271,7 +271,7 @@ class WritePredictor {
       if (found->second.guess) {
         return *found->second.guess;
       }
-      // One that depends on itself stays unknown.
+      // A variable that depends on itself stays unknown.
       const Definition definition = std::exchange(found->second, {nullptr, nullptr, Guess()});
       const Guess guess = visit(*definition.source, *definition.where);
       definitions_.at(place).guess = guess;

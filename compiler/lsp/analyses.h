@@ -19,7 +19,7 @@ class Analyses {
  public:
   struct Active {
     Analysis* analysis;
-    std::vector<std::string> documents;  // Those that it answers for, the last touched first.
+    std::vector<std::string> documents;  // Its documents, the last touched first.
     // If not, it only serves files that the project around them does not import.
     bool is_whole = false;
   };
@@ -34,7 +34,7 @@ class Analyses {
   // The one that answers for a model file. That is the project around the file or an open folder,
   // if one of them imports it, and else what `floe check FILE` would load.
   Analysis& of(const std::string& path);
-  // Those of the open documents, and then those of the open folders. It drops all others.
+  // The analyses of the open documents, and then of the open folders. It drops all others.
   std::vector<Active> active();
   // The same, but it keeps the others and gives them too.
   std::vector<Analysis*> all();

@@ -81,14 +81,14 @@ class Analysis {
 
   // As `floe check` shows them.
   std::vector<Finding> findings(const Namespace& space);
-  // Those in manifests, in files that are built in, and in no file.
+  // The findings in manifests, in files that are built in, and in no file.
   std::vector<Finding> other_findings();
 
   [[nodiscard]] const Target& target() const { return target_; }
   [[nodiscard]] const Project& project() const;
   [[nodiscard]] const Program& program() const;
   [[nodiscard]] const SourceMap& sources() const;
-  // Those of the front end alone.
+  // The diagnostics of the front end alone.
   [[nodiscard]] const std::vector<Diagnostic>& diagnostics() const;
   bool is_own(const Namespace& space) { return checker_->is_own(space); }
   Types& types() { return checker_->types(); }
@@ -116,7 +116,7 @@ class Analysis {
   std::unique_ptr<Checker> checker_;
   std::optional<Uses> uses_;
   std::vector<std::shared_ptr<const ParsedFile>> checked_;  // By namespace, as the checker knows.
-  std::set<std::string> open_files_;                        // Those that are in the program.
+  std::set<std::string> open_files_;  // The open files that are in the program.
   // The real path of each module's `model/`, with the module's name.
   std::vector<std::pair<std::string, std::string>> model_folders_;
   mutable std::map<std::string, std::string> real_folders_;  // A cache.

@@ -240,7 +240,7 @@ class Completer {
     return type_of_argument(cursor_.brackets[brackets - 1]);
   }
 
-  // Of the one that the statement declares.
+  // The type of the attribute that the statement declares.
   [[nodiscard]] std::optional<Type> type_of_attribute() const {
     size_t last = 0;
     while (last + 2 < cursor_.statement.size() && cursor_.statement[last + 1].kind == kScope) {
@@ -318,7 +318,7 @@ class Completer {
     add_block(request_.space.scope, "");
   }
 
-  // Those that the typed path can go on to.
+  // Adds the names that the typed path can go on to.
   void add_names(Wanted wanted) {
     const size_t first = items_.size();
     const Namespace& space = request_.space;

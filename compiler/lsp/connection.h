@@ -59,7 +59,7 @@ class Connection {
   int input_;
   int output_;
   std::string unread_;
-  std::optional<uint64_t> length_;  // Of the content that comes next, once its header is read.
+  std::optional<uint64_t> length_;  // The size of the next content, once its header is read.
   bool skips_content_ = false;
   bool is_lost_ = false;  // It has refused a header, and found no good one since.
   std::deque<Message> queue_;

@@ -15,18 +15,18 @@ namespace floe::lsp {
 struct Cursor {
   enum class Text : uint8_t { kCode, kComment, kString, kPlaceholder };
 
-  // One that is open at the cursor.
+  // A bracket that is open at the cursor.
   struct Bracket {
     TokenKind kind;
     Span callee;                             // The path right before it. It may be empty.
     std::vector<std::string_view> keywords;  // Before the cursor.
-    std::string_view keyword;                // Of the argument that the cursor is in.
+    std::string_view keyword;                // The name of the argument that the cursor is in.
     uint32_t commas = 0;
   };
   // A block that is open at the cursor.
   struct Block {
     TokenKind keyword;  // `entity`, `implementation`, `for`, `if` or `else`. An `elif` is an `if`.
-    uint32_t offset;    // Of the keyword. For `else`, that of the branch before.
+    uint32_t offset;    // Where the keyword is. For `else`, where the branch before starts.
   };
 
   // A clause `for NAME in PATH` of a comprehension.
@@ -55,12 +55,12 @@ struct Cursor {
   // text.
   Span typed;
   Span word;                     // The last part of that, which a completion replaces.
-  std::vector<Token> statement;  // Those before what is being typed.
+  std::vector<Token> statement;  // The tokens before what is being typed.
   std::vector<Bracket> brackets;
   std::vector<Block> blocks;
-  // Those after the cursor in the innermost bracket, if that is closed.
+  // The keywords after the cursor in the innermost bracket, if that bracket is closed.
   std::vector<std::string_view> later_keywords;
-  // Those after the cursor in the closed comprehensions around it, each before those that
+  // The clauses after the cursor in the closed comprehensions around it, each before those that
   // it can see.
   std::vector<Clause> later_clauses;
 };

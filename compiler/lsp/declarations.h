@@ -18,7 +18,8 @@ const T* as(const Declaration& declaration) {
   return pointer == nullptr ? nullptr : *pointer;
 }
 
-// Of its name. It is not located for a namespace, a plugin or a parameter, nor for `std::Entity`.
+// The span of the declared name. It is not located for a namespace, a plugin or a parameter, nor
+// for `std::Entity`.
 Span span_of(const Declaration& declaration, const Program& program);
 
 bool is_built_in_type(std::string_view name);
@@ -36,7 +37,7 @@ struct Member {
 Member member_of(const Entity& entity, const Attribute& attribute);
 // Own and inherited, with the required ones first.
 std::vector<Member> members_of(const Entity& entity, Analysis& analysis);
-// Those that are in one of its indexes.
+// The attributes that are in one of the entity's indexes.
 std::vector<Member> keys_of(const Entity& entity, Analysis& analysis);
 
 // The path of the file that a string names for `std::template`, `std::source` or the like.

@@ -43,7 +43,7 @@ class Locator {
   const Client& client_;
 };
 
-// Of a place in Python code or in a template, of which `file` has the text.
+// The offset of a place in Python code or in a template, of which `file` has the text.
 uint32_t offset_of(const FilePlace& place, const SourceFile& file);
 
 }  // namespace floe::lsp

@@ -47,7 +47,7 @@ class Publisher {
     std::set<std::string> documents;
     bool is_whole = false;
     std::vector<const Namespace*> queue;  // Null stands for Analysis::other_findings().
-    size_t likely = 0;                    // Those at its start.
+    size_t likely = 0;                    // How many files at its start are checked at once.
     size_t done = 0;
     ByPath in_models;
     ByPath elsewhere;

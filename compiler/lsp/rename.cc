@@ -119,7 +119,7 @@ std::set<std::string> other_files(const Request& request, std::string_view word)
   return found;
 }
 
-// Those that have the definition, with the request's own first.
+// The analyses that have the definition, with the request's own first.
 std::vector<Analysis*> analyses_with(const Origin& origin, const Request& request,
                                      std::string_view name) {
   std::vector<Analysis*> all = {&request.analysis};
@@ -188,7 +188,7 @@ class Meanings {
   struct Meaning {
     size_t kind = 0;
     Identity definition;
-    std::string place;  // Of the use.
+    std::string place;  // Where the use is.
   };
 
   Identity identify(const Namespace& space, const Use& use) {

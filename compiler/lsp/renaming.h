@@ -15,7 +15,7 @@ namespace floe::lsp {
 struct Renaming {
   struct File {
     std::shared_ptr<const SourceFile> source;
-    std::set<uint32_t> offsets;  // Of the old name, from the start of the text.
+    std::set<uint32_t> offsets;  // Where the old name stands, from the start of the text.
     bool is_own = false;         // In any of the analyses.
   };
 

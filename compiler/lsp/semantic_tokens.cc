@@ -103,7 +103,7 @@ class Encoder {
   Encoding encoding_;
   uint32_t offset_;
   LinePosition here_;  // Of that offset.
-  LinePosition last_;  // Of the last token.
+  LinePosition last_;  // The position of the last token.
   std::vector<uint32_t> data_;
 };
 

@@ -85,7 +85,7 @@ Signature of_plugin(const Surroundings::Callee& callee, const Cursor::Bracket& b
 
 Json to_json(const Signature& signature, const Client& client) {
   std::string label = signature.opening;
-  uint32_t width = 0;  // Of the label up to `counted`.
+  uint32_t width = 0;  // The width of the label up to `counted`.
   size_t counted = 0;
   const auto end_of_label = [&] {
     width += width_of(std::string_view(label).substr(counted), Encoding::kUtf16);

@@ -13,7 +13,7 @@ class Surroundings {
  public:
   // What a bracket gives its arguments to. Both are null if that is nothing known.
   struct Callee {
-    const Entity* entity = nullptr;  // Of a constructor, a lookup or an index.
+    const Entity* entity = nullptr;  // The entity of a constructor, a lookup or an index.
     const PluginSignature* signature = nullptr;
     std::string_view plugin{};
   };
@@ -24,7 +24,7 @@ class Surroundings {
   [[nodiscard]] const Scope& scope() const { return *scope_; }
   [[nodiscard]] std::string_view text_of(Span span) const;
 
-  // Of a path such as `self.rack`. It is any if the path means nothing.
+  // The type of a path such as `self.rack`. It is any if the path means nothing.
   [[nodiscard]] ValueType type_of(std::string_view path) const;
   [[nodiscard]] const Entity* entity_named(std::string_view path) const;
   [[nodiscard]] Callee callee_of(const Cursor::Bracket& bracket) const;

@@ -31,7 +31,7 @@ class ModuleCode {
   // The arguments must outlive it.
   ModuleCode(CodeReader& reader, const Project& project, SourceMap& sources);
 
-  // Those of `std`, and of each namespace that read_plugins() was given.
+  // The signatures of `std`, and of each namespace that read_plugins() was given.
   [[nodiscard]] const Signatures& signatures() const { return signatures_; }
   // Adds the signatures of a namespace. It gives the bare names of the plugins that its Python is
   // seen to define. Native plugins are not among them.
@@ -46,7 +46,7 @@ class ModuleCode {
   [[nodiscard]] const auto& python_read_so_far() const { return python_; }
   // By its dotted name, such as "inmanta_plugins.net.resources.Port". The class is null if unknown.
   std::pair<const PythonFile*, const PythonClass*> find_class(std::string_view name);
-  // Those for the entities of a namespace, in the Python of its module, which it reads whole.
+  // The classes for the entities of a namespace, in the Python of its module, which it reads whole.
   const std::vector<ResourceClass>& resource_classes(std::string_view space);
 
   // Where `std::template` (for "templates") or `std::source` (for "files") would look, if the
@@ -62,7 +62,7 @@ class ModuleCode {
   Span span_of(const CodeFile& file, const CodeName& name);
 
  private:
-  // Those that one annotation has led to.
+  // The aliases that one annotation has led to.
   struct Aliases {
     std::vector<std::string_view> open;
     int count = 0;

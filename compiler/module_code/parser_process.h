@@ -45,7 +45,7 @@ class ParserProcess {
   std::vector<std::string> jinja_folders_;
   pid_t process_ = -1;
   Descriptor socket_;
-  std::vector<Language> languages_;  // Those that the process has been given.
+  std::vector<Language> languages_;  // The parsers that the process has been given.
   int failures_ = 0;                 // Since the last answer.
 };
 

@@ -25,7 +25,7 @@ struct PythonClass {
 
   std::vector<std::string> bases;  // By their dotted names.
   std::vector<CodeName> fields;
-  std::vector<std::string> computed_fields;  // Those that `get_NAME` or `map` gives.
+  std::vector<std::string> computed_fields;  // The fields that `get_NAME` or `map` gives.
   bool may_compute_any = false;              // It does what only running it would reveal.
   std::vector<Resource> resources;
 };

@@ -26,7 +26,7 @@ struct ClassMembers {
   absl::flat_hash_set<std::string_view> computed{kComputedByBases.begin(), kComputedByBases.end()};
 };
 
-// Of a class and its ancestors. Empty if one of them may compute any field.
+// The members of a class and its ancestors. Empty if one of them may compute any field.
 std::optional<ClassMembers> find_members(ModuleCode& code, const PythonFile& home,
                                          const PythonClass& start) {
   ClassMembers members;

@@ -21,7 +21,7 @@ struct ResourceClass {
   Read agent;
 };
 
-// Those that the file defines, but for any whose ancestry cannot all be read.
+// The resource classes that the file defines, but for any whose ancestry cannot all be read.
 std::vector<ResourceClass> find_resource_classes(ModuleCode& code, const PythonFile& file);
 
 }  // namespace floe

@@ -19,7 +19,7 @@ std::string full_name_of(std::string_view space, std::string_view name) {
   return std::string(space).append("::").append(name);
 }
 
-// Those in which a call seeks its plugin, in order.
+// The namespaces in which a call seeks its plugin, in order.
 std::vector<std::string_view> namespaces_sought(const Namespace& caller, std::string_view path) {
   std::vector<std::string_view> spaces;
   if (!is_qualified(path)) {

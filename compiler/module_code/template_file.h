@@ -51,7 +51,7 @@ struct TemplateFile : CodeFile {
   std::vector<TemplateStep> steps;
   std::map<std::string, Macro> macros;
   std::vector<std::string> parents;      // That it may extend. Empty text for a computed one.
-  std::vector<std::string> bound_names;  // Those that it sets anywhere, which its children may see.
+  std::vector<std::string> bound_names;  // The names that it sets, which its children may see.
 };
 
 }  // namespace floe

@@ -39,7 +39,7 @@ class Lowering {
   // Once all is lowered: the entities that no constructor names, but that evaluation can come to.
   void lay_out_remaining(std::span<Entity* const> parents_first);
 
-  // Those of them that a lookup on a relation may find.
+  // Lays out the entities that a lookup on a relation may find.
   void lay_out_searched();
 
   // What the bodies since the last call read, which must all be of that file.
@@ -134,7 +134,7 @@ class Lowering {
   T* make(Op op, Span span, const Nodes& operands = {}) {
     return make<T>(op, program_.add_site(span), operands);
   }
-  // One that leaves its value in the frame.
+  // Makes a node that leaves its value in the frame.
   template <typename T = Node>
   T* make_with_result(Op op, const Context& context, const Nodes& operands = {}) {
     T* node = make<T>(op, context.span, operands);

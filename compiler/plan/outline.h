@@ -13,7 +13,7 @@ struct Outline {
 
   std::string text;
   std::vector<Span> spans;  // Two outlines with the same text have theirs side by side.
-  std::string variables;    // Those at the top level, which are no part of `text`.
+  std::string variables;    // The top-level variables, which are no part of `text`.
 };
 
 }  // namespace floe

@@ -32,7 +32,7 @@ struct Body {
   const Entity* entity = nullptr;  // Of `self`.
   const Node* root = nullptr;
   uint32_t frame_size = 0;
-  Site first_site{};  // Those of its nodes follow.
+  Site first_site{};  // The sites of its nodes follow.
 };
 
 // What happens to an instance of an entity each time that a constructor gives it.
@@ -44,7 +44,7 @@ struct Refinement {
   // One `implement` statement.
   struct Choice {
     const Body* selection;  // Its root is a kSelect. Null if there is no condition.
-    std::vector<Implementation> implementations;  // Those with something in them.
+    std::vector<Implementation> implementations;  // Empty ones are left out.
   };
 
   std::vector<Choice> choices;  // Its own, then its parents'. Those that do nothing are left out.

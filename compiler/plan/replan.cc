@@ -132,7 +132,7 @@ class Replanner {
     }
   }
 
-  // Drops those of the old bodies. False if one of the others shows a part of them.
+  // Drops the diagnostics of the old bodies. False if another shows a part of those bodies.
   bool move_diagnostics(std::vector<Diagnostic>& diagnostics) const {
     std::erase_if(diagnostics, [&](const Diagnostic& diagnostic) {
       Span span = diagnostic.span;

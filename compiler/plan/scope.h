@@ -30,7 +30,7 @@ struct Scope {
     std::string_view name;
     uint32_t slot;
     std::vector<Site> assignments;  // None for the item of a comprehension or constraint.
-    Span span;                      // Of its name, where that first comes.
+    Span span;                      // Where its name first comes.
   };
 
   Kind kind = Kind::kFile;

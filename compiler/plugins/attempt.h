@@ -32,7 +32,7 @@ class Attempt {
   [[nodiscard]] virtual std::span<Instance* const> instances() const = 0;
   // A variable at the top level of a namespace. Empty if there is none, and perhaps not ready.
   virtual std::optional<Value> global(std::string_view space, std::string_view name) = 0;
-  // Those that have had a secret name as a variable, a key or a refused write.
+  // The values that have had a secret name as a variable, a key or a refused write.
   [[nodiscard]] virtual std::span<const Value> secret_values() const = 0;
   // As Constraints::satisfies().
   virtual Value satisfies(const Typedef& type, Value value) = 0;

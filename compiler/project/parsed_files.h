@@ -25,7 +25,7 @@ bool starts_in_any(Span span, std::span<const Span> sorted);
 // Once parsed it never changes, so compiles can share it.
 struct ParsedFile {
   std::shared_ptr<const SourceFile> source;
-  std::shared_ptr<const Arena> arena;  // Of the syntax. Files that one load parsed share it.
+  std::shared_ptr<const Arena> arena;  // Holds the syntax. The files of one load share it.
   ast::File syntax;
   std::vector<Diagnostic> diagnostics;
 

@@ -66,7 +66,7 @@ struct Module {
   std::string name;
   Layout layout = Layout::kBuiltIn;
   std::filesystem::path root;     // Holds `model/`, `files/` and `templates/`.
-  std::filesystem::path package;  // Of its plugins.
+  std::filesystem::path package;  // The folder of its plugins.
   bool has_python = false;        // It has Python code for which no native plugins stand in.
 
   // Where the Python code of one of its namespaces would be, without `.py` or `/__init__.py`.
@@ -122,7 +122,7 @@ struct Project {
   std::vector<PolicyRule> policy;
   std::vector<std::filesystem::path> module_path;      // The folders that may hold modules.
   std::set<std::string, std::less<>> checked_modules;  // If the request was for modules.
-  SourceMap sources;  // Of its units, if it is kept for another compile.
+  SourceMap sources;  // The files of its units, if it is kept for another compile.
 
   // Null for the main file's namespace.
   [[nodiscard]] const Module* module_of(std::string_view space) const;

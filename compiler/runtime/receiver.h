@@ -31,7 +31,7 @@ struct Receiver {
   [[nodiscard]] Kind kind() const { return static_cast<Kind>(subject.position()); }
   [[nodiscard]] Instance* instance() const { return subject.get<Instance>(); }
   [[nodiscard]] const Field& field() const { return *state.get<const Field>(); }
-  // Of a loop.
+  // Only a loop has these two.
   [[nodiscard]] Promise* promises() const { return subject.get<Promise>(); }
   [[nodiscard]] const Members* first_followed() const { return state.get<const Members>(); }
   // What takes the elements of a comprehension. If that is null, they are gathered.

@@ -44,7 +44,7 @@ class Steps {
     Controls(scheduler_).block(id);
     return {id, static_cast<uint32_t>(reads_.size()), 0, step.is_tentative};
   }
-  // The same for one that `consumer` needs.
+  // The same for a step that `consumer` needs.
   [[gnu::always_inline]] Draft open_for(Draft& consumer, Step step) {
     step.consumer = consumer.id;
     step.is_tentative = consumer.is_tentative;
@@ -83,7 +83,7 @@ class Steps {
     note_change(consumer);
   }
 
-  // Those that have not ended, the oldest first.
+  // The steps that have not ended, the oldest first.
   [[nodiscard]] std::vector<WaiterId> live() const { return oldest_first(pool_.live()); }
   // The first call gives live(). A later one gives only those that were made since the last, or
   // whose need has ended, or that note_change() has named.

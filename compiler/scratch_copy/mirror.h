@@ -61,7 +61,7 @@ class Mirror {
   void copy(std::vector<std::string> folders, Budget budget);
 
   // These make the mirror differ from the original. Their paths have no link on the way.
-  void make_folder(const std::string& path);  // Of its own. It keeps what the folder has.
+  void make_folder(const std::string& path);  // Makes it no link, and keeps what it holds.
   void hide(const std::string& path);
   void show(const std::string& path);  // Even if its folder is hidden.
   // Moves all in `source` into `folder`, in place of what has the same names.

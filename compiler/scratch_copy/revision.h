@@ -11,7 +11,7 @@ namespace floe {
 // How a revision differs from the working tree. The paths are absolute.
 struct RevisionChanges {
   std::vector<std::string> paths;  // Files, and folders that only one of the two has.
-  // Those whose commit no repository here holds, and that the mirror therefore lacks.
+  // The submodules whose commit no repository here holds, and that the mirror therefore lacks.
   std::vector<std::string> missing_submodules;
 };
 

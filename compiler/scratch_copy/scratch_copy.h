@@ -27,7 +27,7 @@ struct Original {
 // By id.
 using Passwords = std::map<std::string, std::string>;
 
-// Those that `std` has stored while it worked in this folder.
+// The passwords that `std` has stored while it worked in this folder.
 Passwords read_passwords(const std::filesystem::path& folder);
 
 // A project with all around it, where a compile and its plugins can write without changing the
@@ -59,7 +59,7 @@ class ScratchCopy {
   // Makes a folder of the copy the one whose `data/` has the passwords. At first, the project's is.
   std::filesystem::path work_in(const std::filesystem::path& original_folder);
   [[nodiscard]] Passwords passwords() const { return read_passwords(working_folder_); }
-  // Those that have been stored since work_in().
+  // The passwords that have been stored since work_in().
   [[nodiscard]] Passwords new_passwords() const;
   void add_passwords(const Passwords& passwords);
 

@@ -61,7 +61,7 @@ Value select(Invocation& in) {
   return waiting ? *waiting : in.values().list(selected);
 }
 
-// Of a path such as "host.name".
+// The names in a path such as "host.name".
 std::vector<std::string_view> split_path(std::string_view path) {
   std::vector<std::string_view> names;
   for (size_t dot = path.find('.'); dot != std::string_view::npos; dot = path.find('.')) {

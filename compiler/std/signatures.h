@@ -4,7 +4,8 @@
 
 namespace floe {
 
-// Of all the plugins of the `std` that floe knows, native or not. They have no docstring or place.
+// The signatures of all plugins of the `std` that floe knows, native or not. They have no docstring
+// or place.
 const Signatures& std_signatures();
 
 }  // namespace floe

@@ -28,7 +28,7 @@ struct StdState {
   PasswordFile passwords;
   std::optional<int64_t> timestamp;
   std::map<std::string, std::unique_ptr<Regex>, std::less<>> regexes;  // By pattern.
-  absl::flat_hash_map<std::string, const Entity*> entities;            // Those that were asked for.
+  absl::flat_hash_map<std::string, const Entity*> entities;            // A cache, by name.
   // Where the deprecated calls begin that this attempt has warned of.
   absl::flat_hash_set<uint32_t> warned_calls;
 };

@@ -147,7 +147,7 @@ struct RelationLookup {
 struct Chain {
   struct Link {
     Operator op;
-    Span span;  // Of the operator.
+    Span span;  // The span of the operator.
     ExpressionPtr operand;
   };
   ExpressionPtr first;

@@ -12,7 +12,7 @@ ast::ExpressionPtr parse_constant(ParseState& state);
 ast::Name parse_dict_key(ParseState& state);
 // Takes the next token if it is a string in triple quotes. If not, the result is not located.
 Span take_docstring(ParseState& state);
-// Of one that has been parsed, given with its quotes.
+// The text of a docstring that has been parsed, given with its quotes.
 std::string docstring_text(std::string_view written);
 
 }  // namespace floe

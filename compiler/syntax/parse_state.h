@@ -103,7 +103,7 @@ class ParseState {
   void set_fence(size_t indentation) { fence_ = indentation; }
   void lift_fence();
   [[nodiscard]] bool has_fence() const { return fence_.has_value(); }
-  // Of the line on which it starts.
+  // The indentation of the line on which the token starts.
   [[nodiscard]] size_t indentation(const Token& token) const;
   struct Mark {
     Token previous;

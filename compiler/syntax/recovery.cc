@@ -34,8 +34,8 @@ bool may_end_item(const Token& token) {
          kind == kElse || kind == kSlash || kind == kIllegal || kind == kUnterminated;
 }
 
-// Of a comment as C has it, or of a string that ends on its second line. `rest` starts with
-// `first`.
+// The length of a comment as C has it, or of a string that ends on its second line. `rest` starts
+// with `first`.
 size_t size_of_stray_text(std::string_view rest, const Token& first) {
   if (rest.starts_with("/*")) return rest.find("*/") == rest.npos ? 0 : rest.find("*/") + 2;
   if (first.kind != kUnterminated) return 0;

@@ -49,7 +49,7 @@ class Salvage {
 
   // The words there may have been meant as the names of definitions.
   void lose_names_in(Span span);
-  // Those that the last broken item has skipped.
+  // Loses the names that the last broken item has skipped.
   void lose_skipped_names() { lose_names_in(skipped_); }
   // Fills in what `file` says of its broken parts.
   void describe(ast::File& file);

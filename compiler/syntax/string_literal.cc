@@ -110,7 +110,7 @@ class StringLiteral::Decoder {
     literal_.text_.append(bytes.begin(), bytes.begin() + size);
   }
 
-  // Of the escape that is being read.
+  // The span of the escape that is being read.
   [[nodiscard]] Span span() const {
     return {static_cast<uint32_t>(literal_.first_offset_ + start_),
             static_cast<uint32_t>(literal_.first_offset_ + position_)};

@@ -20,7 +20,7 @@ class StringLiteral {
 
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] std::string take_text() && { return std::move(text_); }
-  // Of the whole token.
+  // The span of the whole token.
   [[nodiscard]] Span span() const { return span_; }
   // Of `part`, which is a view into text().
   [[nodiscard]] Span span_of(std::string_view part) const;

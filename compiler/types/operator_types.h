@@ -8,7 +8,7 @@
 
 namespace floe {
 
-// Those of any operand. A plugin that is given an unknown, for one, does not run.
+// The doubts of all operands. A plugin that is given an unknown, for one, does not run.
 Doubts doubts_of_operands(const TypedNode& node);
 
 // The type of a node that names nothing, such as a list, a cast or a sum, from its operands' types.

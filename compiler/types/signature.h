@@ -19,7 +19,7 @@ struct Annotation {
     // `name` is `string`, `int`, `float`, `number` or `bool`, or else an entity or a typedef as a
     // model in the plugin's namespace would spell it. It may name nothing, and is then any.
     kNamed,
-    kList,       // Of its one part.
+    kList,       // Its one part is the type of the items.
     kDict,       // Whose values are its one part.
     kOneOf,      // Its parts.
     kReference,  // To its one part.
@@ -60,7 +60,7 @@ struct PluginSignature {
   bool takes_context = false;    // Then a typedef's constraint cannot call it.
   bool may_give_unknown = true;  // Even if it has met none.
   std::string docstring;
-  FilePlace place;  // Of its name.
+  FilePlace place;  // Where its name stands.
 };
 
 // Such as `low: int = 1`.

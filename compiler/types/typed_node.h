@@ -46,7 +46,7 @@ struct TypedNode {
 
   // Each is null if it does not apply, or is not known.
   const Attribute* attribute = nullptr;  // That it reads, assigns or searches.
-  const Attribute* receiver = nullptr;   // Of a constructor's keyword argument.
+  const Attribute* receiver = nullptr;   // What a constructor's keyword argument sets.
   TypedVariable* variable = nullptr;     // That it reads or assigns.
   const PluginSignature* signature = nullptr;
 

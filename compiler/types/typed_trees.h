@@ -26,7 +26,7 @@ class TypedTrees {
   // Each comes after its parent.
   std::span<TypedNode* const> nodes(const Namespace& space);
   std::span<const Body* const> bodies(const Namespace& space);
-  // Of a read or an assignment in this scope. Null for the `self` of a constraint.
+  // The variable of a read or an assignment in this scope. Null for the `self` of a constraint.
   TypedVariable* variable(const VariableNode& node, const Scope& scope);
   TypedVariable* variable(const Place& place, const Scope& scope);
   // Frees all nodes and variables, as those of any file may have read an edited one.

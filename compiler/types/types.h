@@ -37,7 +37,7 @@ class Types {
   Hierarchy::Member member(const ValueType& owner, std::string_view name);
   // The type of `owner.name`, which is any if there is no such attribute.
   ValueType type_of_member(const ValueType& owner, std::string_view name);
-  // Of a parameter or the result of the plugin with this full name.
+  // The type of a parameter or of the result of the plugin with this full name.
   [[nodiscard]] ValueType type_of(const Annotation& annotation, std::string_view plugin) const;
   // The built-in type, typedef or entity that a kNamed annotation names, if any.
   [[nodiscard]] std::optional<Type> declared_type(const Annotation& annotation,

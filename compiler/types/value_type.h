@@ -66,7 +66,7 @@ struct ValueType {
   [[nodiscard]] bool is(Kinds wanted) const { return (kinds & ~wanted) == 0; }
   // Whether it may be an instance, or a list or dict with one in it.
   [[nodiscard]] bool may_hold_instance() const;
-  // Of a list's items or a dict's values.
+  // The type of a list's items or a dict's values.
   [[nodiscard]] ValueType item() const;
   // What it adds to a list that it is put in: its items if it is a list, and else itself.
   [[nodiscard]] ValueType flattened() const;

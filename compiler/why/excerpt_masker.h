@@ -19,7 +19,7 @@ class ExcerptMasker {
   ExcerptMasker(const Masker& masker, uint32_t max_nesting)
       : masker_(masker), max_nesting_(max_nesting) {}
 
-  // For one that is known to be a secret, whatever its name.
+  // Marks a literal that is known to be a secret, whatever its name.
   void add(const SourceFile& file, Span literal);
   // `excerpt` points into the file's text.
   std::string mask(const SourceFile& file, std::string_view excerpt);

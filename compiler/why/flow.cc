@@ -288,7 +288,7 @@ class FlowFinder {
   std::vector<Input> inputs_;  // Still to follow, the next one last.
   absl::flat_hash_set<std::pair<const Node*, const eval::Frame*>> explained_;
   bool is_cut_short_ = false;
-  // Of the way that is being followed.
+  // The state of the flow that is being followed.
   std::vector<Selector> selectors_;  // Which part of the expression's value. The last picks first.
   uint32_t depth_ = 0;
   bool is_in_secret_ = false;

@@ -74,7 +74,7 @@ class History final : public Monitor {
   struct Record {
     Instance* target;
     Write write;            // Its value may be a list of members.
-    const Record* earlier;  // Of the writes to the target's attributes that are no relations.
+    const Record* earlier;  // The previous write to a plain attribute of the target.
   };
 
   static Slot slot_of(const VariableNode& variable, eval::Frame& frame);

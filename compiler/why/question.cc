@@ -41,7 +41,7 @@ Value value_of(const Instance& instance, const Field& field) {
 
 class Finder {
  public:
-  // Of a question that begins with the id of a resource.
+  // The parts of a question that begins with the id of a resource.
   struct Resource {
     ResourceId id;
     Span span;

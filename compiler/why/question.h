@@ -24,7 +24,7 @@ struct Topic {
   Value value;  // It may not be ready. Unset for a relation that holds a list.
   Instance* owner = nullptr;
   const Field* field = nullptr;
-  std::optional<Site> assignment{};  // Of the value that a variable is given.
+  std::optional<Site> assignment{};  // Where a variable is given its value.
   uint32_t slot = 0;                 // Of that variable.
   std::vector<Value> keys{};         // They lead from the variable or field to the value.
   bool has_secret_name = false;

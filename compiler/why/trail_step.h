@@ -18,7 +18,7 @@ struct TrailStep {
   std::string text{};
   const Instance* instance = nullptr;
   const Field* field = nullptr;
-  Value value{};       // Of the expression at the span, if that is to be shown.
+  Value value{};       // The value of the expression at the span, if that is to be shown.
   uint32_t depth = 0;  // How many computations lie between it and what was asked.
 };
 

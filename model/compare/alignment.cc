@@ -67,7 +67,7 @@ class Aligner {
   }
 
   static std::vector<Place> longest_rising(const std::vector<Place>& places) {
-    std::vector<size_t> ends;  // Of the best run of each length.
+    std::vector<size_t> ends;  // Where the best run of each length ends.
     std::vector<size_t> before(places.size());
     for (size_t i = 0; i < places.size(); ++i) {
       const auto end = std::ranges::lower_bound(ends, places[i].second, {},

@@ -16,9 +16,10 @@ struct FieldChange {
   std::string_view name;
   const Column* column = nullptr;  // Null for a variable.
   std::array<Value, 2> values{};   // Unless it is a relation.
-  // Of a relation: the members that only that side has.
+  // For a relation: the members that only that side has.
   std::array<std::vector<Value>, 2> extra{};
-  // Of a relation whose order counts: right members that have changed places among the shared ones.
+  // For a relation whose order counts: right members that have changed places among the shared
+  // ones.
   std::vector<Value> moved{};
   // Both sides have the same members, items or words.
   bool is_order_alone = false;
@@ -75,8 +76,8 @@ class Comparison {
   // Two values, of whichever sides, count as the same if they have one hash.
   [[nodiscard]] uint64_t hash(Side side, Value value) const;
 
-  // One for each relation of an instance that has its members in another order, whether that counts
-  // or not.
+  // A swap for each relation of an instance that has its members in another order, whether that
+  // counts or not.
   [[nodiscard]] std::vector<Swap> find_swaps() const;
   [[nodiscard]] const ModelPair& models() const { return models_; }
   [[nodiscard]] uint64_t candidates() const { return matching_.candidates; }

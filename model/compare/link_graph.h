@@ -22,7 +22,7 @@ class LinkGraph {
 
   explicit LinkGraph(const ModelPair& models);
 
-  // Of its entity and its values, without the instances that it refers to.
+  // A hash of the node's entity and its values, without the instances that it refers to.
   [[nodiscard]] uint64_t content(Node node) const { return contents_[node]; }
   [[nodiscard]] std::span<const Link> links(Node node) const {
     return std::span(links_).subspan(starts_[node], starts_[node + 1] - starts_[node]);

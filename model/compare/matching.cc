@@ -270,7 +270,7 @@ class Spreading {
   void pair_next_twins(std::vector<Twins>& stack) {
     Twins& twins = stack.back();
     for (std::vector<Node>& nodes : twins.nodes) {
-      // One that has gained an anchor is a candidate around that.
+      // A node that has gained an anchor is a candidate around that anchor.
       while (!nodes.empty() &&
              (!is_free(nodes.back()) ||
               anchors_[nodes.back()] != twins.anchors.value_or(anchors_[nodes.back()]))) {

@@ -43,7 +43,7 @@ struct Column {
 struct Kind {
   uint64_t hash = 0;
   std::vector<Column> columns;
-  // Those of an index that either model has. A dump of the first release knows of none.
+  // The columns of an index that either model has. A dump of the first release knows of none.
   std::vector<const Column*> key;
 };
 

@@ -168,7 +168,7 @@ class DumpReader {
   std::vector<Instance*> instances_;
   std::vector<Value> shared_;
   absl::flat_hash_map<uint64_t, Instance*> displaced_;  // By id, where that is not their place.
-  std::span<const Value> object_texts_;                 // Those that are still to come.
+  std::span<const Value> object_texts_;                 // The texts that are still to come.
   std::vector<Value> members_;                          // Scratch.
 };
 

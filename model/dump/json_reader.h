@@ -13,7 +13,7 @@ namespace floe {
 struct ParsedJson {
   Value value;          // Unset after a fault.
   absl::Status status;  // Out of range for a number that no float holds.
-  size_t offset = 0;    // Of the fault, in bytes.
+  size_t offset = 0;    // Where the fault is, in bytes.
 };
 
 // As Python's json.loads(). It may throw LimitExceeded.

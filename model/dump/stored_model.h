@@ -37,7 +37,7 @@ class StoredModel {
   Instance& add_instance(const Entity& entity);
   void set_members(Instance& instance, const Field& field, std::span<const Value> members);
   void add_variable(std::string_view name, Value value) { variables_.push_back({name, value}); }
-  // One of a plugin's own. `text` is empty if the file does not have it.
+  // Adds an object of a plugin's own. `text` is empty if the file does not have it.
   Value add_object(std::string_view type, std::string_view text);
 
   // A dump of the first release has only the types of objects. To be compared with such a dump, a

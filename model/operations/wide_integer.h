@@ -26,14 +26,14 @@ class WideInteger {
 
   // `magnitude` has its least significant word first.
   WideInteger(bool is_negative, Words magnitude);
-  // Of an integer, a boolean, or a finite float, which is rounded toward zero.
+  // Takes an integer, a boolean, or a finite float, which is rounded toward zero.
   explicit WideInteger(Value number);
   static WideInteger from_decimal(bool is_negative, std::string_view digits);
 
   [[nodiscard]] bool is_negative() const { return is_negative_; }
   [[nodiscard]] bool is_zero() const { return words_.empty(); }
   [[nodiscard]] bool is_odd() const { return !is_zero() && words_.front() % 2 == 1; }
-  // Of the magnitude.
+  // The words of the magnitude.
   [[nodiscard]] const Words& words() const { return words_; }
   [[nodiscard]] uint64_t bit_width() const;
   // The magnitude, in base 2, 8, 10 or 16, in lower case.

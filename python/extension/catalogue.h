@@ -21,7 +21,7 @@ class Catalogue {
   explicit Catalogue(Session& session) : session_(session) {}
 
   [[nodiscard]] bool has_namespace(std::string_view name) const;
-  // Of the root for an empty name.
+  // The namespaces inside one. An empty name means the root.
   std::vector<std::string_view> children(std::string_view space);
   [[nodiscard]] py::object describe_namespace(std::string_view space) const;
   // The full names of all typedefs, entities and implementations.
@@ -44,7 +44,7 @@ class Catalogue {
   [[nodiscard]] py::object assigned_at(std::string_view space, std::string_view name) const;
   [[nodiscard]] py::object written_at(py::handle instance, std::string_view attribute) const;
   [[nodiscard]] std::vector<uint32_t> dataclasses() const;
-  // Of the finished model: the places of Snapshot::ordered_reads, by the relation's full name.
+  // For the finished model: the places of Snapshot::ordered_reads, by the relation's full name.
   [[nodiscard]] py::dict ordered_reads() const;
 
  private:

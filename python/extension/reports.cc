@@ -10,8 +10,8 @@
 namespace floe::python {
 namespace {
 
-// Of a line in a file that is no model, such as a plugin's or a template. Not located if there is
-// no such line.
+// The span of a line in a file that is no model, such as a plugin's or a template. Not located if
+// there is no such line.
 Span span_of_line(const std::string& path, uint32_t line, Compilation& compilation) {
   Diagnostics unreadable;
   const SourceFile* file =

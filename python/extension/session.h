@@ -44,7 +44,7 @@ class Session {
  public:
   // `model` is a floe_inmanta.core.model.Model, which must outlive the session.
   explicit Session(py::handle model) : bridge_(*this, model) {}
-  // Of an object of ValueClasses::instance.
+  // The session of an object of ValueClasses::instance.
   static Session& of(py::handle instance);
 
   void attach(Compilation& compilation) { compilation_ = &compilation; }

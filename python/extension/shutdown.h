@@ -4,7 +4,7 @@
 
 namespace floe::python {
 
-// Those of the objects whose class has a finalizer.
+// Picks the objects whose class has a finalizer.
 py::list with_finalizers(const py::list& objects);
 
 // Ends the process as C does: the buffers and exit hooks of native libraries have their turn, and

@@ -56,7 +56,8 @@ class ValueBridge {
   // For what a plugin has returned. Empty if it holds anything but plain data and proxies.
   std::optional<Value> from_result(py::handle object, ValueArena& values);
 
-  // Of an object of ValueClasses::instance. Null if it is left over from an earlier attempt.
+  // The instance behind an object of ValueClasses::instance. Null if it is left over from an
+  // earlier attempt.
   [[nodiscard]] Instance* find_instance(py::handle object) const;
   // The same, but it throws.
   [[nodiscard]] Instance& instance(py::handle object) const;

@@ -43,10 +43,10 @@ struct Attempt {
     uint32_t freeze;
     RelationId affected;
     Identity affected_list;
-    Site site;        // Of a write.
-    uint32_t member;  // Of a write.
+    Site site;        // Only for a write.
+    uint32_t member;  // Only for a write.
     ConflictStep::Effect effect;
-    std::optional<Tier> earlier_tier;  // Of the affected list at the freeze.
+    std::optional<Tier> earlier_tier;  // The tier of the affected list at the freeze.
   };
 
   Attempt() = default;

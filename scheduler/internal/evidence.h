@@ -50,7 +50,7 @@ class Evidence {
   [[nodiscard]] std::span<const Write> writes() const { return writes_; }
   // From a list whose freeze ended a promise to the list that was promised.
   [[nodiscard]] std::span<const Arc> promises() const { return promises_; }
-  // Those, and one from each cause of a write to its target.
+  // The arcs of the promises, and an arc from each cause of a write to its target.
   [[nodiscard]] std::vector<Arc> influences() const;
   // The lists that fed themselves in the last attempt, and were late in every other at that
   // size. Left out are those on or behind a cycle of others, as another order may change them.

@@ -83,7 +83,7 @@ void Forecast::add_switch(const Evidence::Write& write) {
   }
 }
 
-// One that fades goes on last, when its causes have grown as far as they will without it.
+// A write that fades goes on last, when its causes have grown as far as they will without it.
 void Forecast::enqueue(uint32_t write) {
   Switch& state = switches_[write];
   if (std::exchange(state.is_queued, true)) return;

@@ -17,7 +17,7 @@ struct FreezeKey {
   bool held = false;  // An earlier attempt showed that another list, still open, must go first.
   uint8_t blame = 0;  // After a restart, the higher the more reason there is to put it off.
   Tier tier = Tier::kSettled;
-  uint32_t rank = 0;     // Of its relation, in the precedence order.
+  uint32_t rank = 0;     // The place of its relation in the precedence order.
   uint64_t arrival = 0;  // In a line or a planned order, its place.
 
   auto operator<=>(const FreezeKey&) const = default;

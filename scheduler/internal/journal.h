@@ -26,10 +26,10 @@ struct Journal {
     enum class Kind : uint8_t { kLateWrite, kWrite, kEnteredHeap, kMovedInHeap, kPromiseEnded };
 
     ListId list;
-    Site site;        // Of a write.
-    uint32_t member;  // Of a write: enough of its identity to tell the members of one list apart.
+    Site site;        // Only for a write.
+    uint32_t member;  // For a write: enough of its identity to tell the members of one list apart.
     Kind kind;
-    std::optional<Tier> earlier_tier;  // Of the list just before, if it was a candidate.
+    std::optional<Tier> earlier_tier;  // The list's tier just before, if it was a candidate.
   };
   // An open list got its first reader, or one that had a reader was closed.
   struct Change {

@@ -78,7 +78,7 @@ class Line {
   uint64_t swept_ = 0;
   uint64_t passes_ = 0;
   std::vector<ListId> joined_;    // Since the last sweep.
-  std::vector<ListId> recalled_;  // Those that were wanted at some time while they stood aside.
+  std::vector<ListId> recalled_;  // The lists that were wanted at some time while they stood aside.
 };
 
 }  // namespace floe::scheduling

@@ -62,7 +62,7 @@ struct List {
   uint32_t foreseen = 0;
   WaitQueues::Queue gradual_readers = WaitQueues::Queue::kEmpty;
   Site read{};                 // Meaningful if is_needed().
-  std::optional<Tier> tier{};  // Of its entry in the heap. Between events, equal to due_tier().
+  std::optional<Tier> tier{};  // Its heap entry's tier. Between events, equal to due_tier().
   State state : 2 = State::kOpen;
   bool was_read : 1 = false;
   bool blocked : 1 = false;   // A waiter needs it complete.

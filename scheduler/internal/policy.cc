@@ -18,7 +18,7 @@ namespace {
 struct Dependencies {
   Node relations = 0;
   std::vector<Arc> writes;     // From a relation that was frozen to one that had to wait for it.
-  std::vector<Arc> contested;  // Those that an earlier attempt got wrong.
+  std::vector<Arc> contested;  // The arcs that an earlier attempt got wrong.
   // Relations that had to wait for a wait cycle to be broken. Tiers come before rules.
   std::vector<Node> outranked;
 };
@@ -35,7 +35,7 @@ Dependencies find_dependencies(const Attempt& valid, const std::vector<bool>& wr
     const Attempt::Freeze* target = valid.freeze_of(edge.arc.to);
     const bool contested = written_late[edge.arc.to];
     const bool was_settled = edge.earlier_tier == Tier::kSettled;
-    // One that its upper bound completed was never frozen, but could have been.
+    // A list that its upper bound completed was never frozen, but could have been.
     const bool was_candidate = was_settled || (target != nullptr && target->tier != Tier::kGradual);
     if (!edge.is_write() || !(contested || was_candidate)) continue;
 

@@ -35,7 +35,7 @@ class FieldReader {
   py::str name_;
   py::object getter_;  // None if the field is the attribute of its name.
   bool prefers_attribute_;
-  // Of the last instance, as the next one is mostly of the same entity.
+  // The entity of the last instance, as the next instance mostly has the same.
   const Entity* entity_ = nullptr;
   const Field* attribute_ = nullptr;
   py::object default_;  // What the getter gives for an entity without the attribute.

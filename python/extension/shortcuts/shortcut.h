@@ -10,7 +10,7 @@ namespace floe::python {
 // The arguments of one call of a method.
 struct Arguments {
   std::span<PyObject* const> positional;  // From `self` on.
-  PyObject* names;                        // Of the keywords, whose values follow. May be null.
+  PyObject* names;  // The names of the keywords, whose values follow. May be null.
 
   [[nodiscard]] bool are(size_t count) const {
     return positional.size() == count && names == nullptr;

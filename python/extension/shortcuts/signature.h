@@ -35,7 +35,7 @@ class Annotation {
     kNumber,
     kString,
     kData,   // What an attribute of type `list` or `dict` may hold.
-    kList,   // Of its part, if it has one.
+    kList,   // Its part, if it has one, is the type of the items.
     kDict,   // The same.
     kOneOf,  // Its parts.
     kEntity,
