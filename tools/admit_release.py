@@ -114,7 +114,8 @@ def main() -> int:
     if not admit(parts[1], parts[2]):
         print(f"{wanted} is not admitted: a comparison failed", file=sys.stderr)
         return 1
-    print(f"{wanted} is admitted. Name it in docs/switching.md and CHANGELOG.md.")
+    pages = "both READMEs, CHANGELOG.md, and tutorial, switching and compatibility in docs"
+    print(f"{wanted} is admitted. Name it in {pages}.")
     return 0
 
 

@@ -13,10 +13,10 @@ jobs:
     runs-on: ubuntu-latest
     # floe builds against Debian's libraries, and a wheel from Debian 12 needs only glibc 2.34.
     container: debian:12
-    timeout-minutes: 90
+    timeout-minutes: 120
     steps:
       - name: Install git
-        run: apt-get -qq update && apt-get -qq install --no-install-recommends bzip2 ca-certificates curl git python3
+        run: apt-get -qq update && apt-get -qq install --no-install-recommends bzip2 ca-certificates curl git python3 zstd
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
@@ -27,6 +27,8 @@ jobs:
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
+      - name: Keep Bazel's cache in the job's home, which Bazel does not take for `~`
+        run: echo "build --disk_cache=$HOME/.cache/floe/actions" > user.bazelrc
       - uses: actions/cache@v4
         with:
           path: |

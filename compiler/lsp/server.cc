@@ -1,7 +1,6 @@
 #include "compiler/lsp/server.h"
 
 #include <fmt/core.h>
-#include <malloc.h>
 
 #include <algorithm>
 #include <array>
@@ -69,7 +68,6 @@ class Server {
     while (!has_exited_) {
       const std::optional<Clock::time_point> due = next_step();
       const int wait = !due ? -1 : milliseconds_until(*due);
-      if (!due && connection_.peek() == nullptr) return_free_memory();
       connection_.receive(connection_.peek() != nullptr ? 0 : wait,
                           watcher_ ? watcher_->descriptor() : -1);
       if (connection_.peek() != nullptr) {
@@ -95,13 +93,6 @@ class Server {
     const Publisher::Work work = publisher_->next_work();
     if (work == Publisher::Work::kNone) return std::nullopt;
     return work == Publisher::Work::kLikely ? end_of_burst_ : std::max(end_of_burst_, next_pause_);
-  }
-
-  // A new program lies between what is left of the last one, and malloc would keep the gaps.
-  void return_free_memory() {
-    if (environment_ && std::exchange(loads_at_trim_, environment_->loads) != environment_->loads) {
-      malloc_trim(0);
-    }
   }
 
   void publish() {
@@ -314,7 +305,6 @@ class Server {
 
   Clock::time_point end_of_burst_;
   Clock::time_point next_pause_;
-  uint64_t loads_at_trim_ = 0;
   uint32_t questions_ = 0;
   bool is_answering_ = false;
   bool is_shut_down_ = false;

@@ -131,12 +131,19 @@ def test_pytest_flag(tmp_path):
     assert "1 passed" in run("pytest", "--floe", cwd=module).stdout
 
 
-@pytest.mark.parametrize("version", ["17.0.0", "21.0.0"])
+NEWEST = int(
+    re.search(r"^inmanta-core==(\d+)", (HERE.parents[1] / "tools/releases.txt").read_text(), re.M)[
+        1
+    ]
+)
+
+
+@pytest.mark.parametrize("version", ["17.0.0", f"{NEWEST + 1}.0.0"])
 def test_other_releases_are_refused(make_project, tmp_path, version):
     (tmp_path / "inmanta").mkdir()
     (tmp_path / "inmanta/__init__.py").write_text(f"__version__ = {version!r}")
     done = run("floe", "compile", cwd=make_project(""), status=1, PYTHONPATH=str(tmp_path))
-    assert f"18.0 to 20.x, but here it is at {version}" in done.stderr
+    assert f"18.0 to {NEWEST}.x, but here it is at {version}" in done.stderr
 
 
 def test_crosscheck_shows_differences(make_project):

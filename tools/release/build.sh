@@ -16,10 +16,10 @@ trap 'rm -rf "$work"' EXIT
 # shellcheck source=tools/debian.sh
 source tools/debian.sh
 mapfile -t linked_packages < <(library_packages | grep -vE 'benchmark|gmock')
-linked_packages+=(libc6-dev "libstdc++-$(g++ -dumpversion)-dev")
 
 targets=(//:floe //tools/release:compiler_inputs)
 ./bazelw build --config=release "${targets[@]}"
+linked_packages+=(libc6-dev "libstdc++-$(g++ -dumpversion)-dev")
 bin=$(./bazelw info --config=release bazel-bin)
 version=$("$bin/floe" --version | cut -d' ' -f2)
 name=floe-$version-linux-$(uname -m)

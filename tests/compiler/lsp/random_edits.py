@@ -78,6 +78,16 @@ class Typist:
         self.client.show(self.path, text)
         (self.twin / self.path.relative_to(self.root)).write_text(text)
 
+    def resident_kib_at_rest(self) -> int:
+        """Memory depends on the text and on the open files, so this first undoes every edit."""
+        for path in list(self.client.buffers):
+            self.path = path
+            self.set_text(self.saved[path])
+            self.client.discard(path)
+        self.history, self.pending, self.cursor = [], "", 0
+        self.client.settle()
+        return self.client.resident_kib()
+
     def ask(self) -> None:
         text = self.texts[self.path]
         offset = self.random.choice([self.cursor, self.random.randint(0, len(text))])
@@ -167,13 +177,12 @@ def run(command: str, project: Path, args: argparse.Namespace) -> None:
                 raise Failure(
                     f"seed {args.seed}, edit {number}, {typist.path.name}: {failure}"
                 ) from None
-            sizes.append(client.resident_kib())
+            if args.memory and number % (args.edits // 10) == 0:
+                sizes.append(typist.resident_kib_at_rest())
         client.shut_down()
     if args.memory:
-        # The size goes up and down with the text, so each figure is the peak of many edits.
-        tenth = args.edits // 10
-        first, last = max(sizes[:tenth]), max(sizes[-tenth:])
-        print(f"{project.name}: {first} KiB in the first {tenth} edits, {last} KiB in the last")
+        print(f"{project.name}: KiB after each tenth of the edits: {sizes}")
+        first, last = sizes[0], sizes[-1]
         if last > (1 + MOST_GROWTH) * first:
             raise Failure(f"memory grew by {last / first - 1:.0%}")
 

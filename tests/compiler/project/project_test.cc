@@ -259,11 +259,11 @@ TEST_F(ProjectTest, TakesTheDialectFromWhatInmantaCoreHas) {
     ASSERT_EQ(load(), "__config__ net std");
     EXPECT_EQ(project_.dialect.inheritance, Inheritance::kAncestry);
   }
-  for (const std::string release : {"17.0.0", "21.0.0"}) {
+  for (const std::string release : {"17.0.0", "99.0.0"}) {
     write("site/inmanta/__init__.py", "__version__ = '" + release + "'");
     EXPECT_EQ(load(), "__config__ net std");
     const std::string refusal(check_release(std::vector{root_ / "site"}).message());
-    EXPECT_NE(refusal.find("18.0 to 20.x, but here it is at " + release), std::string::npos);
+    EXPECT_NE(refusal.find("but here it is at " + release), std::string::npos);
   }
 }
 
