@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <system_error>
 
 #include "compiler/check/words.h"
@@ -14,6 +15,10 @@ namespace floe::lsp {
 namespace {
 
 namespace fs = std::filesystem;
+
+// In some part of a template, each of these is Jinja's own, whatever the model has of that name.
+constexpr auto kJinjaWords = std::to_array<std::string_view>(
+    {"False", "None", "True", "caller", "is", "kwargs", "loop", "none", "super", "varargs"});
 
 FilePlace place_in(const fs::path& path, std::string_view text, size_t index) {
   const std::string_view before = text.substr(0, index);
@@ -72,6 +77,7 @@ void Renamer::add_python(const Module& module) {
     return;
   }
   for (const PythonFile* file : analysis_.code().python_of(module)) {
+    if (is_attribute()) check_probes_in_python(*file);
     if (!has_word(file->bytes, name_) && !has_word(file->bytes, "get_" + name_)) continue;
     const auto mentions = analysis_.reader().find_mentions(*file, name_);
     if (!mentions) {
@@ -83,6 +89,22 @@ void Renamer::add_python(const Module& module) {
         refuse(mention.place, "this Python code may use it");
       }
       if (is_meant_by(mention.full_name, module)) add(mention.place, file->bytes, own);
+    }
+  }
+}
+
+// `hasattr(host, "size")` changes its answer once an attribute gets that name.
+void Renamer::check_probes_in_python(const PythonFile& file) {
+  const std::string_view text = file.bytes;
+  for (const std::string_view probe : {"getattr(", "hasattr("}) {
+    for (size_t at = text.find(probe); at != text.npos; at = text.find(probe, at + 1)) {
+      const std::string_view line = text.substr(at, text.find('\n', at) - at);
+      const auto has = [&](char quote) {
+        return line.find(quote + renaming_.new_name + quote) != line.npos;
+      };
+      if (has('"') || has('\'')) {
+        refuse(place_in(file.path, text, at), "this Python code may find it by the new name");
+      }
     }
   }
 }
@@ -117,6 +139,10 @@ void Renamer::add_template_name(const TemplateCall& call, const TemplateName& na
   if (is_bare && word.text == renaming_.new_name && sees(name_)) {
     refuse(place, "this template may take it for something else by the new name");
   }
+  if (kind == Kind::kAttribute && word.text == renaming_.new_name && is_attribute() &&
+      name.attribute == nullptr && name.owner.entity != nullptr && may_have_attribute(name.owner)) {
+    refuse(place, "this template would find it by the new name");
+  }
   if (word.text != name_ || (!is_bare && kind != Kind::kAttribute)) return;
   if (!is_bare && is_attribute() && name.attribute == nullptr && name.owner.entity == nullptr &&
       name.owner.may_be(kind::kInstance)) {
@@ -128,7 +154,8 @@ void Renamer::add_template_name(const TemplateCall& call, const TemplateName& na
   }
   if (!is_meant) return;
   // The template may have a local variable or a macro of that name.
-  if (is_bare && (sees(renaming_.new_name) || has_word(name.file->bytes, renaming_.new_name))) {
+  if (is_bare && (sees(renaming_.new_name) || has_word(name.file->bytes, renaming_.new_name) ||
+                  std::ranges::count(kJinjaWords, renaming_.new_name) != 0)) {
     refuse(place, "the new name may mean something else in this template");
   }
   add(place, name.file->bytes, is_own_file(name.file->path));
@@ -167,6 +194,12 @@ void Renamer::check_untraced_templates(const fs::path& root, bool has_unknown_ca
 // As in `host | attr("name")`. Those that a call's trace has reached are settled.
 void Renamer::check_strings_in_tags(const TemplateFile& file) {
   const std::string& text = file.bytes;
+  for (size_t at = find_in_format_field(text, name_); at != text.npos;
+       at = find_in_format_field(text, name_, at)) {
+    if (is_in_tag(std::string_view(text).substr(0, at))) {
+      refuse(place_in(file.path, text, at), "this string may read it as a format");
+    }
+  }
   for (size_t at = text.find(name_, 1); at != std::string::npos; at = text.find(name_, at + 1)) {
     const char quote = text[at - 1];
     if ((quote != '"' && quote != '\'') || text[at + name_.size()] != quote) continue;

@@ -38,12 +38,36 @@ bool spells(const TypedNode& node, std::string_view name) {
                              [&](const TypedNode& item) { return spells(item, name); });
 }
 
+// Whether it is or holds a format string that reads the attribute.
+bool formats(Value value, std::string_view name) {
+  const auto does = [&](Value part) { return formats(part, name); };
+  if (value.is(Value::Tag::kList)) return std::ranges::any_of(value.as_list(), does);
+  if (value.is(Value::Tag::kDict)) {
+    return std::ranges::any_of(value.as_dict().entries(), does, &Dict::Entry::value);
+  }
+  return value.is(Value::Tag::kString) &&
+         find_in_format_field(value.as_string(), name) != std::string_view::npos;
+}
+
 const ast::Arguments* arguments_for_attributes(const TypedNode& node) {
   if (node.op == Op::kConstruct) return node.as<ConstructNode>().syntax->arguments;
   return LookupNode::describes(node.op) ? node.as<LookupNode>().arguments : nullptr;
 }
 
 }  // namespace
+
+size_t find_in_format_field(std::string_view text, std::string_view attribute, size_t from) {
+  const std::string dotted = fmt::format(".{}", attribute);
+  for (size_t at = text.find(dotted, from); at != text.npos; at = text.find(dotted, at + 1)) {
+    const size_t opening = text.find_last_of("{} \t\n\"'", at);
+    const size_t end = at + dotted.size();
+    if (opening != text.npos && text[opening] == '{' &&
+        (opening == 0 || text[opening - 1] != '{') && text.find_first_of(".[!:}", end) == end) {
+      return at + 1;
+    }
+  }
+  return text.npos;
+}
 
 void Renaming::refuse(std::string_view place, std::string_view reason) const {
   throw RequestError(RequestError::kRequestFailed,
@@ -77,7 +101,8 @@ void Renamer::run() {
     if (has_name) check_broken_text(space);
     // A string may name it, or a dict may give it.
     if (is_quoted_ || (has_name && !full_name_.empty()) ||
-        (is_attribute() && (has_name || text.find("**") != std::string::npos))) {
+        (is_attribute() && (has_name || text.find("**") != std::string::npos ||
+                            text.find(renaming_.new_name) != std::string::npos))) {
       add_strings(space);
     }
   }
@@ -165,6 +190,9 @@ void Renamer::add_strings(const Namespace& space) {
       is_tested ? add(span) : refuse(span, "this string may be its name");
     } else if (node->op == Op::kCall) {
       add_arguments(*node);
+    } else if (const Value literal = node->type.literal;
+               node->op == Op::kConstant && formats(literal, name_)) {
+      refuse(analysis_.types().span(*node), "this string may read it as a format");
     }
     const ast::Arguments* arguments = is_attribute() ? arguments_for_attributes(*node) : nullptr;
     if (arguments != nullptr) add_spreads(*node, *arguments);
@@ -186,6 +214,9 @@ void Renamer::add_arguments(const TypedNode& call) {
     if (is_name && argument.op == Op::kConstant && is_text(argument.type.literal, name_) &&
         (is_known || namesakes_.is_only_attribute())) {
       add(span);
+    } else if (is_name && plugin == "std::getattr" &&
+               is_text(argument.type.literal, renaming_.new_name)) {
+      refuse(span, "`std::getattr` would find it here by the new name");
     } else if (spells(argument, name_)) {
       refuse(span, fmt::format("`{}` may take this string for its name", plugin));
     } else if (is_name && is_quoted_ && !argument.type.literal.is(Value::Tag::kString) &&

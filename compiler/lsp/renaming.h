@@ -27,6 +27,9 @@ struct Renaming {
   [[noreturn]] void refuse(std::string_view place, std::string_view reason) const;
 };
 
+// Where the text reads the attribute in a field of Python's `format`, as in "{0.host.mtu:>5}".
+size_t find_in_format_field(std::string_view text, std::string_view attribute, size_t from = 0);
+
 // Adds the places of one declaration in one analysis, and refuses if it may have others that
 // cannot be told. The methods for what is no model are in rename_in_code.cc.
 class Renamer {
@@ -46,6 +49,7 @@ class Renamer {
 
   void add_policy();
   void add_python(const Module& module);
+  void check_probes_in_python(const PythonFile& file);
   void add_templates();
   void add_template_name(const TemplateCall& call, const TemplateName& name);
   void check_untraced_templates(const std::filesystem::path& root, bool has_unknown_call);

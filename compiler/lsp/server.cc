@@ -200,6 +200,10 @@ class Server {
                         .cancellation = Cancellation([this] { return is_interrupted(); }),
                         .watch = [this](const fs::path& folder) { watch(folder); }});
     for (const JsonView& name : settings["ignore"].items()) {
+      if (std::ranges::count(kLintNames, name.string()) == 0) {
+        show_error(
+            fmt::format("the setting `ignore` has `{}`, which is no warning", name.string()));
+      }
       environment_->ignored_warnings.emplace_back(name.string());
     }
     session_.emplace(Session{client_, documents_, analyses_.emplace(*environment_)});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,8 +27,9 @@ struct Signature {
   size_t active = 0;
 };
 
-// The one that the cursor's keyword names, or that is being typed, or else the first that is left.
-size_t find_keyword(const std::vector<Parameter>& parameters, const Cursor::Bracket& bracket,
+// The parameter that the cursor's keyword names, or that is being typed, or else the first that is
+// left.
+size_t find_keyword(std::span<const Parameter> parameters, const Cursor::Bracket& bracket,
                     std::string_view typed) {
   const auto fits = [&](const Parameter& parameter) {
     if (!bracket.keyword.empty()) return parameter.name == bracket.keyword;
@@ -77,7 +79,11 @@ Signature of_plugin(const Surroundings::Callee& callee, const Cursor::Bracket& b
   if (bracket.keywords.empty() && (bracket.commas < positions || plugin.more_positional)) {
     signature.active = std::min<size_t>(bracket.commas, positions - 1);
   } else {
-    signature.active = find_keyword(signature.parameters, bracket, typed);
+    const size_t unnamed =
+        bracket.commas - std::min<size_t>(bracket.commas, bracket.keywords.size());
+    const size_t given = bracket.keyword.empty() ? std::min(unnamed, positions) : 0;
+    signature.active =
+        given + find_keyword(std::span(signature.parameters).subspan(given), bracket, typed);
     if (signature.active == signature.parameters.size() && plugin.more_keywords) --signature.active;
   }
   return signature;

@@ -155,6 +155,11 @@ class SettingsTest(ServerTest):
         client = self.start(initializationOptions={"python": str(self.folder / "none")})
         self.assertIn("the setting `python`", client.shown[0])
 
+    def test_a_misspelt_warning_in_the_settings_is_reported(self) -> None:
+        client = self.start(initializationOptions={"ignore": ["missing-f", "mising-f"]})
+        self.assertEqual(len(client.shown), 1)
+        self.assertIn("`mising-f`", client.shown[0])
+
     def test_ignore_leaves_out_warnings(self) -> None:
         for ignored, count in (([], 1), (["missing-f"], 0)):
             model = 'a = 1\nstd::print("{a}")\n'
