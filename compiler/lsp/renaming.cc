@@ -38,17 +38,6 @@ bool spells(const TypedNode& node, std::string_view name) {
                              [&](const TypedNode& item) { return spells(item, name); });
 }
 
-// Whether it is or holds a format string that reads the attribute.
-bool formats(Value value, std::string_view name) {
-  const auto does = [&](Value part) { return formats(part, name); };
-  if (value.is(Value::Tag::kList)) return std::ranges::any_of(value.as_list(), does);
-  if (value.is(Value::Tag::kDict)) {
-    return std::ranges::any_of(value.as_dict().entries(), does, &Dict::Entry::value);
-  }
-  return value.is(Value::Tag::kString) &&
-         find_in_format_field(value.as_string(), name) != std::string_view::npos;
-}
-
 const ast::Arguments* arguments_for_attributes(const TypedNode& node) {
   if (node.op == Op::kConstruct) return node.as<ConstructNode>().syntax->arguments;
   return LookupNode::describes(node.op) ? node.as<LookupNode>().arguments : nullptr;
@@ -190,9 +179,13 @@ void Renamer::add_strings(const Namespace& space) {
       is_tested ? add(span) : refuse(span, "this string may be its name");
     } else if (node->op == Op::kCall) {
       add_arguments(*node);
-    } else if (const Value literal = node->type.literal;
-               node->op == Op::kConstant && formats(literal, name_)) {
-      refuse(analysis_.types().span(*node), "this string may read it as a format");
+    } else if (node->op == Op::kConstant || node->op == Op::kInterpolate) {
+      // The fields of an f-string are uses like any other.
+      const Span span = analysis_.types().span(*node);
+      const std::string_view text = span.is_located() ? analysis_.file_of(span).text_of(span) : "";
+      if (!text.starts_with('f') && find_in_format_field(text, name_) != text.npos) {
+        refuse(span, "this string may read it as a format");
+      }
     }
     const ast::Arguments* arguments = is_attribute() ? arguments_for_attributes(*node) : nullptr;
     if (arguments != nullptr) add_spreads(*node, *arguments);

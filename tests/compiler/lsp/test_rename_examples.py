@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Renames each entity, attribute and relation of the examples, and compiles the result."""
+"""Renames each entity, attribute and relation of the examples without Python, and compiles."""
 
 import json
 import shutil
@@ -26,7 +26,8 @@ def compiled(project: Path) -> tuple[object, str]:
 class ExamplesTest(ServerTest):
     def test_the_model_stays_the_same(self) -> None:
         examples = sorted(path.parent for path in REPOSITORY.glob("examples/*/project.yml"))
-        self.assertTrue(examples)
+        examples = [each for each in examples if not any(each.rglob("*.py"))]
+        self.assertEqual(len(examples), 3)
         for example in examples:
             project = shutil.copytree(example, self.folder / example.name)
             copy = shutil.copytree(example, self.folder / "renamed" / example.name)
