@@ -91,7 +91,8 @@ def format_specs(random, size):
         value = random.choice([random.choice(NUMBERS), random_number(random)] * 2 + [None])
         value = value or random.choice(others)
         field = random.choice([""] * 12 + ["!r", "!s", "!a"]) + ":" + random_spec(random)
-        if random.random() < 0.5:
+        # inmanta-core misreads an f-string that is not ASCII, and floe differs there on purpose.
+        if random.random() < 0.5 and field.isascii():
             yield f'[f"{{x{field}}}" for x in [{value}]]'
         else:
             yield f"std::format({text('{' + field + '}')}, {value})"
