@@ -1,6 +1,7 @@
 #include "compiler/lsp/server.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <array>
@@ -95,9 +96,19 @@ class Server {
     return work == Publisher::Work::kLikely ? end_of_burst_ : std::max(end_of_burst_, next_pause_);
   }
 
+  // A rename, or a file that no import reaches, takes as much memory again for a moment. malloc
+  // would keep that, so it goes back to the system once all diagnostics are out.
+  void take_step() {
+    publisher_->step();
+    if (publisher_->next_work() == Publisher::Work::kNone &&
+        std::exchange(loads_at_trim_, environment_->loads) != environment_->loads) {
+      malloc_trim(0);
+    }
+  }
+
   void publish() {
     try {
-      publisher_->step();
+      take_step();
     } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): a newer edit is queued.
     } catch (const std::exception& error) {
       publisher_->give_up();
@@ -139,7 +150,7 @@ class Server {
     follow_disk();
     if (method == "workspace/symbol") return workspace_symbols(*session_, request.params);
     if (method == "floe/waitForDiagnostics") {
-      while (publisher_->next_work() != Publisher::Work::kNone) publisher_->step();
+      while (publisher_->next_work() != Publisher::Work::kNone) take_step();
       return {};
     }
     const auto* found = std::ranges::find(kHandlers, method, [](auto& row) { return row.first; });
@@ -309,6 +320,7 @@ class Server {
 
   Clock::time_point end_of_burst_;
   Clock::time_point next_pause_;
+  uint64_t loads_at_trim_ = 0;
   uint32_t questions_ = 0;
   bool is_answering_ = false;
   bool is_shut_down_ = false;

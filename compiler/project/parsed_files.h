@@ -25,7 +25,7 @@ bool starts_in_any(Span span, std::span<const Span> sorted);
 // Once parsed it never changes, so compiles can share it.
 struct ParsedFile {
   std::shared_ptr<const SourceFile> source;
-  std::shared_ptr<const Arena> arena;  // Holds the syntax. The files of one load share it.
+  std::shared_ptr<const Arena> arena;  // Holds the syntax. Files may share one.
   ast::File syntax;
   std::vector<Diagnostic> diagnostics;
 
@@ -61,7 +61,13 @@ class ParsedFiles {
  private:
   struct Entry {
     std::shared_ptr<const ParsedFile> file;
+    // The last version from the disk. An undo or a closed buffer comes back to it.
+    std::shared_ptr<const ParsedFile> saved;
     std::optional<Files::Stamp> stamp;
+  };
+  struct Unparsed {
+    std::shared_ptr<ParsedFile> file;
+    bool replaces_another = false;
   };
 
   [[nodiscard]] bool has_same_stamp(const Entry& entry, const std::string& path) const {
@@ -74,7 +80,7 @@ class ParsedFiles {
   uint32_t max_nesting_ = 0;
   bool salvages_ = false;
   absl::flat_hash_map<std::string, Entry> entries_;  // By path, or by name if there is none.
-  std::vector<std::shared_ptr<ParsedFile>> unparsed_;
+  std::vector<Unparsed> unparsed_;
   std::vector<std::shared_ptr<Arena>> arenas_;  // Of this compile, by thread.
   size_t entries_after_sweep_ = 0;
   uint64_t generation_ = 0;

@@ -248,6 +248,34 @@ TEST_F(ProjectTest, ParsesAFileAgainOnlyOnceItHasChanged) {
   EXPECT_EQ(loader_.parses(), parses + 1);
 }
 
+TEST_F(ProjectTest, ComesBackToTheSavedFileWithoutAParse) {
+  add_v1("libs/net", "x = 1");
+  ASSERT_EQ(load(), "__config__ net std");
+  const std::shared_ptr<const ParsedFile> saved = project_.units[1].file;
+  const fs::path model = root_ / "libs/net/model/_init.cf";
+
+  request_.files.set_buffer(model, "x = 2");
+  ASSERT_EQ(load(), "__config__ net std");
+  const std::weak_ptr<const ParsedFile> edited = project_.units[1].file;
+  EXPECT_EQ(project_.units[1].file->source->text, "x = 2");
+  request_.files.drop_buffer(model);
+  ASSERT_EQ(load(), "__config__ net std");
+  EXPECT_EQ(project_.units[1].file, saved);
+  EXPECT_TRUE(edited.expired());
+}
+
+TEST_F(ProjectTest, AFileThatChangedKeepsNoSyntaxOfAnotherAlive) {
+  add_v1("libs/net", "x = 1");
+  ASSERT_EQ(load(), "__config__ net std");
+  write("main.cf", "import net\ny = 2");
+  write("libs/net/model/_init.cf", "x = 2");
+  ASSERT_EQ(load(), "__config__ net std");
+  const std::weak_ptr<const Arena> syntax = project_.units[1].file->arena;
+  write("libs/net/model/_init.cf", "x = 3");
+  ASSERT_EQ(load(), "__config__ net std");
+  EXPECT_TRUE(syntax.expired());
+}
+
 TEST_F(ProjectTest, TakesTheDialectFromWhatInmantaCoreHas) {
   add_wheel("net");
   for (const char* release : {"18.3.0", "19.0.0", "20.1.0"}) {
