@@ -79,12 +79,7 @@ void Renamer::add_python(const Module& module) {
   for (const PythonFile* file : analysis_.code().python_of(module)) {
     if (is_attribute()) check_probes_in_python(*file);
     if (!has_word(file->bytes, name_) && !has_word(file->bytes, "get_" + name_)) continue;
-    const auto mentions = analysis_.reader().find_mentions(*file, name_);
-    if (!mentions) {
-      refuse(place_in(file->path, file->bytes, file->bytes.find(name_)),
-             "this Python code has the word, and cannot be parsed");
-    }
-    for (const Mention& mention : *mentions) {
+    for (const Mention& mention : mentions_in(*file, name_)) {
       if (mention.kind != Mention::Kind::kQualified) {
         refuse(mention.place, "this Python code may use it");
       }
@@ -95,18 +90,23 @@ void Renamer::add_python(const Module& module) {
 
 // `hasattr(host, "size")` changes its answer once an attribute gets that name.
 void Renamer::check_probes_in_python(const PythonFile& file) {
-  const std::string_view text = file.bytes;
-  for (const std::string_view probe : {"getattr(", "hasattr("}) {
-    for (size_t at = text.find(probe); at != text.npos; at = text.find(probe, at + 1)) {
-      const std::string_view line = text.substr(at, text.find('\n', at) - at);
-      const auto has = [&](char quote) {
-        return line.find(quote + renaming_.new_name + quote) != line.npos;
-      };
-      if (has('"') || has('\'')) {
-        refuse(place_in(file.path, text, at), "this Python code may find it by the new name");
-      }
+  const std::string& name = renaming_.new_name;
+  const bool has_probe = has_word(file.bytes, "getattr") || has_word(file.bytes, "hasattr");
+  if (!has_probe || !has_word(file.bytes, name)) return;
+  for (const Mention& mention : mentions_in(file, name)) {
+    if (mention.kind == Mention::Kind::kProbe) {
+      refuse(mention.place, "this Python code may find it by the new name");
     }
   }
+}
+
+std::vector<Mention> Renamer::mentions_in(const PythonFile& file, const std::string& name) {
+  auto mentions = analysis_.reader().find_mentions(file, name);
+  if (!mentions) {
+    refuse(place_in(file.path, file.bytes, file.bytes.find(name)),
+           "this Python code has the word, and cannot be parsed");
+  }
+  return *std::move(mentions);
 }
 
 void Renamer::add_templates() {

@@ -50,6 +50,7 @@ class Renamer {
   void add_policy();
   void add_python(const Module& module);
   void check_probes_in_python(const PythonFile& file);
+  std::vector<Mention> mentions_in(const PythonFile& file, const std::string& name);
   void add_templates();
   void add_template_name(const TemplateCall& call, const TemplateName& name);
   void check_untraced_templates(const std::filesystem::path& root, bool has_unknown_call);

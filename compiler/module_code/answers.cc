@@ -160,7 +160,7 @@ void read_answer(const std::string& json, TemplateFile& file) {
 
 std::optional<std::vector<Mention>> read_mentions(const std::string& json, const PythonFile& file) {
   static constexpr auto kKinds =
-      std::to_array<std::string_view>({"qualified", "string", "attribute", "declared"});
+      std::to_array<std::string_view>({"qualified", "string", "attribute", "declared", "probe"});
   ValueArena values(Limits{});
   const Json answer = parse(json, values);
   if (answer.is_null()) return std::nullopt;

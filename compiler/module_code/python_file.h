@@ -44,9 +44,10 @@ struct PythonFile : CodeFile {
 struct Mention {
   enum class Kind : uint8_t {
     kQualified,  // In a string, as the last part of `full_name`. This one is certain.
-    kString,     // In a string that is only a name or a path, as in `fields` or for `getattr`.
+    kString,     // In a string that is only a name or a path, as in `fields`.
     kAttribute,  // After a dot, on an object of any type.
     kDeclared,   // As a dataclass or its field, as a keyword, or after the `get_` of a method.
+    kProbe,      // As the name that `getattr` or `hasattr` asks for.
   };
 
   Kind kind = Kind::kString;

@@ -421,6 +421,13 @@ def find_mentions(content: bytes, name: str) -> list[tuple[str, Name]]:
     nodes = list(ast.walk(tree))
     docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
     word_lists = {n.value for n in nodes if isinstance(n, ast.Attribute) and n.attr == "split"}
+    probes = {
+        node.args[1]
+        for node in nodes
+        if isinstance(node, ast.Call)
+        and len(node.args) > 1
+        and ast.unparse(node.func).endswith(("getattr", "hasattr"))
+    }
     # As in `"{port.name}".format(...)`, or in a template that the code holds.
     field = re.compile(rf"\{{[^{{}}]*\.{re.escape(name)}\b")
     for node in nodes:
@@ -447,6 +454,8 @@ def find_mentions(content: bytes, name: str) -> list[tuple[str, Name]]:
             for line, column, whole in lines.matches(node, pattern) if name in text else ():
                 if whole != name:
                     mentions.append(("qualified", (whole, line, column)))
+                elif node in probes and text == name:
+                    mentions.append(("probe", (name, line, column)))
                 elif node in word_lists or re.fullmatch(r"[\w.\[\]?]+", text) or field.search(text):
                     mentions.append(("string", (name, line, column)))
     return sorted(mentions, key=lambda mention: mention[1][1:])
