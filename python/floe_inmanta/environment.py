@@ -27,19 +27,31 @@ def for_this_copy(text: str) -> str:
 
 def python_path() -> list[bytes]:
     """The folders that may hold `inmanta_plugins/` or inmanta-core."""
-    folders = _native.search_path_for([os.fsencode(os.path.abspath(entry)) for entry in sys.path])
-    return [folder for folder in folders if _has_inmanta(os.fsdecode(folder))]
+    folders = _search_path(tuple(_stamped(os.fsencode(os.path.abspath(e))) for e in sys.path))
+    return [folder for folder in folders if _has_inmanta(_stamped(folder))]
 
 
-def _has_inmanta(folder: str) -> bool:
+# A folder, with what changes when its entries do. As Python's own finders, the functions below list
+# a folder again only when it has changed.
+_Stamped = tuple[bytes, int, int]
+
+
+def _stamped(folder: bytes) -> _Stamped:
     try:
         status = os.stat(folder)
-        return _lists_inmanta(folder, status.st_mtime_ns, status.st_nlink)
     except OSError:
-        return False
+        return folder, 0, 0
+    return folder, status.st_mtime_ns, status.st_nlink
+
+
+@functools.lru_cache(maxsize=16)
+def _search_path(sys_path: tuple[_Stamped, ...]) -> list[bytes]:
+    return _native.search_path_for([folder for folder, _, _ in sys_path])
 
 
 @functools.lru_cache(maxsize=256)
-def _lists_inmanta(folder: str, _modified: int, _subfolders: int) -> bool:
-    """As Python's own finders, it lists a folder again only when that has changed."""
-    return any(name.startswith("inmanta") for name in os.listdir(folder))
+def _has_inmanta(folder: _Stamped) -> bool:
+    try:
+        return any(name.startswith(b"inmanta") for name in os.listdir(folder[0]))
+    except OSError:
+        return False
