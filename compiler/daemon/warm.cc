@@ -6,7 +6,6 @@
 #include <sys/wait.h>
 
 #include <csignal>
-#include <cstdlib>
 #include <thread>
 
 #include "compiler/daemon/client.h"
@@ -16,6 +15,7 @@
 #include "compiler/driver/run_options.h"
 #include "compiler/system/exit_status.h"
 #include "compiler/system/output_file.h"
+#include "compiler/system/variables.h"
 
 namespace floe {
 namespace {
@@ -26,8 +26,8 @@ using daemon::Address;
 enum class Use : uint8_t { kNever, kIfRunning, kStarting };
 
 Use wanted_use() {
-  const char* given = std::getenv("FLOE_DAEMON");
-  const std::string value = absl::AsciiStrToLower(given == nullptr ? "" : given);
+  const std::string given = environment_variable("FLOE_DAEMON");
+  const std::string value = absl::AsciiStrToLower(given);
   if (value.empty()) return Use::kIfRunning;
   if (value == "0" || value == "false") return Use::kNever;
   if (value == "1" || value == "true") return Use::kStarting;

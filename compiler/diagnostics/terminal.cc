@@ -2,28 +2,26 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <new>
 #include <string_view>
 
 #include "compiler/system/output_file.h"
+#include "compiler/system/variables.h"
 
 namespace floe {
 namespace {
 
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 Colour colour_on(int descriptor) {
-  return is_terminal(descriptor) && variable("NO_COLOR").empty() ? Colour::kOn : Colour::kOff;
+  return is_terminal(descriptor) && environment_variable("NO_COLOR").empty() ? Colour::kOn
+                                                                             : Colour::kOff;
 }
 
 }  // namespace
 
-bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && variable("TERM") != "dumb"; }
+bool is_terminal(int descriptor) {
+  return isatty(descriptor) != 0 && environment_variable("TERM") != "dumb";
+}
 Colour message_colour() { return colour_on(STDERR_FILENO); }
 Colour output_colour() { return colour_on(STDOUT_FILENO); }
 

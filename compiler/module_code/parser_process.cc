@@ -15,6 +15,7 @@
 
 #include "compiler/module_code/parser_sources.h"
 #include "compiler/system/files.h"
+#include "compiler/system/variables.h"
 
 namespace floe {
 namespace {
@@ -26,8 +27,7 @@ constexpr int kMostFailures = 3;
 
 // A relative folder on PATH would be one of the project's.
 fs::path find_python_on_path() {
-  const char* path = std::getenv("PATH");
-  for (const auto folder : absl::StrSplit(path == nullptr ? "" : path, ':')) {
+  for (const auto folder : absl::StrSplit(environment_variable("PATH"), ':')) {
     const fs::path file = fs::path(std::string(folder)) / "python3";
     if (file.is_absolute() && access(file.c_str(), X_OK) == 0) return file;
   }

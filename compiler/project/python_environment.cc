@@ -1,7 +1,6 @@
 #include "compiler/project/python_environment.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,16 +10,12 @@
 #include "absl/strings/str_split.h"
 #include "compiler/project/file_reader.h"
 #include "compiler/project/settings.h"
+#include "compiler/system/variables.h"
 
 namespace floe {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 fs::path absolute_path(const fs::path& path) {
   std::error_code error;
@@ -43,8 +38,8 @@ std::string find_version(const fs::path& prefix) {
 }
 
 fs::path user_base() {
-  const std::string chosen = variable("PYTHONUSERBASE");
-  return chosen.empty() ? fs::path(variable("HOME")) / ".local" : absolute_path(chosen);
+  const std::string chosen = environment_variable("PYTHONUSERBASE");
+  return chosen.empty() ? fs::path(environment_variable("HOME")) / ".local" : absolute_path(chosen);
 }
 
 void add_site(const fs::path& site_packages, std::vector<fs::path>& path);
@@ -94,14 +89,14 @@ void add_sites(const fs::path& prefix, const std::string& version, std::vector<f
 // What every interpreter outside a virtual environment has.
 void add_shared_sites(const fs::path& prefix, const std::string& version,
                       std::vector<fs::path>& path) {
-  if (variable("PYTHONNOUSERSITE").empty()) add_sites(user_base(), version, path);
+  if (environment_variable("PYTHONNOUSERSITE").empty()) add_sites(user_base(), version, path);
   add_sites(prefix / "local", version, path);
   add_sites(prefix, version, path);
 }
 
 std::vector<fs::path> folders_in(const char* name) {
   std::vector<fs::path> folders;
-  if (const std::string list = variable(name); !list.empty()) {
+  if (const std::string list = environment_variable(name); !list.empty()) {
     for (const auto folder : absl::StrSplit(list, ':')) {
       add_folder(absolute_path(std::string(folder)), folders);
     }
@@ -155,12 +150,12 @@ bool extends(const PythonEnvironment& inner, const PythonEnvironment& outer) {
 // With sys.path as `site` would make it.
 PythonEnvironment choose_environment(const fs::path& executable) {
   const fs::path own_prefix = executable.parent_path().parent_path();
-  const fs::path active_prefix = variable("VIRTUAL_ENV");
+  const fs::path active_prefix = environment_variable("VIRTUAL_ENV");
   const std::optional<PythonEnvironment> own = environment_at(own_prefix);
   std::optional<PythonEnvironment> found =
       active_prefix == own_prefix ? std::nullopt : environment_at(active_prefix);
   if (own && !(found && extends(*found, *own))) return *own;
-  if (!found) found = environment_at(variable("CONDA_PREFIX"));
+  if (!found) found = environment_at(environment_variable("CONDA_PREFIX"));
   if (!found) found = environment_for(own_prefix);
   if (!found) found = environment_for(user_base());
   return found ? *found : PythonEnvironment{{}, folders_in("PYTHONPATH")};

@@ -5,7 +5,6 @@
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
-#include <cstdlib>
 #include <fstream>
 #include <system_error>
 #include <utility>
@@ -16,6 +15,7 @@
 #include "compiler/std/password_file.h"
 #include "compiler/system/command_error.h"
 #include "compiler/system/git.h"
+#include "compiler/system/variables.h"
 
 namespace floe {
 namespace {
@@ -199,7 +199,7 @@ Child ScratchCopy::python_child(std::vector<std::string> words) {
   child.variables["PYTHONHASHSEED"] = "0";  // Two compiles must list a set alike.
   // Some imports come before the copy is entered.
   child.variables["PYTHONDONTWRITEBYTECODE"] = "1";
-  if (const char* given = std::getenv("PYTHONPATH"); given != nullptr && *given != '\0') {
+  if (const std::string given = environment_variable("PYTHONPATH"); !given.empty()) {
     std::vector<std::string> folders = absl::StrSplit(given, ':');
     for (std::string& folder : folders) folder = start_ / folder;
     child.variables["PYTHONPATH"] = absl::StrJoin(folders, ":");
