@@ -35,5 +35,14 @@ else
   ((++failed))
   echo "the extension should link compiler/driver, and neither compiler/cli nor compiler/lsp"
 fi
+
+# MODULE.bazel makes only @floe_deps visible, so any other name works with WORKSPACE alone.
+libraries=$(./bazelw query 'labels(deps, //scheduler/... + //model/... + //compiler/...)' 2>/dev/null | grep '^@')
+if ! grep -vE '^@+floe_deps//' <<<"$libraries"; then
+  ((++passed))
+else
+  ((++failed))
+  echo "those libraries should be named through @floe_deps"
+fi
 echo "$passed passed, $failed failed"
 ((failed == 0))
