@@ -1,16 +1,18 @@
-"""Compiles again and again in one Python process, and fails if memory or time drifts.
+"""Compiles again and again in one Python process, and fails if its memory or its work grows.
 
 Usage: soak.py [SECONDS]
 A round is a model that compiles, one that restarts, one whose plugin raises and one with a fault.
-The first tenth of the rounds is the warm-up.
+The first tenth of the time is the warm-up. Work is counted in calls and not timed: a restart walks
+Python's heap, and on a shared machine the time of that varies by half.
 """
 
 import contextlib
+import cProfile
+import gc
 import io
 import logging
 import os
 import shutil
-import statistics
 import sys
 import tempfile
 import time
@@ -47,6 +49,21 @@ def compiles(project, model):
     return True
 
 
+def run_round(project):
+    for ending, is_valid in ENDINGS.items():
+        assert compiles(project, MODEL + ending) == is_valid, ending
+
+
+def count_work(project):
+    """The calls of one round, and the objects that outlive it."""
+    gc.collect()
+    with cProfile.Profile() as profile:
+        run_round(project)
+    calls = sum(entry.callcount for entry in profile.getstats())
+    gc.collect()
+    return calls, len(gc.get_objects())
+
+
 def resident_mb():
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
 
@@ -60,24 +77,21 @@ def main(seconds):
         (folder / "project.yml").write_text("name: soak\nmodulepath: libs\n")
         project = module.Project(folder)
         module.Project.set(project)
-        times, sizes = [], []
-        end = time.monotonic() + seconds
-        while time.monotonic() < end:
-            start = time.process_time()
-            for ending, is_valid in ENDINGS.items():
-                assert compiles(project, MODEL + ending) == is_valid, ending
-            times.append(time.process_time() - start)
-            sizes.append(resident_mb())
+        tenths, rounds = [], 0
+        for _ in range(10):
+            end, peak = time.monotonic() + seconds / 10, 0
+            while time.monotonic() < end:
+                run_round(project)
+                rounds += 1
+                peak = max(peak, resident_mb())
+            tenths.append((peak, *count_work(project)))
 
-    tenth = len(times) // 10
-    first, last = slice(tenth, 2 * tenth), slice(-tenth, None)
-    memory = max(sizes[first]), max(sizes[last])
-    rounds = statistics.median(times[first]), statistics.median(times[last])
-    print(
-        f"{len(times) * len(ENDINGS)} compiles; first and last tenth: {memory[0]:.1f} and "
-        f"{memory[1]:.1f} MB, {rounds[0] * 1e3:.0f} and {rounds[1] * 1e3:.0f} ms a round"
-    )
-    return 0 if memory[1] <= 1.05 * memory[0] and rounds[1] <= 1.1 * rounds[0] else "it drifts"
+    print(f"{rounds * len(ENDINGS)} compiles; the second and the last tenth:")
+    drifts = False
+    for unit, first, last in zip(("MB", "calls", "objects"), tenths[1], tenths[-1], strict=True):
+        print(f"  {first:,.0f} and {last:,.0f} {unit}")
+        drifts |= last > 1.05 * first
+    return "it drifts" if drifts else 0
 
 
 if __name__ == "__main__":
