@@ -27,7 +27,10 @@ Snapshot named_values(const Program& program, Attempt& attempt) {
     }
   }
   for (const Attribute& attribute : program.schema.attributes) {
-    variables.push_back({attribute.name, attribute.default_value});
+    // A large schema has hundreds of thousands, and most have no default, or null.
+    if (attribute.default_value.tag() > Value::Tag::kBool) {
+      variables.push_back({attribute.name, attribute.default_value});
+    }
   }
   for (const Value value : attempt.secret_values()) variables.push_back({"secret", value});
   return values;
