@@ -91,8 +91,10 @@ void Renamer::add_python(const Module& module) {
 // `hasattr(host, "size")` changes its answer once an attribute gets that name.
 void Renamer::check_probes_in_python(const PythonFile& file) {
   const std::string& name = renaming_.new_name;
-  const bool has_probe = has_word(file.bytes, "getattr") || has_word(file.bytes, "hasattr");
-  if (!has_probe || !has_word(file.bytes, name)) return;
+  // Not as words, since a wrapper such as `safe_getattr` counts too.
+  const std::string_view text = file.bytes;
+  const bool has_probe = text.find("getattr") != text.npos || text.find("hasattr") != text.npos;
+  if (!has_probe || !has_word(text, name)) return;
   for (const Mention& mention : mentions_in(file, name)) {
     if (mention.kind == Mention::Kind::kProbe) {
       refuse(mention.place, "this Python code may find it by the new name");

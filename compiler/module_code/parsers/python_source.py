@@ -422,11 +422,12 @@ def find_mentions(content: bytes, name: str) -> list[tuple[str, Name]]:
     docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
     word_lists = {n.value for n in nodes if isinstance(n, ast.Attribute) and n.attr == "split"}
     probes = {
-        node.args[1]
+        part
         for node in nodes
         if isinstance(node, ast.Call)
         and len(node.args) > 1
         and ast.unparse(node.func).endswith(("getattr", "hasattr"))
+        for part in ast.walk(node.args[1])
     }
     # As in `"{port.name}".format(...)`, or in a template that the code holds.
     field = re.compile(rf"\{{[^{{}}]*\.{re.escape(name)}\b")
