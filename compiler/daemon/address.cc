@@ -12,6 +12,7 @@
 #include <system_error>
 
 #include "compiler/daemon/protocol.h"
+#include "compiler/system/variables.h"
 
 namespace floe::daemon {
 namespace {
@@ -21,9 +22,8 @@ absl::Status failure(const std::string& action) {
 }
 
 std::string folder_path() {
-  const char* runtime = std::getenv("XDG_RUNTIME_DIR");
-  return fmt::format("{}/floe-{}", runtime != nullptr && *runtime == '/' ? runtime : "/tmp",
-                     geteuid());
+  const std::string runtime = environment_variable("XDG_RUNTIME_DIR");
+  return fmt::format("{}/floe-{}", runtime.starts_with('/') ? runtime : "/tmp", geteuid());
 }
 
 // Every release must give the same name, so that it can stop the daemon of another.
