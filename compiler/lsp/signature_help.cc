@@ -17,6 +17,7 @@ struct Parameter {
   std::string_view name;  // Empty if no keyword names it.
   std::string label;
   std::string docstring{};
+  bool follows_star = false;  // A bare `*` is in the signature's label, but is no parameter.
 };
 
 struct Signature {
@@ -74,6 +75,9 @@ Signature of_plugin(const Surroundings::Callee& callee, const Cursor::Bracket& b
   if (plugin.more_positional) add(*plugin.more_positional, "*");
   const size_t positions = signature.parameters.size();
   for (const auto& parameter : plugin.keyword_only) add(parameter, "");
+  if (!plugin.more_positional && !plugin.keyword_only.empty()) {
+    signature.parameters[positions].follows_star = true;
+  }
   if (plugin.more_keywords) add(*plugin.more_keywords, "**");
 
   if (bracket.keywords.empty() && (bracket.commas < positions || plugin.more_positional)) {
@@ -101,6 +105,7 @@ Json to_json(const Signature& signature, const Client& client) {
   std::vector<Json> parameters;
   for (const Parameter& parameter : signature.parameters) {
     if (!parameters.empty()) label += ", ";
+    if (parameter.follows_star) label += "*, ";
     const uint32_t begin = end_of_label();
     label += parameter.label;
     const Json offsets = Json::array({begin, end_of_label()});
