@@ -7,7 +7,6 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
-#include <cstdlib>
 #include <filesystem>
 #include <limits>
 #include <map>
@@ -15,6 +14,7 @@
 
 #include "compiler/driver/run_options.h"
 #include "compiler/driver/stack.h"
+#include "compiler/system/variables.h"
 
 namespace floe {
 
@@ -193,8 +193,7 @@ inline void apply_flags_variable(RunOptions& options, const std::string& more = 
   app.set_help_flag();
   app.option_defaults()->take_last();
   add_flags_beside_core(app, options);
-  const char* flags = std::getenv("FLOE_FLAGS");
-  app.parse((flags == nullptr ? "" : flags) + (" " + more));
+  app.parse(environment_variable("FLOE_FLAGS") + " " + more);
 } catch (const CLI::ParseError& error) {
   throw CLI::ValidationError("FLOE_FLAGS", error.what());
 }

@@ -4,6 +4,9 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
 passed=0 failed=0
+pass() { ((++passed)); }
+fail() { ((++failed)) && echo "$1"; }
+
 # expect (some|none) USERS TARGETS: how many of the targets are visible to any of the users' packages.
 expect() {
   local package found='' seen=none
@@ -11,12 +14,7 @@ expect() {
     found+=$(./bazelw query "visible(//$package:BUILD.bazel, kind(rule, $3))" 2>/dev/null)
   done
   [[ -z $found ]] || seen=some
-  if [[ $seen == "$1" ]]; then
-    ((++passed))
-  else
-    ((++failed))
-    echo "$2 should see $1 of $3: $found"
-  fi
+  if [[ $seen == "$1" ]]; then pass; else fail "$2 should see $1 of $3: $found"; fi
 }
 
 expect none //scheduler/... '//model/... + //compiler/... + //python/... + //:floe'
@@ -30,19 +28,17 @@ expect some //compiler/eval:all //model/...
 # The wheel's binary may see the command line, so this asks what the extension does depend on.
 linked=$(./bazelw query --keep_going --output=package 'deps(//python:_native.so)' 2>/dev/null) || true
 if grep -qx compiler/driver <<<"$linked" && ! grep -xE 'compiler/(cli|lsp)' <<<"$linked"; then
-  ((++passed))
+  pass
 else
-  ((++failed))
-  echo "the extension should link compiler/driver, and neither compiler/cli nor compiler/lsp"
+  fail "the extension should link compiler/driver, and neither compiler/cli nor compiler/lsp"
 fi
 
 # MODULE.bazel makes only @floe_deps visible, so any other name works with WORKSPACE alone.
 libraries=$(./bazelw query 'labels(deps, //scheduler/... + //model/... + //compiler/...)' 2>/dev/null | grep '^@')
 if ! grep -vE '^@+floe_deps//' <<<"$libraries"; then
-  ((++passed))
+  pass
 else
-  ((++failed))
-  echo "those libraries should be named through @floe_deps"
+  fail "those libraries should be named through @floe_deps"
 fi
 echo "$passed passed, $failed failed"
 ((failed == 0))
