@@ -11,10 +11,28 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 SECONDS = 30
+
+
+@contextmanager
+def environment_for(case: Path, venv: Path) -> Iterator[Path]:
+    if not (case / "pip").exists():
+        yield venv
+        return
+    # pip replaces files and never writes into them, so hard links leave the original whole.
+    with tempfile.TemporaryDirectory(dir=venv.parent) as copy:
+        shutil.copytree(venv, copy, symlinks=True, copy_function=os.link, dirs_exist_ok=True)
+        # inmanta-core may have left this file, which puts the original on the search path.
+        for leftover in Path(copy).glob("lib/*/site-packages/inmanta-inherit-*.pth"):
+            leftover.unlink()
+        arguments = (case / "pip").read_text().split()
+        subprocess.run([f"{copy}/bin/python", "-m", "pip", "-qq", *arguments], check=True)
+        yield Path(copy)
 
 
 def fault(case: Path, venv: Path) -> str | None:
@@ -25,7 +43,7 @@ def fault(case: Path, venv: Path) -> str | None:
         return subprocess.run(
             ["timeout", str(SECONDS), "bash", "-c", command],
             cwd=folder,
-            env=os.environ | {"PATH": f"{venv / 'bin'}:{os.environ['PATH']}"},
+            env=os.environ | {"PATH": f"{environment / 'bin'}:{os.environ['PATH']}"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -33,7 +51,7 @@ def fault(case: Path, venv: Path) -> str | None:
 
     outcome, *lines = part("expect", "").split("\n\n")[0].splitlines()
     status, *places = outcome.split()
-    with tempfile.TemporaryDirectory() as folder:
+    with environment_for(case, venv) as environment, tempfile.TemporaryDirectory() as folder:
         shutil.copytree(case, folder, dirs_exist_ok=True)
         done = shell(part("command", "floe compile"))
         if done.returncode != {"ok": 0, "error": 1}[status]:
