@@ -46,11 +46,19 @@ check() {
   ((bad == 0))
 }
 
-# fuzz GRAPH_FLAG PARSER_FLAG COMPILE_FLAG: runs each fuzzer with a fixed seed.
+# replay LOG STATUS: stands for a command that has run in the background.
+replay() { cat "$1" && return "$2"; }
+
+# fuzz GRAPH_FLAG PARSER_FLAG COMPILE_FLAG: runs each fuzzer with a fixed seed. A fuzzer uses one
+# core, so the first runs beside the others.
 fuzz() {
-  check ./bazelw run --config=fuzz //tests/scheduler/graphs:graph_fuzzer -- -seed=1 -verbosity=0 "$1"
+  ./bazelw run --config=fuzz //tests/scheduler/graphs:graph_fuzzer -- -seed=1 -verbosity=0 "$1" \
+    &>"$scratch/graph_fuzzer" &
+  local graph_fuzzer=$!
   check tests/fuzz/run.sh parser "$2"
   check tests/fuzz/run.sh compile "$3"
+  wait "$graph_fuzzer"
+  check replay "$scratch/graph_fuzzer" $?
 }
 
 # beside_inmanta SCRIPT ARGUMENT...: runs a script that compares the default build with inmanta-core.
